@@ -1,0 +1,36 @@
+# The front door. Each target does all the set-up that it needs; CMake does the building.
+
+export SHEATH_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sheath
+JOBS ?= $(shell nproc)
+
+toolchain := $(shell SHEATH_CACHE='$(SHEATH_CACHE)' scripts/setup)
+ifeq ($(toolchain),)
+$(error set-up failed)
+endif
+export PATH := $(toolchain):$(PATH)
+
+.PHONY: build demo test lint format clean
+
+build: build/build.ninja
+	@env cmake --build build --parallel $(JOBS)
+
+build/build.ninja:
+	env cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER='$(toolchain)/clang++' \
+	  -DCMAKE_C_COMPILER='$(toolchain)/clang' -DCMAKE_PREFIX_PATH='$(toolchain)/..' -DSHEATH_CACHE='$(SHEATH_CACHE)'
+
+demo: export FRAME := $(FRAME)
+demo: build
+	@examples/demo/run
+
+test: build
+	@env cmake --build build --parallel $(JOBS) --target test-programs
+	@env ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+lint: build/build.ninja
+	@JOBS=$(JOBS) scripts/lint $(FILES)
+
+format:
+	@scripts/lint --fix-format $(FILES)
+
+clean:
+	rm -rf build

@@ -1,0 +1,6 @@
+# In the order of docs/architecture.md: a library depends only on those above it.
+sheath_library(report USES with_llvm)
+sheath_library(ir USES with_llvm DEPENDS sheath_report)
+
+sheath_library(frontend USES with_clang DEPENDS sheath_ir)
+set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")

@@ -1,0 +1,101 @@
+#include "frontend/invocation.hpp"
+
+#include "frontend/diagnostics.hpp"
+#include "frontend/toolchain.hpp"
+
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace sheath::frontend {
+namespace {
+
+constexpr const char *device_triple = "nvptx64-nvidia-cuda";
+
+std::vector<std::string> language_flags(ir::language language, side pass) {
+  switch (language) {
+  case ir::language::cuda:
+    return {"-xcuda", "-std=c++17", "--cuda-path=" + cuda_path(), "--cuda-gpu-arch=sm_90",
+            pass == side::host ? "--cuda-host-only" : "--cuda-device-only"};
+  case ir::language::opencl:
+    return {"-xcl", std::string("--target=") + device_triple, "-nogpulib"};
+  case ir::language::sycl:
+    break;
+  }
+  std::vector<std::string> flags = sycl_flags();
+  flags.emplace_back("-xc++");
+  return flags;
+}
+
+} // namespace
+
+std::vector<std::string> sycl_flags() {
+  return {"-std=c++20", "-Xclang", "-fsycl-is-host", "-D__SHEATH__=1", "-isystem", installed("include")};
+}
+
+void retarget_to_device(clang::CompilerInvocation &invocation) {
+  clang::TargetOptions &target = invocation.getTargetOpts();
+  clang::FrontendOptions &frontend = invocation.getFrontendOpts();
+  frontend.AuxTriple = target.Triple;
+  frontend.AuxTargetCPU = target.CPU;
+  frontend.AuxTargetFeatures = target.FeaturesAsWritten;
+  frontend.OutputFile.clear();
+  frontend.TimeTracePath.clear();
+  target = {};
+  target.HostTriple = frontend.AuxTriple;
+  target.Triple = device_triple;
+  target.CPU = "sm_70";
+  target.CodeModel = "default";
+
+  clang::LangOptions &language = invocation.getLangOpts();
+  language.SYCLIsHost = false;
+  language.SYCLIsDevice = true;
+  language.ConvergentFunctions = true;
+  language.MathErrno = false;
+
+  // The triple is only the kernel IR's carrier: the same code goes to every back end.
+  for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__"})
+    invocation.getPreprocessorOpts().addMacroUndef(macro);
+  invocation.getDependencyOutputOpts() = {};
+  invocation.getDiagnosticOpts().DiagnosticSerializationFile.clear();
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_for(const source &input, const overlay &in_memory) {
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
+  auto upper = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  files->pushOverlay(upper);
+  for (const auto &[path, text] : in_memory)
+    upper->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
+  if (!input.directory.empty())
+    std::ignore = files->setCurrentWorkingDirectory(input.directory); // or the parse names the file it cannot find
+  return files;
+}
+
+llvm::Expected<std::shared_ptr<clang::CompilerInvocation>>
+invocation_for(const source &input, side pass, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+  std::vector<std::string> words{clang_path()};
+  llvm::append_range(words, language_flags(input.language, pass));
+  llvm::append_range(words, input.flags);
+  llvm::append_values(words, "-fsyntax-only", "-w", "--", input.path);
+  const auto arguments = llvm::map_to_vector(words, [](const std::string &word) { return word.c_str(); });
+
+  error_collector errors;
+  clang::DiagnosticOptions diagnostic_options;
+  clang::CreateInvocationOptions options;
+  options.Diags = clang::CompilerInstance::createDiagnostics(*files, diagnostic_options, &errors, false);
+  options.VFS = std::move(files);
+  std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, options);
+  if (llvm::Error error = errors.take_errors())
+    return error;
+  if (invocation == nullptr)
+    return report::refusal("input.parse", "the compiler flags do not describe one compilation", {input.path});
+
+  invocation->getDiagnosticOpts().ShowCarets = false;    // or Clang prints a count of the errors
+  invocation->getCodeGenOpts().LinkBitcodeFiles.clear(); // libdevice belongs to the NVIDIA back end
+  if (input.language == ir::language::sycl && pass == side::device)
+    retarget_to_device(*invocation);
+  return invocation;
+}
+
+} // namespace sheath::frontend

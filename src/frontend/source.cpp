@@ -1,0 +1,113 @@
+#include "frontend/source.hpp"
+
+#include <clang/Tooling/ArgumentsAdjusters.h>
+#include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace sheath::frontend {
+namespace {
+
+/// Takes `-x LANGUAGE` out of the flags, since each parse names the language itself.
+llvm::StringRef take_language_flag(std::vector<std::string> &flags, std::string &storage) {
+  for (auto flag = flags.begin(); flag != flags.end();) {
+    const bool separate = *flag == "-x" && flag + 1 != flags.end();
+    if (separate || (flag->starts_with("-x") && flag->size() > 2)) {
+      storage = separate ? flag[1] : flag->substr(2);
+      flag = flags.erase(flag, flag + (separate ? 2 : 1));
+    } else {
+      ++flag;
+    }
+  }
+  return storage;
+}
+
+llvm::Expected<source> describe(std::string path, std::string directory, std::vector<std::string> flags) {
+  llvm::sys::fs::file_status status;
+  if (const std::error_code error = llvm::sys::fs::status(path, status))
+    return report::refusal("input.unreadable", "cannot read this file: " + error.message(), {path});
+  if (llvm::sys::fs::is_directory(status))
+    return report::refusal("input.unreadable", "this is a folder; name its source files, or a build folder with -p",
+                           {path});
+
+  std::string storage;
+  llvm::StringRef kind = take_language_flag(flags, storage);
+  if (kind.empty())
+    kind = llvm::sys::path::extension(path).substr(1);
+  ir::language language = ir::language::sycl;
+  if (kind == "cu" || kind == "cuh" || kind == "cuda")
+    language = ir::language::cuda;
+  else if (kind == "cl")
+    language = ir::language::opencl;
+  return source{std::move(path), std::move(directory), std::move(flags), language};
+}
+
+/// A compile command without its compiler, its input and its outputs.
+std::vector<std::string> flags_of(const clang::tooling::CompileCommand &command) {
+  const auto strip = clang::tooling::combineAdjusters(clang::tooling::getClangStripOutputAdjuster(),
+                                                      clang::tooling::getClangStripDependencyFileAdjuster());
+  std::vector<std::string> flags = strip(command.CommandLine, command.Filename);
+  if (!flags.empty())
+    flags.erase(flags.begin());
+  const llvm::StringRef name = llvm::sys::path::filename(command.Filename);
+  llvm::erase_if(flags, [&](llvm::StringRef flag) {
+    return flag == "-c" || flag == "--" || (!flag.starts_with("-") && llvm::sys::path::filename(flag) == name);
+  });
+  return flags;
+}
+
+} // namespace
+
+llvm::Expected<std::vector<source>> sources_from_files(llvm::ArrayRef<std::string> paths,
+                                                       llvm::ArrayRef<std::string> flags) {
+  std::vector<source> sources;
+  for (const std::string &path : paths) {
+    llvm::Expected<source> found = describe(path, "", flags);
+    if (!found)
+      return found.takeError();
+    if (llvm::none_of(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, path); }))
+      sources.push_back(std::move(*found));
+  }
+  return sources;
+}
+
+llvm::Expected<std::vector<source>> sources_from_database(const std::string &build_directory,
+                                                          llvm::ArrayRef<std::string> only,
+                                                          llvm::ArrayRef<std::string> flags) {
+  const std::string path = build_directory + "/compile_commands.json";
+  std::string problem;
+  auto plain = clang::tooling::JSONCompilationDatabase::loadFromFile(path, problem,
+                                                                     clang::tooling::JSONCommandLineSyntax::AutoDetect);
+  if (plain == nullptr)
+    return report::refusal("input.unreadable", problem + "; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+                           {path});
+  const auto database = clang::tooling::expandResponseFiles(std::move(plain), llvm::vfs::createPhysicalFileSystem());
+
+  std::vector<source> sources;
+  const auto is_listed = [&](const llvm::Twine &file) {
+    return llvm::any_of(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, file); });
+  };
+  for (const clang::tooling::CompileCommand &command : database->getAllCompileCommands()) {
+    llvm::SmallString<256> file(command.Filename);
+    llvm::sys::path::make_absolute(command.Directory, file);
+    llvm::sys::path::remove_dots(file, true);
+    const auto names_it = [&](const std::string &wanted) { return llvm::sys::fs::equivalent(wanted, file); };
+    if ((!only.empty() && llvm::none_of(only, names_it)) || is_listed(file))
+      continue;
+    std::vector<std::string> all_flags = flags_of(command);
+    llvm::append_range(all_flags, flags);
+    llvm::Expected<source> found = describe(file.str().str(), command.Directory, std::move(all_flags));
+    if (!found)
+      return found.takeError();
+    sources.push_back(std::move(*found));
+  }
+  for (const std::string &wanted : only)
+    if (!is_listed(wanted))
+      return report::refusal("input.unreadable", "this file is not in " + path, {wanted});
+  if (sources.empty())
+    return report::refusal("input.unreadable", "this database lists no file", {path});
+  return sources;
+}
+
+} // namespace sheath::frontend

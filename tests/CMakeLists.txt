@@ -1,0 +1,17 @@
+add_custom_target(test-programs)
+
+find_package(GTest REQUIRED)
+find_program(SHEATH_LIT NAMES lit lit.py HINTS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit REQUIRED)
+find_program(SHEATH_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm REQUIRED)
+cmake_path(GET SHEATH_FILECHECK PARENT_PATH SHEATH_TEST_TOOLS_DIR)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+# Each folder with a CMakeLists.txt builds test programs of its own.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+add_test(NAME lit COMMAND ${SHEATH_LIT} --verbose --succinct --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})
+set_tests_properties(lit PROPERTIES RUN_SERIAL ON TIMEOUT 3600)

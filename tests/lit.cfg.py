@@ -1,0 +1,35 @@
+"""Each test is an input with its commands and its expected output inside. docs/contributing.md explains them."""
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.source_root)
+build = Path(config.build_root)
+
+config.name = "sheath"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".cpp", ".cu", ".cl", ".ll"]
+config.excludes = ["Inputs", "programs"]
+config.test_source_root = str(source / "tests")
+config.test_exec_root = str(build / "tests")
+
+path = [str(build / "bin"), str(build / "tests" / "bin"), str(source / "tests" / "bin"), *config.tool_folders]
+config.environment["PATH"] = os.pathsep.join([*path, config.environment["PATH"]])
+config.environment["SHEATH_CACHE"] = config.cache
+for name in ["HOME", "SHEATH_DEVICE", "SHEATH_SHARED_MEMORY"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions.append(("%root", str(source)))
+
+# Data that belongs to others lies beside the checkout, where it exists.
+outside = Path(os.environ.get("SHEATH_OUTSIDE_DATA", source.parent / "shared"))
+if (outside / "data").is_dir():
+    config.available_features.add("outside-data")
+    config.substitutions.append(("%outside", str(outside)))
+
+if shutil.which("nvcc"):
+    config.available_features.add("nvcc")
