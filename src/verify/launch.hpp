@@ -1,0 +1,92 @@
+// What is known about one launch of a kernel. Whatever is left out may be anything.
+#pragma once
+
+#include "report/finding.hpp"
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sheath::verify {
+
+/// An expression over mathematical integers: nothing wraps unless a `wrap_` node says so. Truth is 1, falsehood 0.
+struct expression {
+  enum class kind {
+    constant, ///< `value`
+    unknown,  ///< `launch::unknowns[value]`
+    add,
+    subtract,
+    multiply,
+    divide,    ///< rounds towards zero, as in C
+    remainder, ///< has the sign of the dividend, as in C
+    minimum,
+    maximum,
+    less,
+    less_equal,
+    equal,
+    both,
+    either,
+    negation,
+    select,        ///< condition, value if true, value if false
+    wrap_signed,   ///< the operand converted to a signed integer of `value` bits
+    wrap_unsigned, ///< the operand converted to an unsigned integer of `value` bits
+  };
+
+  kind what = kind::constant;
+  std::int64_t value = 0;
+  std::vector<expression> operands{};
+
+  bool operator==(const expression &) const = default;
+};
+
+/// An integer that has one value throughout a launch.
+struct unknown {
+  std::string name{}; ///< as the user would write it
+  std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
+  std::int64_t highest = std::numeric_limits<std::int64_t>::max();
+  /// The program may be unable to give it every value in its range. A fault that needs a particular value of such an
+  /// unknown is reported as undecided, not as violated.
+  bool is_approximate = false;
+
+  bool operator==(const unknown &) const = default;
+};
+
+/// An allocation. Different objects never overlap.
+struct object {
+  std::string name{};
+  std::optional<expression> bytes{};
+
+  bool operator==(const object &) const = default;
+};
+
+/// What is passed for one `ir::parameter`.
+struct argument {
+  /// An integer's value, which is converted to the parameter's type; the bits of a floating-point number; a pointer's
+  /// byte offset into `object`; or, for a pointer to local memory, the number of bytes that it points to.
+  std::optional<expression> value{};
+  /// For a pointer, an index into `launch::objects`. Without one it is assumed to overlap no other argument.
+  std::optional<unsigned> object{};
+  bool is_null = false;
+
+  bool operator==(const argument &) const = default;
+};
+
+using extents = std::array<std::optional<expression>, 3>; ///< axis 0 is the fastest
+
+struct launch {
+  report::location where{};
+  extents groups{};
+  extents items{};                          ///< in one group
+  std::optional<expression> shared_bytes{}; ///< CUDA's dynamic shared memory
+  std::vector<argument> arguments{};        ///< one for each parameter, or none at all
+  std::vector<object> objects{};
+  std::vector<unknown> unknowns{};
+  std::vector<expression> constraints{}; ///< each is true whenever the launch happens
+
+  bool operator==(const launch &) const = default;
+};
+
+} // namespace sheath::verify
