@@ -1,6 +1,6 @@
 #include "ir/builtins.hpp"
 
-#include <sheath/abi/launch.hpp>
+#include "ir/kernel.hpp"
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Module.h>
@@ -30,7 +30,14 @@ constexpr signature signatures[] = {
     {"__sheath_sub_group_barrier", 1, false},
     {"__sheath_shuffle", 3, true},
     {"__sheath_ballot", 2, true},
+    {"__sheath_tally", 1, true},
+    {"__sheath_precondition", 1, false},
+    {"__sheath_assumption", 1, false},
+    {"__sheath_other", 1, true},
 };
+
+constexpr llvm::StringLiteral text_kind = "sheath.text";
+constexpr llvm::StringLiteral texel_attribute = "sheath.texel";
 
 // In the order of `abi::scope`. These are the names that LLVM's NVPTX back end knows, but for the sub-group's.
 constexpr llvm::StringRef scope_names[] = {"singlethread", "subgroup", "block", "device", ""};
@@ -75,6 +82,42 @@ llvm::Function *declare(llvm::Module &module, builtin which) {
 
 llvm::CallInst *call(llvm::IRBuilderBase &builder, builtin which, llvm::ArrayRef<llvm::Value *> arguments) {
   return builder.CreateCall(declare(*builder.GetInsertBlock()->getModule(), which), arguments);
+}
+
+llvm::StringRef text_of(const llvm::CallBase &annotation) {
+  const llvm::MDNode *node = annotation.getMetadata(text_kind);
+  return node == nullptr ? "" : llvm::cast<llvm::MDString>(node->getOperand(0))->getString();
+}
+
+void set_text(llvm::CallBase &annotation, llvm::StringRef text) {
+  llvm::LLVMContext &context = annotation.getContext();
+  annotation.setMetadata(text_kind, llvm::MDNode::get(context, llvm::MDString::get(context, text)));
+}
+
+llvm::CallInst *call(llvm::IRBuilderBase &builder, opaque kind, llvm::StringRef name, llvm::Type *result,
+                     llvm::ArrayRef<llvm::Value *> arguments) {
+  llvm::SmallVector<llvm::Type *> types;
+  for (const llvm::Value *argument : arguments)
+    types.push_back(argument->getType());
+  llvm::FunctionType *type = llvm::FunctionType::get(result, types, false);
+
+  llvm::Module &module = *builder.GetInsertBlock()->getModule();
+  std::string symbol;
+  llvm::raw_string_ostream(symbol) << name << '.' << *type;
+  auto *function = llvm::cast<llvm::Function>(module.getOrInsertFunction(symbol, type).getCallee());
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  function->setMemoryEffects(kind == opaque::arbitrary ? llvm::MemoryEffects::inaccessibleMemOnly()
+                                                       : llvm::MemoryEffects::none());
+  if (kind == opaque::texel)
+    function->addFnAttr(texel_attribute);
+  return builder.CreateCall(function, arguments);
+}
+
+bool is_texel(const llvm::CallBase &call) { return call.hasFnAttr(texel_attribute); }
+
+bool is_dynamic_shared(const llvm::GlobalVariable &variable) {
+  return variable.getAddressSpace() == space::local && variable.isDeclaration();
 }
 
 llvm::SyncScope::ID sync_scope(llvm::LLVMContext &context, abi::scope scope) {

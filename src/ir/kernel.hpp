@@ -12,7 +12,9 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,6 +48,9 @@ struct kernel {
   report::location where{};
   std::vector<parameter> parameters{};
   std::uint32_t closure_size = 0; ///< SYCL only
+  /// The only size of group with which the kernel can be launched: `reqd_work_group_size`.
+  std::optional<std::array<std::uint32_t, 3>> required_items{};
+  std::uint32_t max_items = abi::max_group_size; ///< in a group: `__launch_bounds__`
 };
 
 /// The kernels of one source file.
@@ -54,6 +59,7 @@ struct program {
   std::unique_ptr<llvm::Module> module{};
   language source_language = language::sycl;
   std::vector<kernel> kernels{};
+  std::vector<kernel> uninstantiated{}; ///< the names and places of kernel templates that have no instance
 };
 
 } // namespace sheath::ir
