@@ -1,0 +1,138 @@
+#include "frontend/kernels.hpp"
+
+#include "frontend/device_unit.hpp"
+#include "frontend/diagnostics.hpp"
+#include "frontend/invocation.hpp"
+#include "frontend/sycl/sycl.hpp"
+#include "ir/normalise.hpp"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/Utils.h>
+
+namespace sheath::frontend {
+namespace {
+
+/// Finds a language's kernels, and lowers its built-ins to ours.
+using kernel_finder = llvm::function_ref<llvm::Expected<std::vector<ir::kernel>>(const device_unit &)>;
+
+/// Generates IR, and hands it to a finder while the syntax tree still stands.
+class kernel_action : public clang::ASTFrontendAction {
+public:
+  kernel_action(ir::program &result, kernel_finder find) : result_(result), find_(find) {}
+
+  std::vector<report::finding> refusals;
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef file) override {
+    auto generator = clang::CreateLLVMCodeGen(compiler.getDiagnostics(), file, compiler.getVirtualFileSystemPtr(),
+                                              compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
+                                              compiler.getCodeGenOpts(), *result_.context);
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    if (compiler.getDiagnostics().hasErrorOccurred() || generator_->GetModule() == nullptr)
+      return;
+    llvm::Expected<std::vector<ir::kernel>> kernels =
+        find_({compiler.getASTContext(), *generator_, *generator_->GetModule()});
+    if (kernels)
+      result_.kernels = std::move(*kernels);
+    else
+      refusals = report::findings_of(kernels.takeError());
+    result_.module = generator_->ReleaseModule();
+  }
+
+private:
+  ir::program &result_;
+  kernel_finder find_;
+  clang::CodeGenerator *generator_ = nullptr;
+};
+
+/// Asks for the IR that an optimised build starts from, with source lines, whatever the user's flags say.
+void ask_for_plain_ir(clang::CompilerInvocation &invocation) {
+  clang::CodeGenOptions &options = invocation.getCodeGenOpts();
+  options.OptimizationLevel = 2;
+  options.setInlining(clang::CodeGenOptions::NormalInlining);
+  options.DiscardValueNames = false;
+  options.DebugColumnInfo = true;
+  options.DebugCompilationDir = "."; // so that a file keeps the name that the user gave it
+  options.setDebugInfo(std::max(options.getDebugInfo(), llvm::codegenoptions::DebugLineTablesOnly));
+  options.setProfileInstr(llvm::driver::ProfileInstrKind::ProfileNone);
+  options.CoverageMapping = false;
+  options.InstrumentFunctions = false;
+  options.InstrumentForProfiling = false;
+
+  clang::LangOptions &language = invocation.getLangOpts();
+  language.Sanitize.clear();
+  language.setStackProtector(clang::LangOptions::SSPOff);
+  // Contraction across statements would be each back end's own choice, and their results would differ.
+  if (language.getDefaultFPContractMode() != clang::LangOptions::FPM_Off)
+    language.setDefaultFPContractMode(clang::LangOptions::FPM_On);
+
+  invocation.getFrontendOpts().DisableFree = false;
+  invocation.getDiagnosticOpts().IgnoreWarnings = true;
+  invocation.getDiagnosticOpts().ShowCarets = false;
+}
+
+llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvocation> invocation,
+                                            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
+                                            ir::language language, kernel_finder find,
+                                            const std::shared_ptr<clang::DependencyCollector> &headers = nullptr) {
+  ask_for_plain_ir(*invocation);
+  ir::program result{.context = std::make_unique<llvm::LLVMContext>(), .source_language = language};
+  error_collector errors;
+  kernel_action action(result, find);
+  clang::CompilerInstance compiler(std::move(invocation));
+  compiler.createVirtualFileSystem(std::move(files), &errors);
+  compiler.createDiagnostics(&errors, false);
+  if (headers != nullptr)
+    compiler.addDependencyCollector(headers);
+  compiler.ExecuteAction(action);
+
+  if (llvm::Error error = errors.take_errors())
+    return error;
+  if (!action.refusals.empty())
+    return report::failure(std::move(action.refusals));
+  if (result.module == nullptr)
+    return llvm::createStringError("the device pass made no module");
+  if (llvm::Error error = ir::normalise(result))
+    return error;
+  return result;
+}
+
+llvm::Expected<std::vector<ir::kernel>> find_kernels(const device_unit &unit, const source &input) {
+  if (input.language == ir::language::sycl)
+    return find_sycl_kernels(unit);
+  return report::refusal("input.language", "kernels are read only from SYCL", {input.path});
+}
+
+} // namespace
+
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory) {
+  const auto files = file_system_for(input, in_memory);
+  auto invocation = invocation_for(input, side::device, files);
+  if (!invocation)
+    return invocation.takeError();
+  return run_device_pass(std::move(*invocation), files, input.language,
+                         [&](const device_unit &unit) { return find_kernels(unit, input); });
+}
+
+llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,
+                                                 std::vector<std::string> &headers) {
+  const auto find_and_check = [](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
+    if (llvm::Error error = check_sycl_restrictions(unit))
+      return error;
+    return find_sycl_kernels(unit);
+  };
+  const auto collector = std::make_shared<clang::DependencyCollector>();
+  auto result = run_device_pass(std::move(device_pass), llvm::vfs::getRealFileSystem(), ir::language::sycl,
+                                find_and_check, collector);
+  llvm::append_range(headers, collector->getDependencies());
+  return result;
+}
+
+} // namespace sheath::frontend

@@ -1,0 +1,23 @@
+// Source files to kernel IR.
+#pragma once
+
+#include "frontend/source.hpp"
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace clang {
+class CompilerInvocation;
+}
+
+namespace sheath::frontend {
+
+/// The kernels of a file, normalised, for analysis. What a kernel may not contain is left in it, as a call that stays.
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory = {});
+
+/// The kernels of a SYCL file, normalised, for a back end. What a kernel may not contain is a failure.
+/// `device_pass` comes from `retarget_to_device`. The files that it reads are added to `headers`.
+llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,
+                                                 std::vector<std::string> &headers);
+
+} // namespace sheath::frontend

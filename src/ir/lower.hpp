@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace sheath::ir {
+
+/// Replaces the built-ins that only front ends use by what they stand for, gives each geometry built-in a constant
+/// axis, and makes each contraction that Clang allowed an `fma`. Inline first: it needs their arguments as constants.
+void lower_source_builtins(llvm::Function &function);
+
+} // namespace sheath::ir

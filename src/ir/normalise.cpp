@@ -1,0 +1,117 @@
+#include "ir/normalise.hpp"
+
+#include "ir/lower.hpp"
+#include "ir/passes.hpp"
+
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace sheath::ir {
+namespace {
+
+/// Folds what is constant, and nothing else. Returns whether an instruction went, which may let SROA do more.
+bool fold_constants(llvm::Function &function) {
+  bool folded = false;
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    llvm::Constant *value = llvm::ConstantFoldInstruction(&instruction, function.getDataLayout());
+    if (value == nullptr || llvm::isa<llvm::PoisonValue>(value)) // what is undefined stays, for the verifier to see
+      continue;
+    instruction.replaceAllUsesWith(value);
+    instruction.eraseFromParent();
+    folded = true;
+  }
+  folded |= llvm::removeUnreachableBlocks(function);
+  for (llvm::BasicBlock &block : llvm::make_early_inc_range(function))
+    llvm::MergeBlockIntoPredecessor(&block);
+  return folded;
+}
+
+/// Inlines from the leaves up, so that each function is brought into SSA form once, while it is small.
+class flattener {
+public:
+  /// False if the function grows too large.
+  bool flatten(llvm::Function &function) {
+    if (!done_.try_emplace(&function, false).second)
+      return true;
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    remove_unwinding(function);
+
+    std::vector<llvm::CallInst *> calls;
+    std::size_t size = function.getInstructionCount();
+    for (llvm::Instruction &instruction : llvm::instructions(function)) {
+      auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (callee == nullptr || callee->isDeclaration())
+        continue;
+      if (!flatten(*callee))
+        return false;
+      if (!done_[callee]) // we are inside it: this call is recursive
+        continue;
+      calls.push_back(call);
+      size += callee->getInstructionCount();
+      if (size > max_instructions)
+        return false;
+    }
+    for (llvm::CallInst *call : calls) {
+      llvm::InlineFunctionInfo unused;
+      std::ignore = llvm::InlineFunction(*call, unused); // a call that cannot be inlined stays
+    }
+    do
+      passes_.run(function, "sroa<modify-cfg>");
+    while (fold_constants(function) && has_variables(function));
+    done_[&function] = true;
+    return true;
+  }
+
+private:
+  static bool has_variables(llvm::Function &function) {
+    return llvm::any_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>);
+  }
+
+  /// Nothing is thrown in a kernel.
+  static void remove_unwinding(llvm::Function &function) {
+    if (!function.hasPersonalityFn())
+      return;
+    for (llvm::BasicBlock &block : function)
+      if (auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(block.getTerminator()))
+        llvm::changeToCall(invoke);
+    llvm::EliminateUnreachableBlocks(function);
+    function.setPersonalityFn(nullptr);
+  }
+
+  pass_runner passes_;
+  llvm::DenseMap<llvm::Function *, bool> done_;
+};
+
+} // namespace
+
+llvm::Error normalise(program &kernels) {
+  flattener flat;
+  llvm::SmallPtrSet<llvm::Function *, 32> roots;
+  for (const kernel &each : kernels.kernels) {
+    if (!flat.flatten(*each.function))
+      return report::refusal("input.too-large",
+                             "kernel '" + each.name + "' has more than " + llvm::Twine(max_instructions) +
+                                 " instructions once its calls are inlined; split it",
+                             each.where);
+    roots.insert(each.function);
+  }
+  for (llvm::Function &function : *kernels.module) {
+    if (function.isDeclaration())
+      continue;
+    function.setComdat(nullptr);
+    function.setVisibility(llvm::GlobalValue::DefaultVisibility);
+    function.setLinkage(roots.contains(&function) ? llvm::GlobalValue::ExternalLinkage
+                                                  : llvm::GlobalValue::InternalLinkage);
+  }
+  pass_runner().run(*kernels.module, "globaldce");
+  for (llvm::Function &function : *kernels.module)
+    lower_source_builtins(function);
+  return llvm::Error::success();
+}
+
+} // namespace sheath::ir
