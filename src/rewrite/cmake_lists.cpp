@@ -1,0 +1,108 @@
+#include "rewrite/cmake_lists.hpp"
+
+#include "frontend/toolchain.hpp"
+#include "rewrite/tokens.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace sheath::rewrite {
+namespace {
+
+constexpr llvm::StringLiteral cuda_project = R"(project(rewritten LANGUAGES CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+link_libraries(CUDA::cudart_static)
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+)";
+
+constexpr llvm::StringLiteral sycl_project = R"(project(rewritten LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  add_compile_options(-fsycl -fp-model=precise)
+  add_link_options(-fsycl)
+endif()
+)";
+
+/// Escapes what CMake would otherwise read as more than text, inside quotes.
+std::string escaped(llvm::StringRef text) {
+  std::string result;
+  for (const char c : text) {
+    if (llvm::StringRef("\\\"$;").contains(c))
+      result += '\\';
+    result += c;
+    if (result.ends_with("\\$<"))
+      result.insert(result.size() - 2, "$<1:").insert(result.size() - 1, ">");
+  }
+  return result;
+}
+
+std::string quoted(llvm::StringRef text) { return '"' + escaped(text) + '"'; }
+
+bool defines_main(const std::string &text) {
+  const token_list tokens(text);
+  for (std::size_t i = 0; i < tokens.size(); ++i)
+    if (tokens.matches(i, "int main (") || tokens.matches(i, "int32_T main (") || tokens.matches(i, "auto main ("))
+      return true;
+  return false;
+}
+
+std::string options_of(const tree &program, const frontend::source &input) {
+  std::string options;
+  for (const llvm::StringRef flag : {"-D", "-U"})
+    for (const std::string &value : flag_values(input, flag))
+      options += " " + quoted(flag.str() + value);
+  for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
+    for (const std::string &value : flag_values(input, flag)) {
+      const std::string path = absolute_path(value, input.directory);
+      const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
+      options += " " + flag.str() + " \"" +
+                 (mirrored ? "${CMAKE_CURRENT_SOURCE_DIR}/" + escaped(program.relative(path)) : escaped(path)) + "\"";
+    }
+  return options;
+}
+
+std::string target_name(llvm::StringRef path, std::set<std::string> &taken) {
+  std::string name = llvm::sys::path::stem(path).str();
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  while (!taken.insert(name).second)
+    name += "_app";
+  return name;
+}
+
+} // namespace
+
+std::string cmake_lists(const tree &program) {
+  std::string text = "# Written by Sheath.\ncmake_minimum_required(VERSION 3.20)\n";
+  if (llvm::any_of(program.sources, [](const auto &input) { return input.language == ir::language::cuda; }))
+    text += cuda_project;
+  else
+    text += "if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})\n  find_program(CMAKE_CXX_COMPILER sheath++ PATHS " +
+            quoted(frontend::installed("bin")) + " REQUIRED)\nendif()\n" + sycl_project.str();
+  text += "if(NOT CMAKE_BUILD_TYPE)\n  add_compile_options(-O2)\nendif()\n\n";
+
+  std::map<std::string, const frontend::source *> sources;
+  for (const frontend::source &input : program.sources)
+    sources.emplace(program.relative(input.path), &input);
+  std::string shared;
+  std::vector<std::string> mains;
+  for (const auto &[name, input] : sources) {
+    if (const std::string options = options_of(program, *input); !options.empty())
+      text += "set_property(SOURCE " + quoted(name) + " PROPERTY COMPILE_OPTIONS" + options + ")\n";
+    if (name.ends_with(".c"))
+      text += "set_property(SOURCE " + quoted(name) + " PROPERTY LANGUAGE CXX)\n";
+    if (defines_main(program.files.at(input->path).text))
+      mains.push_back(name);
+    else
+      shared += " " + quoted(name);
+  }
+
+  std::set<std::string> taken{"all", "clean", "help", "install", "test"};
+  for (const std::string &name : mains)
+    text += "add_executable(" + target_name(name, taken) + " " + quoted(name) + shared + ")\n";
+  if (mains.empty())
+    text += "add_library(rewritten" + shared + ")\n";
+  return text;
+}
+
+} // namespace sheath::rewrite

@@ -1,0 +1,77 @@
+#include "rewrite/syntax.hpp"
+
+#include "rewrite/portable_header.hpp"
+
+#include <clang/Lex/Lexer.h>
+#include <llvm/Support/Path.h>
+
+namespace sheath::rewrite {
+namespace {
+
+std::optional<span> file_span(clang::SourceLocation begin, unsigned length, const clang::SourceManager &sources) {
+  const auto [id, offset] = sources.getDecomposedLoc(begin);
+  const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(id);
+  if (!entry)
+    return std::nullopt;
+  llvm::SmallString<256> path(entry->getName());
+  sources.getFileManager().makeAbsolutePath(path);
+  llvm::sys::path::remove_dots(path, true);
+  return span{path.str().str(), offset, offset + length};
+}
+
+} // namespace
+
+llvm::Expected<units> parse_sources(const tree &program) {
+  const frontend::overlay texts = program.overlay();
+  units parsed;
+  std::vector<report::finding> errors;
+  for (const frontend::source &input : program.sources) {
+    auto unit = frontend::parse(input, texts);
+    if (unit)
+      parsed.push_back(std::move(*unit));
+    else
+      llvm::append_range(errors, report::findings_of(unit.takeError()));
+  }
+  if (!errors.empty())
+    return report::failure(std::move(errors));
+  return parsed;
+}
+
+llvm::Expected<changes> check_compiles(const tree &program) {
+  llvm::Expected<units> parsed = parse_sources(program);
+  if (parsed)
+    return changes{};
+  std::vector<report::finding> errors = report::findings_of(parsed.takeError());
+  for (report::finding &error : errors) {
+    error.rule = "rewrite.does-not-compile";
+    error.message = "this would not compile once rewritten (" + error.message + "); write it in a plainer way";
+  }
+  return changes{.findings = std::move(errors)};
+}
+
+std::optional<span> span_of(clang::SourceRange range, const clang::ASTContext &context) {
+  const clang::SourceManager &sources = context.getSourceManager();
+  const clang::CharSourceRange text =
+      clang::Lexer::makeFileCharRange(clang::CharSourceRange::getTokenRange(range), sources, context.getLangOpts());
+  if (text.isInvalid())
+    return std::nullopt;
+  return file_span(text.getBegin(), sources.getFileOffset(text.getEnd()) - sources.getFileOffset(text.getBegin()),
+                   sources);
+}
+
+std::optional<span> spelling_of(clang::SourceLocation token, const clang::ASTContext &context) {
+  if (token.isInvalid())
+    return std::nullopt;
+  const clang::SourceManager &sources = context.getSourceManager();
+  const clang::SourceLocation spelled = sources.getSpellingLoc(token);
+  return file_span(spelled, clang::Lexer::MeasureTokenLength(spelled, sources, context.getLangOpts()), sources);
+}
+
+bool is_users(clang::SourceLocation place, const clang::ASTContext &context) {
+  const clang::SourceManager &sources = context.getSourceManager();
+  const clang::SourceLocation used = sources.getExpansionLoc(place);
+  return used.isValid() && !sources.isInSystemHeader(used) &&
+         llvm::sys::path::filename(sources.getFilename(used)) != portable_header_name;
+}
+
+} // namespace sheath::rewrite
