@@ -1,5 +1,6 @@
 #include "frontend/invocation.hpp"
 
+#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/toolchain.hpp"
 
@@ -14,17 +15,35 @@ namespace {
 constexpr const char *device_triple = "nvptx64-nvidia-cuda";
 
 std::vector<std::string> language_flags(ir::language language, side pass) {
+  const std::string annotations = installed("include/sheath/prelude/annotations.h");
   switch (language) {
   case ir::language::cuda:
-    return {"-xcuda", "-std=c++17", "--cuda-path=" + cuda_path(), "--cuda-gpu-arch=sm_90",
-            pass == side::host ? "--cuda-host-only" : "--cuda-device-only"};
+    return {"-xcuda",
+            "-std=c++17",
+            "--cuda-path=" + cuda_path(),
+            "--cuda-gpu-arch=sm_90",
+            "-fuse-cuid=none",
+            pass == side::host ? "--cuda-host-only" : "--cuda-device-only",
+            "-include",
+            cuda::prelude_path()};
   case ir::language::opencl:
-    return {"-xcl", std::string("--target=") + device_triple, "-nogpulib"};
+    // With every optional feature, 3.0 takes the programs of the versions before it too.
+    return {"-xcl",
+            std::string("--target=") + device_triple,
+            "-nogpulib",
+            "-cl-std=CL3.0",
+            "-Xclang",
+            "-cl-ext=+all",
+            "-fgnu89-inline",
+            "-D__OPENCL_VERSION__=300",
+            "-D__IMAGE_SUPPORT__=1",
+            "-include",
+            annotations};
   case ir::language::sycl:
     break;
   }
   std::vector<std::string> flags = sycl_flags();
-  flags.emplace_back("-xc++");
+  llvm::append_values(flags, "-xc++", "-include", annotations);
   return flags;
 }
 

@@ -1,14 +1,19 @@
 #include "frontend/kernels.hpp"
 
-#include "frontend/device_unit.hpp"
+#include "frontend/annotations.hpp"
+#include "frontend/cuda/lower.hpp"
+#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
+#include "frontend/entry_points.hpp"
 #include "frontend/invocation.hpp"
+#include "frontend/opencl/lower.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/normalise.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace sheath::frontend {
 namespace {
@@ -83,6 +88,7 @@ llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvoc
                                             ir::language language, kernel_finder find,
                                             const std::shared_ptr<clang::DependencyCollector> &headers = nullptr) {
   ask_for_plain_ir(*invocation);
+  cuda::use_precompiled_prelude(*invocation, *files);
   ir::program result{.context = std::make_unique<llvm::LLVMContext>(), .source_language = language};
   error_collector errors;
   kernel_action action(result, find);
@@ -104,10 +110,26 @@ llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvoc
   return result;
 }
 
-llvm::Expected<std::vector<ir::kernel>> find_kernels(const device_unit &unit, const source &input) {
-  if (input.language == ir::language::sycl)
-    return find_sycl_kernels(unit);
-  return report::refusal("input.language", "kernels are read only from SYCL", {input.path});
+using function_set = llvm::SmallPtrSet<const llvm::DISubprogram *, 32>;
+
+function_set library_functions(const device_unit &unit) {
+  function_set found;
+  for (const llvm::Function &function : unit.module)
+    if (const clang::FunctionDecl *written = function.isDeclaration() ? nullptr : unit.declaration_of(function))
+      if (unit.syntax.getSourceManager().isInSystemHeader(written->getLocation()))
+        found.insert(function.getSubprogram());
+  return found;
+}
+
+/// Gives what was inlined from a library the place of the user's call.
+void point_at_callers(llvm::Function &function, const function_set &library) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    const llvm::DILocation *place = instruction.getDebugLoc();
+    while (place != nullptr && library.contains(place->getScope()->getSubprogram()))
+      place = place->getInlinedAt();
+    if (place != nullptr)
+      instruction.setDebugLoc(place);
+  }
 }
 
 } // namespace
@@ -117,8 +139,33 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
   auto invocation = invocation_for(input, side::device, files);
   if (!invocation)
     return invocation.takeError();
-  return run_device_pass(std::move(*invocation), files, input.language,
-                         [&](const device_unit &unit) { return find_kernels(unit, input); });
+
+  function_set library;
+  std::vector<ir::kernel> uninstantiated;
+  const auto find = [&](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
+    lower_annotations(unit);
+    library = library_functions(unit);
+    if (input.language == ir::language::sycl)
+      return find_sycl_kernels(unit);
+    uninstantiated = uninstantiated_kernels(unit.syntax);
+    return find_entry_points(unit);
+  };
+  llvm::Expected<ir::program> result = run_device_pass(std::move(*invocation), files, input.language, find);
+  if (!result)
+    return result;
+  result->uninstantiated = std::move(uninstantiated);
+
+  for (const ir::kernel &each : result->kernels) {
+    if (input.language == ir::language::cuda)
+      cuda::lower(*each.function);
+    else if (input.language == ir::language::opencl)
+      opencl::lower(*each.function);
+    point_at_callers(*each.function, library);
+  }
+  if (input.language != ir::language::sycl)
+    if (llvm::Error error = ir::normalise(*result)) // variables whose addresses went to built-ins are now free
+      return error;
+  return result;
 }
 
 llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,

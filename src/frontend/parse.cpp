@@ -1,5 +1,6 @@
 #include "frontend/parse.hpp"
 
+#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -13,6 +14,7 @@ llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const
   if (!invocation)
     return invocation.takeError();
   (*invocation)->getPreprocessorOpts().DetailedRecord = true;
+  cuda::use_precompiled_prelude(**invocation, *files);
 
   auto options = std::make_shared<clang::DiagnosticOptions>((*invocation)->getDiagnosticOpts());
   auto *errors = new error_collector; // the engine owns it

@@ -1,0 +1,162 @@
+#include "frontend/cuda/precompiled.hpp"
+
+#include "frontend/toolchain.hpp"
+
+#include <clang/Basic/Version.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/SHA1.h>
+
+#include <set>
+
+namespace sheath::frontend::cuda {
+namespace {
+
+using search_entry = clang::HeaderSearchOptions::Entry;
+
+class precompile_action : public clang::GeneratePCHAction {
+public:
+  std::set<std::string> lines; ///< for each header: its name as it was included, its path and its time, with tabs
+
+private:
+  struct include_recorder : clang::PPCallbacks {
+    explicit include_recorder(std::set<std::string> &found) : lines(found) {}
+
+    void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef name, bool,
+                            clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
+                            const clang::Module *, bool, clang::SrcMgr::CharacteristicKind) override {
+      if (file)
+        lines.insert((name + "\t" + file->getName() + "\t" + llvm::Twine(file->getModificationTime()) + "\n").str());
+    }
+
+    std::set<std::string> &lines;
+  };
+
+  bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<include_recorder>(lines));
+    return GeneratePCHAction::BeginSourceFileAction(compiler);
+  }
+};
+
+/// Whether a folder of headers comes from the user's flags. The toolchain's come from Clang's driver.
+bool is_users(const search_entry &entry) { return entry.Group <= clang::frontend::Angled; }
+
+/// Whether the headers might test a macro. The user's others are defined after the prelude.
+bool may_steer_headers(llvm::StringRef macro) {
+  return macro.starts_with("_") || macro.starts_with("CU") || macro.starts_with("NV") || macro.starts_with("NDEBUG");
+}
+
+/// The invocation that precompiles the prelude for `wanted`, with nothing in it that belongs to one file or project.
+std::shared_ptr<clang::CompilerInvocation> prelude_invocation(const clang::CompilerInvocation &wanted) {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(wanted);
+  clang::FrontendOptions &frontend = invocation->getFrontendOpts();
+  frontend.Inputs = {{prelude_path(), frontend.Inputs.front().getKind()}};
+  frontend.ProgramAction = clang::frontend::GeneratePCH;
+  frontend.OutputFile.clear();
+  frontend.DisableFree = false;
+  clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
+  preprocessor.Includes.clear();
+  llvm::erase_if(preprocessor.Macros, [](const auto &macro) { return !may_steer_headers(macro.first); });
+  llvm::erase_if(invocation->getHeaderSearchOpts().UserEntries, is_users);
+  invocation->getCodeGenOpts() = {};
+  invocation->getCodeGenOpts().OptimizationLevel = wanted.getCodeGenOpts().OptimizationLevel;
+  invocation->getCodeGenOpts().OptimizeSize = wanted.getCodeGenOpts().OptimizeSize;
+  invocation->getCodeGenOpts().setInlining(wanted.getCodeGenOpts().getInlining());
+  invocation->getDependencyOutputOpts() = {};
+  invocation->getDiagnosticOpts() = {};
+  invocation->getDiagnosticOpts().IgnoreWarnings = true;
+  invocation->getDiagnosticOpts().ShowCarets = false;
+  invocation->getFileSystemOpts() = {};
+  return invocation;
+}
+
+/// Empty if there is no place for a cache.
+std::string cache_folder() {
+  llvm::SmallString<256> folder(llvm::sys::Process::GetEnv("SHEATH_CACHE").value_or(""));
+  if (folder.empty() && llvm::sys::path::cache_directory(folder))
+    llvm::sys::path::append(folder, "sheath");
+  if (folder.empty())
+    return {};
+  llvm::sys::path::append(folder, "headers");
+  return llvm::sys::fs::make_absolute(folder) || llvm::sys::fs::create_directories(folder) ? "" : folder.str().str();
+}
+
+std::int64_t time_of(const llvm::Twine &path) {
+  llvm::sys::fs::file_status status;
+  return llvm::sys::fs::status(path, status) ? -1 : llvm::sys::toTimeT(status.getLastModificationTime());
+}
+
+/// Both files appear whole or not at all, so several programs may do this at once.
+bool precompile(std::shared_ptr<clang::CompilerInvocation> invocation, const std::string &path) {
+  invocation->getFrontendOpts().OutputFile = path;
+  clang::DiagnosticConsumer counter;
+  clang::CompilerInstance compiler(std::move(invocation));
+  compiler.createVirtualFileSystem(llvm::vfs::getRealFileSystem(), &counter);
+  compiler.createDiagnostics(&counter, false);
+  precompile_action action;
+  if (!compiler.ExecuteAction(action))
+    return false;
+  return !llvm::errorToBool(llvm::writeToOutput(path + ".list", [&](llvm::raw_ostream &out) {
+    out << llvm::join(action.lines, "");
+    return llvm::Error::success();
+  }));
+}
+
+enum class state { usable, stale, hidden };
+
+state check(const std::string &path, const clang::CompilerInvocation &wanted, llvm::vfs::FileSystem &files) {
+  const auto list = llvm::MemoryBuffer::getFile(path + ".list");
+  if (!list || !llvm::sys::fs::exists(path))
+    return state::stale;
+  for (const llvm::StringRef line : llvm::split((*list)->getBuffer().rtrim(), '\n')) {
+    const auto [name, rest] = line.split('\t');
+    const auto [header, time] = rest.split('\t');
+    if (time != std::to_string(time_of(header)))
+      return state::stale;
+    for (const search_entry &entry : wanted.getHeaderSearchOpts().UserEntries)
+      if (is_users(entry) && files.exists(entry.Path + "/" + name))
+        return state::hidden;
+  }
+  return state::usable;
+}
+
+} // namespace
+
+std::string prelude_path() { return installed("include/sheath/prelude/cuda.h"); }
+
+void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::FileSystem &files) {
+  clang::PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
+  if (!invocation.getLangOpts().CUDA || !preprocessor.ImplicitPCHInclude.empty() || !preprocessor.MacroIncludes.empty())
+    return;
+  const auto prelude = llvm::find(preprocessor.Includes, prelude_path());
+  const std::string folder = cache_folder();
+  if (prelude == preprocessor.Includes.end() || folder.empty())
+    return;
+
+  const std::shared_ptr<clang::CompilerInvocation> maker = prelude_invocation(invocation);
+  const std::string key = llvm::join(maker->getCC1CommandLine(), "\n") + clang::getClangFullVersion() +
+                          std::to_string(time_of(prelude_path()));
+  const std::string path = // the prefix is what `pruneCache` looks for
+      folder + "/llvmcache-" + llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(key)));
+  state found = check(path, invocation, files);
+  if (found == state::stale) {
+    llvm::pruneCache(folder, {});
+    if (precompile(maker, path))
+      found = check(path, invocation, files);
+  }
+  if (found != state::usable)
+    return;
+  preprocessor.Includes.erase(preprocessor.Includes.begin(), prelude + 1);
+  preprocessor.ImplicitPCHInclude = path;
+}
+
+} // namespace sheath::frontend::cuda

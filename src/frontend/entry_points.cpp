@@ -1,0 +1,94 @@
+#include "frontend/entry_points.hpp"
+
+#include "frontend/diagnostics.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+
+namespace sheath::frontend {
+namespace {
+
+ir::parameter describe(const clang::ParmVarDecl &written, const llvm::Argument &argument) {
+  const clang::ASTContext &syntax = written.getASTContext();
+  const clang::QualType type = written.getType().getCanonicalType();
+  ir::parameter parameter{.name = written.getName().empty() ? "parameter " + std::to_string(argument.getArgNo() + 1)
+                                                            : written.getName().str(),
+                          .size = static_cast<std::uint32_t>(syntax.getTypeSizeInChars(type).getQuantity()),
+                          .is_signed = type->isSignedIntegerOrEnumerationType()};
+  if (type->isImageType()) {
+    parameter.kind = abi::argument_kind::pointer;
+    parameter.element_size = 16; // four channels
+  } else if (type->isPointerType() || type->isReferenceType()) {
+    const bool is_local = argument.getType()->getPointerAddressSpace() == ir::space::local;
+    parameter.kind = is_local ? abi::argument_kind::local : abi::argument_kind::pointer;
+    const clang::QualType element = syntax.getBaseElementType(type->getPointeeType());
+    if (element->isObjectType() && !element->isIncompleteType())
+      parameter.element_size = std::max<std::int64_t>(syntax.getTypeSizeInChars(element).getQuantity(), 1);
+  }
+  return parameter;
+}
+
+ir::kernel named_after(const clang::FunctionDecl &written) {
+  const clang::ASTContext &syntax = written.getASTContext();
+  clang::PrintingPolicy policy = syntax.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  ir::kernel kernel;
+  llvm::raw_string_ostream name(kernel.name);
+  written.getNameForDiagnostic(name, policy, true);
+  const clang::FunctionDecl *pattern = written.getTemplateInstantiationPattern();
+  kernel.where = location_of((pattern != nullptr ? pattern : &written)->getLocation(), syntax.getSourceManager());
+  return kernel;
+}
+
+void read_size_limits(ir::kernel &kernel) {
+  if (const llvm::MDNode *sizes = kernel.function->getMetadata("reqd_work_group_size")) {
+    kernel.required_items.emplace();
+    for (const auto [axis, size] : llvm::enumerate(*kernel.required_items))
+      size = llvm::mdconst::extract<llvm::ConstantInt>(sizes->getOperand(axis))->getZExtValue();
+  }
+  std::uint32_t bound = 0;
+  if (!kernel.function->getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, bound) && bound != 0)
+    kernel.max_items = std::min(kernel.max_items, bound);
+}
+
+void collect_uninstantiated(const clang::DeclContext &scope, std::vector<ir::kernel> &found) {
+  for (const clang::Decl *declaration : scope.noload_decls()) { // the precompiled prelude has none
+    if (declaration->getASTContext().getSourceManager().isInSystemHeader(declaration->getLocation()))
+      continue;
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      collect_uninstantiated(*llvm::cast<clang::DeclContext>(declaration), found);
+    const auto *pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration);
+    if (pattern != nullptr && pattern->isThisDeclarationADefinition() &&
+        pattern->getTemplatedDecl()->hasAttr<clang::CUDAGlobalAttr>() &&
+        llvm::none_of(pattern->specializations(), [](const clang::FunctionDecl *each) { return each->isDefined(); }))
+      found.push_back(named_after(*pattern->getTemplatedDecl()));
+  }
+}
+
+} // namespace
+
+std::vector<ir::kernel> find_entry_points(const device_unit &unit) {
+  std::vector<ir::kernel> kernels;
+  for (llvm::Function &function : unit.module) {
+    if (function.isDeclaration() || function.getCallingConv() != llvm::CallingConv::PTX_Kernel)
+      continue;
+    const clang::FunctionDecl *written = unit.declaration_of(function);
+    if (written == nullptr || unit.syntax.getSourceManager().isInSystemHeader(written->getLocation()))
+      continue;
+    ir::kernel &kernel = kernels.emplace_back(named_after(*written));
+    kernel.function = &function;
+    for (const auto [parameter, argument] : llvm::zip_equal(written->parameters(), function.args()))
+      kernel.parameters.push_back(describe(*parameter, argument));
+    read_size_limits(kernel);
+  }
+  std::ranges::stable_sort(kernels, {}, &ir::kernel::where);
+  return kernels;
+}
+
+std::vector<ir::kernel> uninstantiated_kernels(const clang::ASTContext &syntax) {
+  std::vector<ir::kernel> found;
+  collect_uninstantiated(*syntax.getTranslationUnitDecl(), found);
+  return found;
+}
+
+} // namespace sheath::frontend
