@@ -6,6 +6,11 @@ find_program(SHEATH_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_IN
 cmake_path(GET SHEATH_FILECHECK PARENT_PATH SHEATH_TEST_TOOLS_DIR)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Test programs find headers and the toolkit as the installed ones do: beside their own folder.
+foreach(part include libexec)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${part} ${CMAKE_CURRENT_BINARY_DIR}/${part} SYMBOLIC)
+endforeach()
+
 # Each folder with a CMakeLists.txt builds test programs of its own.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

@@ -13,6 +13,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace sheath::frontend {
@@ -121,6 +122,20 @@ function_set library_functions(const device_unit &unit) {
   return found;
 }
 
+/// Takes a struct that an inlined function returned apart again, so that its fields are plain values.
+void forward_fields(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (auto *field = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
+      if (llvm::Value *value = llvm::FindInsertedValue(field->getAggregateOperand(), field->getIndices())) {
+        field->replaceAllUsesWith(value);
+        field->eraseFromParent();
+      }
+  for (llvm::BasicBlock &block : llvm::reverse(function))
+    for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::reverse(block)))
+      if (instruction.use_empty() && llvm::isa<llvm::InsertValueInst, llvm::ExtractValueInst>(instruction))
+        instruction.eraseFromParent();
+}
+
 /// Gives what was inlined from a library the place of the user's call.
 void point_at_callers(llvm::Function &function, const function_set &library) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
@@ -156,6 +171,7 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
   result->uninstantiated = std::move(uninstantiated);
 
   for (const ir::kernel &each : result->kernels) {
+    forward_fields(*each.function);
     if (input.language == ir::language::cuda)
       cuda::lower(*each.function);
     else if (input.language == ir::language::opencl)

@@ -49,8 +49,10 @@ llvm::Value *lower_call(call_site &site) {
   if (site.call.isInlineAsm())
     return lower_inline_ptx(site);
   llvm::StringRef name = site.name;
-  if (name.consume_front("llvm.nvvm."))
-    return lower_intrinsic(site, name);
+  if (name.consume_front("llvm.nvvm.")) {
+    site.name = name.str(); // only an intrinsic may have LLVM's prefix
+    return lower_intrinsic(site, site.name);
+  }
   if (name.consume_front("__nv_"))
     return lower_libdevice(site, name);
   if (name.starts_with("tex"))
