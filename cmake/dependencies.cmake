@@ -4,7 +4,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
 find_program(SHEATH_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
-add_link_options(-fuse-ld=lld)
+add_link_options(-fuse-ld=lld -pthread)
 # LLVM's libraries are linked to the shared C++ library beside them, so ours must be too.
 link_directories(${LLVM_LIBRARY_DIR})
 

@@ -7,3 +7,6 @@ set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITION
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
 
 sheath_library(rewrite USES with_clang DEPENDS sheath_frontend)
+
+sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
+sheath_library(driver USES with_clang DEPENDS sheath_codegen sheath_frontend)

@@ -72,9 +72,10 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
   language.SYCLIsDevice = true;
   language.ConvergentFunctions = true;
   language.MathErrno = false;
+  language.NoBuiltinFuncs.emplace_back("printf"); // or Clang packs its arguments in NVIDIA's way
 
   // The triple is only the kernel IR's carrier: the same code goes to every back end.
-  for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__"})
+  for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"})
     invocation.getPreprocessorOpts().addMacroUndef(macro);
   invocation.getDependencyOutputOpts() = {};
   invocation.getDiagnosticOpts().DiagnosticSerializationFile.clear();

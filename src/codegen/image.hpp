@@ -1,0 +1,34 @@
+// The kernels of one source file, built for every target, in the form that the runtime reads.
+#pragma once
+
+#include "codegen/cpu/cpu.hpp"
+#include "codegen/ptx/ptx.hpp"
+
+#include <optional>
+
+namespace sheath::codegen {
+
+/// The name by which the host code of a file refers to its `abi::image`.
+inline constexpr llvm::StringRef image_symbol = "__sheath_image";
+
+struct targets {
+  std::optional<cpu_options> cpu;
+  std::optional<ptx_options> cuda;
+};
+
+/// What the back ends made. It refers to no LLVM context, so it can pass between threads.
+struct image {
+  std::vector<ir::kernel> kernels{}; ///< without their functions
+  std::vector<std::string> stable_names{};
+  std::vector<cpu_kernel> cpu{};
+  std::string cpu_bitcode{};
+  cuda_module cuda{};
+};
+
+/// Runs the back ends side by side.
+llvm::Expected<image> build_image(ir::program program, const targets &wanted);
+
+/// Defines the image, and links the CPU's kernels, in the host module of the same file.
+llvm::Error embed_image(const image &built, llvm::Module &host);
+
+} // namespace sheath::codegen

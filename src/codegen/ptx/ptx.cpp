@@ -1,0 +1,114 @@
+#include "codegen/ptx/ptx.hpp"
+
+#include "codegen/ptx/passes.hpp"
+#include "ir/passes.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace sheath::codegen {
+namespace {
+
+/// What CUDA 12.9 and 13.0 both assemble. Older GPUs lack the memory model that SYCL's atomics need.
+constexpr unsigned architectures[] = {75, 80, 86, 87, 89, 90, 100, 103, 120, 121};
+
+/// A name that profilers show well, and that no other kernel of the module has.
+std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
+  std::string symbol = "kernel" + std::to_string(number) + "_";
+  for (const char c : llvm::StringRef(kernel.name).take_front(100))
+    symbol += llvm::isAlnum(c) ? c : '_';
+  return symbol;
+}
+
+llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
+  std::string problem;
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
+  if (target == nullptr)
+    return llvm::createStringError(problem);
+  llvm::TargetOptions target_options;
+  target_options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  const std::unique_ptr<llvm::TargetMachine> machine(
+      target->createTargetMachine(module.getTargetTriple(), "sm_" + std::to_string(options.oldest_architecture), "",
+                                  target_options, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = false;
+  tuning.LoopVectorization = false;
+  ir::pass_runner(machine.get(), tuning).run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
+
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream out(text);
+  llvm::legacy::PassManager passes;
+  if (machine->addPassesToEmitFile(passes, out, nullptr, llvm::CodeGenFileType::AssemblyFile))
+    return llvm::createStringError("LLVM cannot write PTX");
+  passes.run(module);
+  return text.str().str();
+}
+
+llvm::Expected<std::string> assemble(const std::string &ptx, unsigned architecture, const ptx_options &options) {
+  llvm::SmallString<128> paths[3];
+  llvm::FileRemover removers[3];
+  for (const auto &[path, remover] : llvm::zip_equal(paths, removers)) {
+    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("sheath", "", path))
+      return report::refusal("output.unwritable", "cannot make a temporary file: " + error.message());
+    remover.setFile(path);
+  }
+  const auto &[input, output, log] = paths;
+  if (llvm::Error error = llvm::writeToOutput(input, [&](llvm::raw_ostream &out) {
+        out << ptx;
+        return llvm::Error::success();
+      }))
+    return report::refusal("output.unwritable", llvm::toString(std::move(error)));
+
+  const std::string name = "sm_" + std::to_string(architecture);
+  std::string problem;
+  const int status =
+      llvm::sys::ExecuteAndWait(options.ptxas, {"ptxas", "--gpu-name", name, "--fmad", "false", "-o", output, input},
+                                std::nullopt, {std::nullopt, log.str(), log.str()}, 0, 0, &problem);
+  auto written = llvm::MemoryBuffer::getFile(status == 0 ? output : log);
+  if (status == 0 && written)
+    return (*written)->getBuffer().str();
+  return report::refusal("kernel.assembler", "ptxas cannot build the kernels for " + name + ": " + problem +
+                                                 (written ? (*written)->getBuffer().trim() : ""));
+}
+
+} // namespace
+
+bool is_known_architecture(unsigned architecture) { return llvm::is_contained(architectures, architecture); }
+
+llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_options &options) {
+  llvm::Module &module = *program.module;
+  llvm::StripDebugInfo(module); // kernels are debugged on the CPU
+
+  cuda_module result;
+  for (const ir::kernel &kernel : program.kernels) {
+    result.symbols.push_back(symbol_for(kernel, result.symbols.size()));
+    llvm::Function &entry = ptx::make_entry(kernel, result.symbols.back());
+    ptx::lower_builtins(entry);
+    ptx::lower_atomics(entry);
+    ptx::lower_system_calls(entry);
+  }
+  ir::pass_runner().run(module, "function(scalarizer)"); // libdevice takes no vectors
+  if (llvm::Error error = ptx::link_maths(module, options.libdevice))
+    return error;
+
+  llvm::Expected<std::string> text = write_ptx(module, options);
+  if (!text)
+    return text.takeError();
+  for (const unsigned architecture : options.machine_architectures) {
+    llvm::Expected<std::string> code = assemble(*text, architecture, options);
+    if (!code)
+      return code.takeError();
+    result.codes.push_back({architecture, false, std::move(*code)});
+  }
+  result.codes.push_back({options.oldest_architecture, true, std::move(*text)});
+  return result;
+}
+
+} // namespace sheath::codegen

@@ -1,0 +1,90 @@
+#include "driver/device_job.hpp"
+
+#include "frontend/invocation.hpp"
+#include "frontend/kernels.hpp"
+#include "frontend/toolchain.hpp"
+
+#include <clang/Basic/MakeSupport.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace sheath::driver {
+namespace {
+
+codegen::targets targets_for(const clang::CompilerInvocation &host_pass, const target_choice &chosen) {
+  codegen::targets targets;
+  if (host_pass.getFrontendOpts().ProgramAction == clang::frontend::ParseSyntaxOnly)
+    return targets;
+  const clang::CodeGenOptions &options = host_pass.getCodeGenOpts();
+  if (chosen.cpu)
+    targets.cpu = {.triple = llvm::Triple(host_pass.getTargetOpts().Triple),
+                   .optimisation = options.OptimizationLevel,
+                   .debug_info = options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
+  if (chosen.oldest_gpu)
+    targets.cuda = {.oldest_architecture = *chosen.oldest_gpu,
+                    .machine_architectures = chosen.machine_gpus,
+                    .optimisation = options.OptimizationLevel,
+                    .libdevice = frontend::cuda_path("nvvm/libdevice/libdevice.10.bc"),
+                    .ptxas = frontend::cuda_path("bin/ptxas")};
+  return targets;
+}
+
+/// A precompiled header holds what the host pass saw, so the device pass reads the header itself.
+void read_precompiled_header_again(clang::PreprocessorOptions &options) {
+  llvm::StringRef header = options.ImplicitPCHInclude;
+  if (header.consume_back(".pch") || header.consume_back(".gch"))
+    if (!llvm::is_contained(options.Includes, header) && llvm::sys::fs::exists(header))
+      options.Includes.insert(options.Includes.begin(), header.str());
+  options.ImplicitPCHInclude.clear();
+}
+
+} // namespace
+
+device_job::device_job(const clang::CompilerInvocation &host_pass, const target_choice &chosen)
+    : invocation_(std::make_shared<clang::CompilerInvocation>(host_pass)), targets_(targets_for(host_pass, chosen)) {
+  frontend::retarget_to_device(*invocation_);
+  read_precompiled_header_again(invocation_->getPreprocessorOpts());
+}
+
+device_job::~device_job() {
+  if (is_running())
+    llvm::consumeError(finish().takeError()); // the host pass failed, and has said the same
+}
+
+void device_job::start() {
+  if (invocation_ == nullptr)
+    return;
+  result_ =
+      std::async(std::launch::async, [this, invocation = std::move(invocation_)]() -> llvm::Expected<codegen::image> {
+        llvm::Expected<ir::program> kernels = frontend::compile_sycl_kernels(invocation, headers_);
+        if (!kernels)
+          return kernels.takeError();
+        return codegen::build_image(std::move(*kernels), targets_);
+      });
+}
+
+llvm::Expected<codegen::image> device_job::finish() {
+  start();
+  return result_.get();
+}
+
+void device_job::add_dependencies(const clang::DependencyOutputOptions &output) const {
+  if (output.OutputFile.empty() || output.OutputFile == "-" || output.Targets.empty())
+    return;
+  const auto written = llvm::MemoryBuffer::getFile(output.OutputFile);
+  std::error_code error;
+  llvm::raw_fd_ostream out(output.OutputFile, error, llvm::sys::fs::OF_Append);
+  if (!written || error)
+    return; // the host pass has reported why
+  for (const std::string &header : headers_) {
+    llvm::SmallString<128> quoted;
+    clang::quoteMakeTarget(llvm::sys::path::remove_leading_dotslash(header), quoted);
+    if ((*written)->getBuffer().contains((" " + quoted).str()))
+      continue;
+    out << llvm::join(output.Targets, " ") << ": " << quoted << '\n';
+    if (output.UsePhonyTargets)
+      out << quoted << ":\n";
+  }
+}
+
+} // namespace sheath::driver

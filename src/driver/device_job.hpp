@@ -1,0 +1,37 @@
+#pragma once
+
+#include "codegen/image.hpp"
+#include "driver/options.hpp"
+
+#include <clang/Frontend/CompilerInvocation.h>
+
+#include <future>
+
+namespace sheath::driver {
+
+/// The device pass and the back ends for one file, on a thread beside the host pass.
+class device_job {
+public:
+  device_job(const clang::CompilerInvocation &host_pass, const target_choice &chosen);
+  device_job(const device_job &) = delete;
+  device_job &operator=(const device_job &) = delete;
+  ~device_job();
+
+  /// Does nothing after the first call.
+  void start();
+  bool is_running() const { return result_.valid(); }
+
+  /// Starts the job if need be, and waits for it. Call it once.
+  llvm::Expected<codegen::image> finish();
+
+  /// Adds the headers that only the device pass read to the dependency file, which the host pass has written.
+  void add_dependencies(const clang::DependencyOutputOptions &output) const;
+
+private:
+  std::shared_ptr<clang::CompilerInvocation> invocation_;
+  codegen::targets targets_;
+  std::vector<std::string> headers_;
+  std::future<llvm::Expected<codegen::image>> result_;
+};
+
+} // namespace sheath::driver
