@@ -9,5 +9,4 @@ sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
 sheath_library(rewrite USES with_clang DEPENDS sheath_frontend)
 
-sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
 sheath_library(driver USES with_clang DEPENDS sheath_codegen sheath_frontend)
