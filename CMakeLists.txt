@@ -24,6 +24,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+add_subdirectory(examples)
 
 enable_testing()
 add_subdirectory(tests)

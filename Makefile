@@ -9,7 +9,7 @@ $(error set-up failed)
 endif
 export PATH := $(toolchain):$(PATH)
 
-.PHONY: build demo test lint format clean
+.PHONY: build demo test bench lint format clean
 
 build: build/build.ninja
 	@env cmake --build build --parallel $(JOBS)
@@ -18,13 +18,16 @@ build/build.ninja:
 	env cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER='$(toolchain)/clang++' \
 	  -DCMAKE_C_COMPILER='$(toolchain)/clang' -DCMAKE_PREFIX_PATH='$(toolchain)/..' -DSHEATH_CACHE='$(SHEATH_CACHE)'
 
-demo: export FRAME := $(FRAME)
+demo: export FRAME := $(value FRAME)
 demo: build
 	@examples/demo/run
 
 test: build
 	@env cmake --build build --parallel $(JOBS) --target test-programs
 	@env ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+bench: build
+	@bench/steps.py
 
 lint: build/build.ninja
 	@JOBS=$(JOBS) scripts/lint $(FILES)
