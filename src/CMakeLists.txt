@@ -5,6 +5,7 @@ sheath_library(ir USES with_llvm DEPENDS sheath_report)
 sheath_library(frontend USES with_clang DEPENDS sheath_ir)
 set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
+sheath_library(verify USES with_llvm DEPENDS sheath_host)
 
 sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
 sheath_library(rewrite USES with_clang DEPENDS sheath_frontend)

@@ -1,0 +1,84 @@
+// Types and constants as rows of scalars.
+#include "verify/run/code.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Operator.h>
+
+namespace sheath::verify::run {
+namespace {
+
+scalar_type scalar_of(const llvm::Type &type) {
+  if (type.isPointerTy())
+    return {scalar_type::kind::pointer, 64};
+  if (type.isHalfTy())
+    return {scalar_type::kind::half, 16};
+  const auto bits = static_cast<std::uint8_t>(type.getScalarSizeInBits());
+  if (type.isFloatTy() || type.isDoubleTy())
+    return {scalar_type::kind::real, bits};
+  return {scalar_type::kind::integer, type.isIntegerTy() && type.getScalarSizeInBits() <= 64 ? bits : std::uint8_t{0}};
+}
+
+void append_lanes(llvm::Type *type, std::uint64_t offset, const llvm::DataLayout &layout,
+                  llvm::SmallVectorImpl<lane> &lanes) {
+  if (auto *record = llvm::dyn_cast<llvm::StructType>(type)) {
+    for (const auto [index, field] : llvm::enumerate(record->elements()))
+      append_lanes(field, offset + layout.getStructLayout(record)->getElementOffset(index), layout, lanes);
+  } else if (type->isArrayTy() || type->isVectorTy()) {
+    llvm::Type *element = type->getContainedType(0);
+    const std::uint64_t count =
+        type->isArrayTy() ? type->getArrayNumElements() : llvm::cast<llvm::FixedVectorType>(type)->getNumElements();
+    for (std::uint64_t index = 0; index < count; ++index)
+      append_lanes(element, offset + index * layout.getTypeAllocSize(element), layout, lanes);
+  } else if (!type->isVoidTy()) {
+    lanes.push_back({scalar_of(*type), offset});
+  }
+}
+
+value of_bits(const llvm::APInt &bits) { return {bits.getLimitedValue(), 0, bits.getBitWidth() > 64}; }
+
+value scalar_constant(const llvm::Constant &constant, const llvm::DataLayout &layout, object_finder object_of) {
+  if (const auto *integer = llvm::dyn_cast<llvm::ConstantInt>(&constant))
+    return of_bits(integer->getValue());
+  if (const auto *real = llvm::dyn_cast<llvm::ConstantFP>(&constant))
+    return of_bits(real->getValueAPF().bitcastToAPInt());
+  if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))
+    return {};
+  if (llvm::isa<llvm::GlobalVariable>(constant))
+    return pointer_to(object_of(constant));
+
+  const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant);
+  if (expression == nullptr || scalar_of(*constant.getType()).bits != 64)
+    return {.is_unknown = true};
+  value first = scalar_constant(*expression->getOperand(0), layout, object_of);
+  llvm::APInt offset(64, 0);
+  const auto *element = llvm::dyn_cast<llvm::GEPOperator>(expression);
+  if (element != nullptr ? !element->accumulateConstantOffset(layout, offset) : !expression->isCast())
+    return {.is_unknown = true};
+  first.bits += offset.getZExtValue();
+  return first;
+}
+
+} // namespace
+
+llvm::SmallVector<lane, 4> lanes_of(llvm::Type *type, const llvm::DataLayout &layout) {
+  llvm::SmallVector<lane, 4> lanes;
+  append_lanes(type, 0, layout, lanes);
+  return lanes;
+}
+
+void append_constant(const llvm::Constant &constant, const llvm::DataLayout &layout, object_finder object_of,
+                     llvm::SmallVectorImpl<value> &values) {
+  if (llvm::isa<llvm::ConstantAggregate>(constant)) {
+    for (const llvm::Value *part : constant.operands())
+      append_constant(*llvm::cast<llvm::Constant>(part), layout, object_of, values);
+  } else if (const auto *data = llvm::dyn_cast<llvm::ConstantDataSequential>(&constant)) {
+    for (std::uint64_t index = 0; index < data->getNumElements(); ++index)
+      values.push_back(of_bits(data->getElementType()->isIntegerTy()
+                                   ? data->getElementAsAPInt(index)
+                                   : data->getElementAsAPFloat(index).bitcastToAPInt()));
+  } else {
+    values.append(lanes_of(constant.getType(), layout).size(), scalar_constant(constant, layout, object_of));
+  }
+}
+
+} // namespace sheath::verify::run

@@ -1,0 +1,112 @@
+#include "verify/run/memory.hpp"
+
+namespace sheath::verify::run {
+
+object_id memory::add(object made) {
+  if (objects_.size() == std::numeric_limits<object_id>::max())
+    return 0;
+  objects_.push_back(std::move(made));
+  return objects_.size();
+}
+
+void memory::read_initialiser(object_id id, const llvm::Constant &initialiser) {
+  if (id == 0 || initialiser.isNullValue() || llvm::isa<llvm::UndefValue>(initialiser))
+    return;
+  llvm::SmallVector<value> values;
+  append_constant(initialiser, layout_, [&](const llvm::Value &variable) { return object_of(variable); }, values);
+  for (const auto [place, content] : llvm::zip_equal(lanes_of(initialiser.getType(), layout_), values))
+    for (unsigned index = 0; index < place.type.bytes(); ++index)
+      if (const value byte{(content.bits >> (8 * index)) & 0xff, 0, content.is_unknown};
+          byte.bits != 0 || byte.is_unknown)
+        objects_[id - 1].initialiser[static_cast<std::int64_t>(place.offset + index)] = byte;
+}
+
+object_id memory::object_of(const llvm::Value &variable) {
+  if (const object_id known = ids_.lookup(&variable))
+    return known;
+  if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&variable)) {
+    const std::optional<llvm::TypeSize> size = local->getAllocationSize(layout_);
+    return ids_[local] = size ? add({local, sharing::item, size->getFixedValue()}) : 0;
+  }
+
+  const auto &global = llvm::cast<llvm::GlobalVariable>(variable);
+  object made{&global, global.getAddressSpace() == ir::space::local ? sharing::group : sharing::launch};
+  const auto given =
+      llvm::find_if(given_.objects, [&](const witness_object &each) { return each.variable == &global; });
+  const bool is_fixed = global.isConstant() && global.hasDefinitiveInitializer();
+  if (given != given_.objects.end() && !is_fixed)
+    made.given = &*given;
+  if (ir::is_dynamic_shared(global))
+    made.bytes = given_.shared_bytes;
+  else if (global.getValueType()->isSized() && !layout_.getTypeAllocSize(global.getValueType()).isZero())
+    made.bytes = layout_.getTypeAllocSize(global.getValueType());
+  const bool starts_initialised = made.given == nullptr && global.hasInitializer();
+  const object_id id = ids_[&global] = add(std::move(made));
+  if (starts_initialised)
+    read_initialiser(id, *global.getInitializer());
+  return id;
+}
+
+object_id memory::object_of(const llvm::Argument &argument, const ir::parameter &parameter) {
+  const std::optional<unsigned> index = given_.arguments[argument.getArgNo()].object;
+  const witness_object *given = index ? &given_.objects[*index] : nullptr;
+  if (parameter.kind == abi::argument_kind::value)
+    return add({&argument, sharing::item, parameter.size, given});
+  if (given == nullptr)
+    return 0;
+  if (given->variable != nullptr)
+    return object_of(*given->variable);
+  if (const object_id known = ids_.lookup(given))
+    return known;
+  const bool is_local = parameter.kind == abi::argument_kind::local;
+  return ids_[given] = add({&argument, is_local ? sharing::group : sharing::launch, given->bytes, given});
+}
+
+memory::page &memory::page_at(address place) {
+  const std::int64_t first = place.offset & -page_size;
+  page *&found = page_table_[{std::uint64_t{place.owner} << 16 | place.object, first}];
+  if (found != nullptr)
+    return *found;
+  found = &pages_.emplace_back();
+  const auto in_page = [&](const auto &bytes) {
+    return llvm::make_range(bytes.lower_bound(first), bytes.upper_bound(first + (page_size - 1)));
+  };
+  const object &whole = *find(place.object);
+  for (const auto &[offset, byte] : in_page(whole.initialiser)) {
+    found->bytes[offset - first] = byte.bits;
+    found->unknown |= std::uint64_t{byte.is_unknown} << (offset - first);
+  }
+  if (whole.given != nullptr)
+    for (const auto &[offset, byte] : in_page(whole.given->contents))
+      found->bytes[offset - first] = byte;
+  return *found;
+}
+
+value memory::read(address from, scalar_type type) {
+  value result;
+  const page *current = nullptr;
+  for (unsigned index = 0; index < type.bytes(); ++index, ++from.offset) {
+    const std::int64_t within = from.offset & (page_size - 1);
+    if (current == nullptr || within == 0)
+      current = &page_at(from);
+    result.bits |= std::uint64_t{current->bytes[within]} << (8 * index);
+    result.is_unknown |= (current->unknown >> within & 1) != 0;
+  }
+  result.bits &= llvm::maxUIntN(type.bits);
+  if (type.what == scalar_type::kind::pointer)
+    result.object = object_at(result.bits);
+  return result;
+}
+
+void memory::write(address to, unsigned bytes, value content) {
+  page *current = nullptr;
+  for (unsigned index = 0; index < bytes; ++index, ++to.offset) {
+    const std::int64_t within = to.offset & (page_size - 1);
+    if (current == nullptr || within == 0)
+      current = &page_at(to);
+    current->bytes[within] = content.bits >> (8 * index);
+    current->unknown = (current->unknown & ~(std::uint64_t{1} << within)) | std::uint64_t{content.is_unknown} << within;
+  }
+}
+
+} // namespace sheath::verify::run
