@@ -35,6 +35,8 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
             "-Xclang",
             "-cl-ext=+all",
             "-fgnu89-inline",
+            "-Wno-error=incompatible-pointer-types",
+            "-Wno-error=int-conversion",
             "-D__OPENCL_VERSION__=300",
             "-D__IMAGE_SUPPORT__=1",
             "-include",

@@ -26,6 +26,9 @@ cl::list<std::string> assumptions("assume", cl::sub(self.options), cl::value_des
                                   cl::desc("A fact about parameters and sizes, in C; may be repeated"));
 cl::opt<bool> explain("explain", cl::sub(self.options), cl::desc("Print each kernel's permissions, phase by phase"));
 
+/// GPUs allow 1,024 work-items in a group, but OpenCL's other devices may allow many more.
+constexpr std::uint32_t largest_group = 1 << 20;
+
 using extents = std::optional<std::array<std::uint32_t, 3>>;
 
 llvm::Expected<extents> read_extents(const cl::opt<std::string> &option, std::uint32_t most) {
@@ -48,11 +51,11 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
                          .progress = llvm::errs().is_displayed() ? &llvm::errs() : nullptr};
   if (llvm::Error error = read_extents(grid, std::numeric_limits<std::int32_t>::max()).moveInto(wanted.given.grid))
     return error;
-  if (llvm::Error error = read_extents(block, abi::max_group_size).moveInto(wanted.given.block))
+  if (llvm::Error error = read_extents(block, largest_group).moveInto(wanted.given.block))
     return error;
-  if (const extents &items = wanted.given.block; items && (*items)[0] * (*items)[1] * (*items)[2] > abi::max_group_size)
-    return report::refusal("usage", "a group has at most " + llvm::Twine(abi::max_group_size) +
-                                        " work-items, but --block " + block + " asks for more");
+  if (const extents &items = wanted.given.block; items && 1.0 * (*items)[0] * (*items)[1] * (*items)[2] > largest_group)
+    return report::refusal("usage", "a group has at most " + llvm::Twine(largest_group) + " work-items, but --block " +
+                                        block + " asks for more");
   if (shared.getNumOccurrences() != 0)
     wanted.given.shared_bytes = shared;
 

@@ -30,6 +30,7 @@ __SHEATH_ANNOTATION(int, __other_int);
 #define __is_pow2(value) (((value) & ((value) - 1)) == 0)
 #define __mod_pow2(value, modulus) ((value) & ((modulus) - 1))
 #define __add_noovfl(a, b) ((unsigned)(a) + (unsigned)(b) >= (unsigned)(a))
+#define __add_noovfl_unsigned_int(a, b) (__assume(__add_noovfl(a, b)), (a) + (b))
 
 // Invariants and other hints for a prover are not needed, and are ignored with all that they contain.
 #define __invariant(...) ((void)0)
@@ -44,10 +45,14 @@ __SHEATH_ANNOTATION(int, __other_int);
 #define __requires_fresh_array(...) ((void)0)
 #define __reads_from(...) ((void)0)
 #define __writes_to(...) ((void)0)
+#define __read_permission(...) ((void)0)
+#define __axiom(...) struct __sheath_axiom
 #define __array_snapshot(...) ((void)0)
 #define __barrier_invariant_1(...) ((void)0)
 #define __barrier_invariant_2(...) ((void)0)
 #define __barrier_invariant_3(...) ((void)0)
+#define __barrier_invariant_4(...) ((void)0)
+#define __barrier_invariant_5(...) ((void)0)
 #define __barrier_invariant_binary_1(...) ((void)0)
 #define __barrier_invariant_binary_2(...) ((void)0)
 
@@ -57,6 +62,9 @@ __SHEATH_ANNOTATION(int, __other_int);
 
 // What a helper function's precondition may say about the prover's own state.
 #define __enabled() 1
+#define __read_offset_bytes(...) 0
+#define __write_offset_bytes(...) 0
+#define __ptr_offset_bytes(...) 0
 #define __no_read(...) 1
 #define __no_write(...) 1
 #define __read_implies(...) 1

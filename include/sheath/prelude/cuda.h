@@ -4,4 +4,10 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
+// nvcc includes these too.
+#include <assert.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
 #include "annotations.h"

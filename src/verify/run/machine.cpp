@@ -9,6 +9,7 @@ constexpr std::int64_t most_steps = 12'000'000;
 constexpr std::int64_t steps_after_fault = 100'000;
 /// A work-item then gives way, since it may be spinning.
 constexpr std::int64_t steps_at_a_time = 50'000;
+constexpr double largest_group = 1 << 20;
 /// Making a work-item's slots counts as a step for each this many.
 constexpr std::size_t slots_per_step = 2;
 
@@ -22,23 +23,25 @@ std::vector<std::array<std::uint32_t, 3>> groups_of(const witness &candidate) {
   return groups;
 }
 
+double size_of_group(const abi::geometry &shape) { return 1.0 * shape.items[0] * shape.items[1] * shape.items[2]; }
+
 bool is_possible(const witness &candidate, const ir::kernel &kernel) {
-  std::uint64_t size = 1;
   for (unsigned axis = 0; axis < 3; ++axis) {
-    const auto is_outside = [&](const work_item &each) { return each.group[axis] >= candidate.shape.groups[axis]; };
-    size *= std::min(candidate.shape.items[axis], abi::max_group_size + 1);
+    const auto is_outside = [&](const work_item &each) {
+      return each.group[axis] >= candidate.shape.groups[axis] || each.local[axis] >= candidate.shape.items[axis];
+    };
     if (candidate.shape.groups[axis] == 0 || llvm::any_of(candidate.items, is_outside))
       return false;
   }
-  return size != 0 && size <= abi::max_group_size && candidate.arguments.size() == kernel.parameters.size();
+  const double size = size_of_group(candidate.shape);
+  return size >= 1 && size <= largest_group && candidate.arguments.size() == kernel.parameters.size();
 }
 
 } // namespace
 
 machine::machine(const ir::kernel &kernel, const witness &candidate)
     : witness_(candidate), layout_(kernel.function->getDataLayout()), memory_(candidate, layout_),
-      groups_(groups_of(candidate)), races_(memory_, groups_.size()),
-      group_size_(candidate.shape.items[0] * candidate.shape.items[1] * candidate.shape.items[2]),
+      groups_(groups_of(candidate)), races_(memory_, groups_.size()), group_size_(size_of_group(candidate.shape)),
       copies_(groups_.size()), steps_left_(most_steps) {
   code_ = decode(*kernel.function, layout_, [&](const llvm::Value &variable) { return memory_.object_of(variable); });
   pass_arguments(kernel);
