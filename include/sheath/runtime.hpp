@@ -1,0 +1,181 @@
+// What the headers ask of the runtime library. Programs use SYCL and the other headers of this folder instead.
+// Every function may be called from any thread, and before or after `main`.
+#pragma once
+
+#include <sheath/abi/launch.hpp>
+#include <sheath/fault.hpp>
+
+namespace sheath::runtime {
+
+/// Explains the last failing status that this thread was given.
+const char *last_message() noexcept;
+
+// Devices ------------------------------------------------------------------------------------------------------------
+
+enum class backend { cpu, cuda };
+inline constexpr backend backends[] = {backend::cpu, backend::cuda};
+inline constexpr std::size_t max_devices = 16; ///< of one back end
+
+struct device_info {
+  backend kind;
+  unsigned index; ///< within its back end
+  char name[128];
+  char architecture[16]; ///< such as `sm_90` or `x86-64-v3`
+  char driver[16];
+  const char *vendor;
+  std::uint32_t vendor_id;
+  std::uint32_t compute_units;
+  std::uint32_t megahertz;
+  std::uint32_t max_items[3]; ///< in a group, along each axis
+  std::uint32_t local_bytes;
+  std::uint64_t global_bytes;
+  std::uint64_t cache_bytes;
+  bool shares_host_memory; ///< the CPU, or an integrated GPU
+  bool shared_is_managed;  ///< whether shared USM is CUDA managed memory
+};
+
+class device;
+
+/// The back end's name in `SHEATH_DEVICE`.
+const char *name_of(backend kind) noexcept;
+/// A back end's device, or null past the last. The first call starts the back end.
+device *device_at(backend kind, std::size_t index) noexcept;
+/// Why a back end has no device, or null if it has one.
+const char *why_absent(backend kind) noexcept;
+/// The device that `SHEATH_DEVICE` names, or else a GPU, or else the CPU.
+status default_device(device *&chosen) noexcept;
+const device_info &info_of(const device &of) noexcept;
+
+// Memory -------------------------------------------------------------------------------------------------------------
+
+enum class memory_kind { host, device, shared };
+
+struct allocation {
+  void *start;
+  std::size_t bytes;
+  memory_kind kind;
+  device *home;
+  const void *context; ///< only stored, for the pointer queries
+};
+
+/// Sets `request.start`. `alignment` is zero or a power of two.
+status allocate(allocation &request, std::size_t alignment) noexcept;
+/// Never blocks on the CPU: memory that earlier commands may still use is given back after them.
+status deallocate(void *start) noexcept;
+/// Finds the live allocation that holds a byte.
+bool find_allocation(const void *inside, allocation &found) noexcept;
+
+/// Locks a caller's memory in place. `for_kernels` becomes its address on the device, or null if it has none.
+status pin(device &on, const void *start, std::size_t bytes, void *&for_kernels) noexcept;
+/// Undoes one successful `pin` of the same range, after the device's commands have finished.
+status unpin(device &on, const void *start, std::size_t bytes) noexcept;
+
+// Kernels ------------------------------------------------------------------------------------------------------------
+
+/// What is known of one kernel. Each has a static object of this type, which starts as zeros.
+struct kernel {
+  const abi::kernel *code;
+  abi::image *image;
+  struct {
+    void *function;
+    std::uint32_t max_items;
+  } cuda[max_devices];
+};
+
+/// Fills in `found` at the first call; later ones cost one load.
+status find_kernel(kernel &found, abi::image &image, const char *name) noexcept;
+
+/// Loads the kernel for a device, and gives the size of its largest group there.
+status load_kernel(device &on, kernel &which, std::uint32_t &max_items) noexcept;
+
+/// Checks a launch against the device and gives its shape. Extents have axis 0 fastest, and none of `global` is zero.
+/// Without `local` it chooses groups that cover `global`, and may reach beyond it.
+status shape_launch(device &on, kernel &which, const std::size_t *global, const std::size_t *local,
+                    std::size_t local_bytes, abi::geometry &shape) noexcept;
+
+// Commands -----------------------------------------------------------------------------------------------------------
+
+struct queue;
+struct task;
+struct timing;
+
+/// Names a submitted command. It owns nothing, and stays valid for ever. All zeros is a command that has finished.
+struct event {
+  queue *owner;
+  task *scheduled; ///< null if the command went straight to the device
+  std::uint64_t serial;
+};
+
+enum class command_kind { nothing, launch, copy, fill, prefetch, host_task, await, gate };
+
+inline constexpr std::size_t max_payload = 4096;
+inline constexpr std::size_t payload_alignment = 128;
+
+struct command {
+  command_kind kind;
+  std::uint32_t payload_size;
+  const void *payload; ///< a launch's closure, or a fill's pattern; `submit` copies it
+  kernel *code;
+  abi::geometry shape;
+  std::uint32_t local_bytes;
+  void *target;
+  const void *source;
+  std::size_t bytes;
+  void (*call)(void *target) noexcept; ///< a host task, called exactly once if `submit` succeeds
+  timing *times;                       ///< null, or where to note when it ran
+};
+
+/// The commands that another has to wait for.
+struct dependencies {
+  static constexpr unsigned capacity = 6;
+  event list[capacity];
+  unsigned count = 0;
+};
+
+/// Adds a dependency of a command for `user`. Any number fit: a full list is folded into one event.
+status depend(dependencies &all, queue *user, event on) noexcept;
+
+status open_queue(device &on, bool in_order, queue *&opened) noexcept;
+/// Does not block. The queue's commands still run.
+void close_queue(queue &closed) noexcept;
+backend backend_of(const queue &of) noexcept;
+
+/// Allocates nothing. It blocks only while the runtime holds as many commands as it can.
+status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept;
+
+/// These fail if the device has, or if an earlier command of the queue could not be started.
+status wait(queue &on) noexcept;
+status wait(event on) noexcept;
+
+enum class progress { submitted, running, complete };
+status poll(event of, progress &state) noexcept;
+
+/// Waits for `after`, and gives an event that stays unfinished until `open_gate`.
+status close_gate(const dependencies &after, event &gate) noexcept;
+void open_gate(event gate) noexcept;
+
+// Profiling ----------------------------------------------------------------------------------------------------------
+
+struct timestamps {
+  std::uint64_t submit, start, end; ///< nanoseconds
+};
+
+/// A counted record for one command, with one reference.
+status make_timing(timing *&made) noexcept;
+void retain(timing &times) noexcept;
+void release(timing &times) noexcept;
+std::uint64_t submit_time(const timing &times) noexcept;
+/// The command must have finished.
+status read_timing(timing &times, timestamps &read) noexcept;
+
+// Recorded sequences -------------------------------------------------------------------------------------------------
+
+struct recording;
+
+/// From here to `end_recording`, this thread's commands for `on` may be held back and sent together. Any other call
+/// that could tell the difference sends them first. `kept` starts as null, and remembers the previous run.
+status begin_recording(queue &on, recording *&kept) noexcept;
+status end_recording(recording *kept) noexcept;
+void discard(recording *kept) noexcept;
+
+} // namespace sheath::runtime

@@ -1,0 +1,84 @@
+// What a back end provides.
+#pragma once
+
+#include "core/support.hpp"
+
+#include <atomic>
+#include <span>
+
+namespace sheath::runtime {
+
+class stream;
+
+struct timing {
+  std::atomic<unsigned> references{1};
+  timestamps host{};
+  stream *measured_by = nullptr; ///< null if `host` has the start and the end
+  void *marks[2] = {};           ///< the stream's own
+};
+
+/// A device's own in-order command list. Commands are numbered from 1 by tickets. Any thread may call it.
+class stream {
+public:
+  virtual status issue(const command &work, std::uint64_t &ticket) = 0;
+  virtual status wait(std::uint64_t ticket) = 0;
+  virtual status poll(std::uint64_t ticket, bool &finished) = 0;
+  /// Makes later commands wait for one of another stream of the same back end.
+  virtual status follow(stream &other, std::uint64_t ticket) = 0;
+
+  virtual status read_timing(const timing &times, timestamps &read) = 0;
+  virtual void release_marks(timing &times) = 0;
+
+  /// Whether a command can be part of a batch.
+  virtual bool can_batch(const command &work) = 0;
+  /// Prepares a run of commands for being issued as one.
+  virtual status make_batch(std::span<const command> run, void *&batch) = 0;
+  /// Gives the launch at `index` new arguments or a new shape.
+  virtual status update_batch(void *batch, std::size_t index, const command &launch) = 0;
+  virtual status issue_batch(void *batch) = 0;
+  virtual void release_batch(void *batch) = 0;
+
+  std::atomic<std::uint64_t> issued{0};   ///< the last ticket given
+  std::atomic<std::uint64_t> finished{0}; ///< the last ticket known to have finished
+
+protected:
+  ~stream() = default;
+};
+
+/// Devices and their streams last as long as the program.
+class device {
+public:
+  /// Leaves `opened` null if the device's commands run on the scheduler's threads.
+  virtual status open_stream(stream *&opened) = 0;
+
+  /// `block` is what `release` takes; it may begin before `request.start`.
+  virtual status allocate(allocation &request, std::size_t alignment, void *&block) = 0;
+  virtual status release(memory_kind kind, void *block) = 0;
+  virtual status pin(const void *start, std::size_t bytes, void *&for_kernels) = 0;
+  virtual status unpin(const void *start, std::size_t bytes) = 0;
+
+  virtual status load(kernel &which, std::uint32_t &max_items) = 0;
+  /// The best size for the groups of a kernel that has no use for groups.
+  virtual std::uint32_t preferred_items(std::uint64_t work_items) const = 0;
+
+  device_info info{};
+
+protected:
+  ~device() = default;
+};
+
+/// What starting a back end found.
+struct device_list {
+  device *devices[max_devices] = {};
+  std::size_t count = 0;
+  status problem = status::success; ///< `invalid` for a bad setting, which must not pass for a missing device
+  char why_absent[max_message] = {};
+};
+
+/// Starts every back end at most once.
+const device_list &devices_of(backend kind);
+
+/// Counts `unpin` and `deallocate` calls. A batch that was made before one may refer to memory that has gone.
+extern std::atomic<std::uint64_t> memory_epoch;
+
+} // namespace sheath::runtime

@@ -1,0 +1,152 @@
+// Submitting and waiting. A command goes straight to its device's stream if it can, and to the scheduler otherwise.
+#include "core/recording.hpp"
+#include "core/scheduler.hpp"
+
+namespace sheath::runtime {
+namespace {
+
+std::span<const event> events_of(const dependencies &all) { return {all.list, all.count}; }
+
+/// The newest command of a queue, which an in-order queue finishes last.
+event newest_command(queue &of) {
+  const event scheduled = scheduler::last_task(of);
+  return scheduled.owner != nullptr ? scheduled : event{&of, nullptr, of.direct->issued};
+}
+
+/// A recorded command has no number of its own, so its event stands for all that its queue has been given.
+status resolve(event &which) {
+  SHEATH_TRY(flush_recording());
+  if (which.serial == recorded_serial)
+    which = newest_command(*which.owner);
+  return status::success;
+}
+
+/// The scheduler knows only its own tasks, so a command on a stream gets a task that waits for it.
+status as_scheduled(event &which) {
+  if (which.scheduled != nullptr)
+    return status::success;
+  command await{};
+  await.kind = command_kind::await;
+  await.target = which.owner->direct;
+  await.bytes = which.serial;
+  return scheduler::add(scheduler::internal_queue(), await, {}, which);
+}
+
+status schedule(queue &to, const command &work, const dependencies &after, event &submitted) {
+  dependencies scheduled;
+  for (event each : events_of(after)) {
+    if (has_finished(each))
+      continue;
+    SHEATH_TRY(as_scheduled(each));
+    scheduled.list[scheduled.count++] = each;
+  }
+  return scheduler::add(to, work, scheduled, submitted);
+}
+
+bool can_go_direct(const queue &to, const command &work, const dependencies &after) {
+  if (to.direct == nullptr || work.kind == command_kind::host_task || (to.in_order && to.task_count.load() != 0))
+    return false;
+  for (const event &each : events_of(after))
+    if (each.scheduled != nullptr && !has_finished(each))
+      return false;
+  return true;
+}
+
+status issue(queue &to, const command &work, const dependencies &after, event &submitted) {
+  for (const event &each : events_of(after))
+    if (each.owner != &to && !has_finished(each))
+      SHEATH_TRY(to.direct->follow(*each.owner->direct, each.serial));
+  submitted = {&to, nullptr, 0};
+  return to.direct->issue(work, submitted.serial);
+}
+
+} // namespace
+
+status depend(dependencies &all, queue *user, event on) noexcept {
+  if (on.owner == nullptr || (on.owner == user && user->in_order))
+    return status::success;
+  SHEATH_TRY(resolve(on));
+  if (has_finished(on))
+    return status::success;
+  for (event &each : std::span(all.list, all.count)) {
+    if (each.owner == on.owner && each.scheduled == on.scheduled) { // one stream, or one slot: the later one counts
+      each.serial = each.serial > on.serial ? each.serial : on.serial;
+      return status::success;
+    }
+  }
+  if (all.count == dependencies::capacity) {
+    event folded{};
+    SHEATH_TRY(schedule(scheduler::internal_queue(), command{}, all, folded));
+    all.list[0] = folded;
+    all.count = 1;
+  }
+  all.list[all.count++] = on;
+  return status::success;
+}
+
+status open_queue(device &on, bool in_order, queue *&opened) noexcept { return scheduler::open(on, in_order, opened); }
+
+void close_queue(queue &closed) noexcept { scheduler::close(closed); }
+
+backend backend_of(const queue &of) noexcept { return of.home->info.kind; }
+
+status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
+  const bool direct = can_go_direct(to, work, after);
+  if (direct && after.count == 0 && record(to, work)) {
+    submitted = {&to, nullptr, recorded_serial};
+    return status::success;
+  }
+  SHEATH_TRY(flush_recording());
+  if (direct)
+    return issue(to, work, after, submitted);
+  if (to.direct == nullptr || !to.in_order || work.kind != command_kind::host_task)
+    return schedule(to, work, after, submitted);
+
+  dependencies with_stream = after; // the stream orders what goes to it, but not a host task
+  SHEATH_TRY(depend(with_stream, nullptr, {&to, nullptr, to.direct->issued}));
+  return schedule(to, work, with_stream, submitted);
+}
+
+status wait(queue &on) noexcept {
+  SHEATH_TRY(flush_recording());
+  scheduler::wait(on);
+  SHEATH_TRY(scheduler::take_failure(on));
+  return on.direct != nullptr ? on.direct->wait(on.direct->issued) : status::success;
+}
+
+status wait(event on) noexcept {
+  if (on.owner == nullptr)
+    return status::success;
+  SHEATH_TRY(resolve(on));
+  if (on.scheduled == nullptr)
+    return on.owner->direct->wait(on.serial);
+  scheduler::wait(on);
+  return scheduler::take_failure(*on.owner);
+}
+
+status poll(event of, progress &state) noexcept {
+  state = progress::complete;
+  if (of.owner == nullptr)
+    return status::success;
+  SHEATH_TRY(resolve(of));
+  if (of.scheduled != nullptr) {
+    state = scheduler::poll(of);
+    return status::success;
+  }
+  bool finished = false;
+  SHEATH_TRY(of.owner->direct->poll(of.serial, finished));
+  state = finished ? progress::complete : progress::submitted;
+  return status::success;
+}
+
+status close_gate(const dependencies &after, event &gate) noexcept {
+  command work{};
+  work.kind = command_kind::gate;
+  SHEATH_TRY(schedule(scheduler::internal_queue(), work, after, gate));
+  scheduler::wait_until_started(gate);
+  return scheduler::take_failure(scheduler::internal_queue());
+}
+
+void open_gate(event gate) noexcept { scheduler::finish_gate(gate); }
+
+} // namespace sheath::runtime

@@ -1,0 +1,179 @@
+// Recorded sequences. The program submits its commands on every run, and they are compared with those of the run
+// before. So a batch is only ever replayed in place of the very commands that it holds.
+#include "core/recording.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace sheath::runtime {
+namespace {
+
+/// Fewer commands than this are sent sooner one by one.
+constexpr std::size_t min_batch = 3;
+/// A loop of unknown length must neither grow a recording for ever, nor keep the device idle.
+constexpr std::size_t max_batch = 512;
+constexpr std::size_t max_segments = 256;
+
+/// The commands between two points at which the host needs them to have been sent.
+struct segment {
+  std::vector<command> commands;
+  std::vector<std::vector<unsigned char>> payloads;
+  std::vector<bool> stale; ///< for each command, whether the batch has other arguments for it
+  void *batch = nullptr;
+  std::uint64_t epoch = 0; ///< of the memory, when it was last sent
+};
+
+/// Whether a batch that holds one can be made to hold the other.
+bool same_form(const command &a, const command &b) {
+  if (a.kind != b.kind || a.payload_size != b.payload_size)
+    return false;
+  if (a.kind == command_kind::launch)
+    return a.code == b.code;
+  return a.target == b.target && a.source == b.source && a.bytes == b.bytes &&
+         (a.payload_size == 0 || std::memcmp(a.payload, b.payload, a.payload_size) == 0);
+}
+
+/// Compares field by field, because a closure's padding holds anything.
+bool same_launch(const command &a, const command &b) {
+  for (const abi::argument &field : std::span(a.code->code->arguments, a.code->code->argument_count))
+    if (std::memcmp(static_cast<const char *>(a.payload) + field.offset,
+                    static_cast<const char *>(b.payload) + field.offset, field.size) != 0)
+      return false;
+  return a.local_bytes == b.local_bytes && std::memcmp(&a.shape, &b.shape, sizeof a.shape) == 0;
+}
+
+} // namespace
+
+struct recording {
+  queue *on = nullptr;
+  std::vector<segment> segments;
+  std::size_t current = 0; ///< the segment being filled
+  std::size_t held = 0;    ///< commands in it so far
+  bool repeats = true;     ///< whether they have the form that they had last time
+  unsigned depth = 0;
+
+  void hold(const command &work);
+  status flush();
+  status send_batch(segment &run) const;
+  void drop_batch(segment &run) const;
+  void forget();
+};
+
+namespace {
+
+thread_local recording *active = nullptr;
+
+} // namespace
+
+void recording::hold(const command &work) {
+  if (current == segments.size())
+    segments.emplace_back();
+  segment &run = segments[current];
+  const std::size_t index = held++;
+  if (index == run.commands.size())
+    run.commands.emplace_back();
+  if (index == run.payloads.size()) {
+    run.payloads.emplace_back();
+    run.stale.push_back(false);
+  }
+
+  if (!same_form(run.commands[index], work))
+    repeats = false;
+  else if (work.kind != command_kind::launch || same_launch(run.commands[index], work))
+    return;
+  const auto *bytes = static_cast<const unsigned char *>(work.payload);
+  run.payloads[index].assign(bytes, bytes + work.payload_size);
+  run.commands[index] = work;
+  run.commands[index].payload = run.payloads[index].data();
+  run.stale[index] = true;
+}
+
+status recording::send_batch(segment &run) const {
+  if (run.batch == nullptr) {
+    SHEATH_TRY(on->direct->make_batch(run.commands, run.batch));
+    run.stale.assign(run.stale.size(), false);
+  }
+  for (std::size_t index = 0; index < run.commands.size(); ++index) {
+    if (run.stale[index])
+      SHEATH_TRY(on->direct->update_batch(run.batch, index, run.commands[index]));
+    run.stale[index] = false;
+  }
+  return on->direct->issue_batch(run.batch);
+}
+
+status recording::flush() {
+  if (held == 0)
+    return status::success;
+  segment &run = segments[current++];
+  const std::uint64_t epoch = memory_epoch;
+  const bool repeated = repeats && held == run.commands.size() && run.epoch == epoch;
+  run.commands.resize(held);
+  run.epoch = epoch;
+  held = 0;
+  repeats = true;
+  if (repeated && run.commands.size() >= min_batch)
+    return send_batch(run);
+
+  drop_batch(run);
+  std::uint64_t ticket = 0;
+  for (const command &each : run.commands)
+    SHEATH_TRY(on->direct->issue(each, ticket));
+  return status::success;
+}
+
+void recording::drop_batch(segment &run) const {
+  if (run.batch != nullptr)
+    on->direct->release_batch(run.batch);
+  run.batch = nullptr;
+}
+
+void recording::forget() {
+  for (segment &run : segments)
+    drop_batch(run);
+  segments.clear();
+}
+
+bool record(queue &to, const command &work) {
+  if (active == nullptr || active->on != &to || active->held == max_batch || active->current == max_segments ||
+      work.times != nullptr || !to.direct->can_batch(work))
+    return false;
+  active->hold(work);
+  return true;
+}
+
+status flush_recording() { return active != nullptr ? active->flush() : status::success; }
+
+status begin_recording(queue &on, recording *&kept) noexcept {
+  if (on.direct == nullptr || !on.in_order) // the scheduler's pool is already a list that costs nothing to fill
+    return status::success;
+  if (active != nullptr) { // an inner sequence is part of the outer one
+    active->depth += active == kept;
+    return status::success;
+  }
+  if (kept == nullptr)
+    kept = new (std::nothrow) recording;
+  if (kept == nullptr)
+    return fail(status::memory_allocation, "no memory for a recorded sequence");
+  if (kept->on != &on)
+    kept->forget();
+  kept->on = &on;
+  kept->current = 0;
+  kept->depth = 1;
+  active = kept;
+  return status::success;
+}
+
+status end_recording(recording *kept) noexcept {
+  if (kept == nullptr || kept != active || --kept->depth != 0)
+    return status::success;
+  active = nullptr;
+  return kept->flush();
+}
+
+void discard(recording *kept) noexcept {
+  if (kept != nullptr)
+    kept->forget();
+  delete kept;
+}
+
+} // namespace sheath::runtime

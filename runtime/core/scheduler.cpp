@@ -1,0 +1,415 @@
+#include "core/scheduler.hpp"
+
+#include "core/sync.hpp"
+#include "cpu/device.hpp"
+#include "cpu/execute.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace sheath::runtime::scheduler {
+namespace {
+
+using held_lock = std::unique_lock<short_mutex>;
+using ready_list = task_list<&task::in_ready>;
+
+constexpr std::size_t capacity = 4096;
+
+/// Slots are constructed at their first use, so that a program touches only the pages it needs.
+alignas(task) unsigned char pool[capacity][sizeof(task)];
+
+struct graph {
+  short_mutex lock;
+  std::uint64_t serial = 0;
+  std::size_t slots_used = 0;
+  task *free_slots = nullptr;
+  queue internal;
+  queue *queues = &internal;
+
+  ready_list computing; ///< shared among the workers and the waiting threads
+  ready_list blocking;  ///< each takes a thread of its own, because it may wait for anything
+  unsigned workers = 0;
+  unsigned spare_blocking_threads = 0;
+  unsigned closed_gates = 0;
+  bool configured = false;
+  bool deferred = false;
+
+  std::atomic<bool> can_compute{false};
+  signal compute_posted;
+  signal blocking_posted;
+  signal progressed;
+};
+
+constinit graph state;
+thread_local bool on_runtime_thread = false;
+
+void *blocking_thread(void *);
+
+bool blocks(const task &which) {
+  return which.work.kind == command_kind::host_task || which.work.kind == command_kind::await ||
+         which.owner->direct != nullptr;
+}
+
+void post_blocking(task &ready) {
+  state.blocking.push_back(ready);
+  if (state.spare_blocking_threads > 0) {
+    --state.spare_blocking_threads;
+    state.blocking_posted.notify();
+  } else if (const status started = start_thread("sheath-host", blocking_thread); started != status::success) {
+    report_fault({started, last_message()});
+  }
+}
+
+void remove_obstacle(task &from) {
+  if (--from.obstacles != 0)
+    return;
+  if (from.work.kind == command_kind::gate) {
+    from.started = true;
+  } else if (blocks(from)) {
+    post_blocking(from);
+  } else {
+    state.computing.push_back(from);
+    from.listed = true;
+    state.can_compute.store(true);
+    state.compute_posted.notify(from.parts);
+  }
+}
+
+void start(task &which) {
+  if (!std::exchange(which.started, true) && which.work.times != nullptr)
+    which.work.times->host.start = now();
+}
+
+void finish(task &done) {
+  if (done.work.times != nullptr) {
+    done.work.times->host.end = now();
+    release(*done.work.times);
+  }
+  done.serial.store(0, std::memory_order_release);
+  for (edge *each = done.followers; each != nullptr; each = each->next) {
+    each->earlier = nullptr;
+    remove_obstacle(*each->later);
+  }
+  done.owner->tasks.erase(done);
+  --done.owner->task_count;
+  done.next_visited = std::exchange(state.free_slots, &done);
+  state.progressed.notify();
+}
+
+/// Marks a task, and all that it waits for.
+void need(task &wanted) {
+  task *unvisited = nullptr;
+  const auto visit = [&](task *each) {
+    if (each != nullptr && !std::exchange(each->needed, true))
+      each->next_visited = std::exchange(unvisited, each);
+  };
+  visit(&wanted);
+  while (unvisited != nullptr) {
+    task &each = *std::exchange(unvisited, unvisited->next_visited);
+    for (const edge &before : std::span(each.waits_for, each.edge_count))
+      visit(before.earlier);
+    if (state.deferred)
+      remove_obstacle(each);
+  }
+}
+
+void need_all(queue &of) {
+  for (task *each = of.tasks.first; each != nullptr; each = each->in_queue.next)
+    need(*each);
+}
+
+/// Runs parts of a task until none is left. Shares shrink towards the end, so that the threads finish together.
+void compute(task &shared, held_lock &lock) {
+  start(shared);
+  ++shared.helpers;
+  const auto unlist = [&] {
+    if (std::exchange(shared.listed, false))
+      state.computing.erase(shared);
+    state.can_compute.store(state.computing.first != nullptr);
+  };
+  if (shared.parts <= 1)
+    unlist();
+  const std::uint64_t divisor = 4 * (state.workers + 1);
+  lock.unlock();
+
+  std::uint64_t first = shared.next_part.load(std::memory_order_relaxed);
+  while (first < shared.parts) {
+    const std::uint64_t last = first + divide_up(shared.parts - first, divisor);
+    if (shared.next_part.compare_exchange_weak(first, last, std::memory_order_relaxed)) {
+      cpu::execute(shared.work, first, last);
+      first = last;
+    }
+  }
+
+  lock.lock();
+  unlist();
+  if (--shared.helpers == 0)
+    finish(shared);
+}
+
+void *worker_thread(void *) {
+  on_runtime_thread = true;
+  for (;;) {
+    const std::uint32_t seen = state.compute_posted.count();
+    if (state.can_compute.load()) {
+      held_lock lock(state.lock);
+      while (state.computing.first != nullptr)
+        compute(*state.computing.first, lock);
+    } else {
+      state.compute_posted.wait(seen);
+    }
+  }
+}
+
+status run_blocking(const task &which) {
+  const command &work = which.work;
+  if (work.kind == command_kind::host_task) {
+    work.call(work.target);
+    return status::success;
+  }
+  if (work.kind == command_kind::await)
+    return static_cast<stream *>(work.target)->wait(work.bytes);
+  std::uint64_t ticket = 0;
+  SHEATH_TRY(which.owner->direct->issue(work, ticket));
+  return which.owner->direct->wait(ticket);
+}
+
+void keep_failure(queue &of, status code) {
+  if (code == status::success || of.failure.load() != status::success)
+    return;
+  std::snprintf(of.failure_message, sizeof of.failure_message, "%s", last_message());
+  of.failure.store(code);
+}
+
+void *blocking_thread(void *) {
+  on_runtime_thread = true;
+  held_lock lock(state.lock);
+  for (;;) {
+    while (state.blocking.first == nullptr) {
+      const std::uint32_t seen = state.blocking_posted.count();
+      lock.unlock();
+      state.blocking_posted.wait(seen);
+      lock.lock();
+    }
+    task &taken = *state.blocking.first;
+    state.blocking.erase(taken);
+    start(taken);
+    lock.unlock();
+    const status outcome = run_blocking(taken);
+    lock.lock();
+    keep_failure(*taken.owner, outcome);
+    for (edge *each = taken.followers; each != nullptr; each = each->next)
+      keep_failure(*each->later->owner, outcome);
+    ++state.spare_blocking_threads;
+    finish(taken);
+  }
+}
+
+template <class Condition> void work_until(held_lock &lock, Condition holds) {
+  while (!holds()) {
+    task *useful = state.computing.first;
+    while (useful != nullptr && !useful->needed)
+      useful = useful->in_ready.next;
+    if (useful != nullptr) {
+      compute(*useful, lock);
+      continue;
+    }
+    const std::uint32_t seen = state.progressed.count();
+    lock.unlock();
+    state.progressed.wait(seen);
+    lock.lock();
+  }
+}
+
+bool has_task_up_to(const queue &of, std::uint64_t serial) {
+  return of.tasks.first != nullptr && of.tasks.first->serial <= serial;
+}
+
+/// Commands that nobody waited for still run before the program ends, unless a gate may hold them for ever.
+void drain_at_exit() {
+  held_lock lock(state.lock);
+  if (on_runtime_thread || state.closed_gates != 0)
+    return;
+  for (queue *each = state.queues; each != nullptr; each = each->next) {
+    need_all(*each);
+    work_until(lock, [&, last = state.serial] { return !has_task_up_to(*each, last); });
+  }
+  lock.unlock();
+  for (queue *each = state.queues; each != nullptr; each = each->next)
+    if (each->direct != nullptr)
+      (void)each->direct->wait(each->direct->issued);
+}
+
+status configure() {
+  if (state.configured)
+    return status::success;
+  int mode = -1;
+  SHEATH_TRY(read_setting("SHEATH_CPU_QUEUE", {"eager", "deferred"}, mode));
+  state.deferred = mode == 1;
+  state.configured = true;
+  std::atexit(drain_at_exit);
+  return status::success;
+}
+
+/// A thread that waits works too, so one worker fewer than the CPU's threads keeps all of them busy.
+status start_workers(unsigned threads) {
+  for (; state.workers < std::max(threads, 2U) - 1; ++state.workers)
+    SHEATH_TRY(start_thread("sheath-worker", worker_thread));
+  return status::success;
+}
+
+task &take_slot(held_lock &lock) {
+  if (state.free_slots == nullptr && state.slots_used < capacity)
+    return *new (pool[state.slots_used++]) task;
+  if (state.free_slots == nullptr) {
+    for (queue *each = state.queues; each != nullptr; each = each->next)
+      if (each->tasks.first != nullptr)
+        need(*each->tasks.first);
+    work_until(lock, [] { return state.free_slots != nullptr; });
+  }
+  return *std::exchange(state.free_slots, state.free_slots->next_visited);
+}
+
+void add_edge(task &earlier, task &later) {
+  edge &added = later.waits_for[later.edge_count++];
+  added = {&earlier, &later, earlier.followers};
+  earlier.followers = &added;
+  ++later.obstacles;
+}
+
+void fill_slot(task &slot, queue &owner, const command &work) {
+  slot.owner = &owner;
+  slot.work = work;
+  if (work.payload_size != 0)
+    slot.work.payload = std::memcpy(slot.payload, work.payload, work.payload_size);
+  if (work.times != nullptr)
+    retain(*work.times);
+  slot.edge_count = 0;
+  slot.followers = nullptr;
+  slot.obstacles = state.deferred ? 2 : 1; // one until all its edges are there
+  slot.needed = slot.started = false;
+  slot.parts = cpu::count_parts(work);
+  slot.next_part.store(0, std::memory_order_relaxed);
+  slot.serial.store(++state.serial, std::memory_order_release);
+}
+
+} // namespace
+
+status open(device &on, bool in_order, queue *&opened) {
+  const std::scoped_lock lock(state.lock);
+  SHEATH_TRY(configure());
+  if (on.info.kind == backend::cpu)
+    SHEATH_TRY(start_workers(on.info.compute_units));
+
+  opened = state.queues;
+  while (opened != nullptr && (opened->open || opened->home != &on || opened->tasks.first != nullptr))
+    opened = opened->next;
+  if (opened == nullptr) {
+    stream *direct = nullptr;
+    SHEATH_TRY(on.open_stream(direct));
+    opened = new (std::nothrow) queue{.home = &on, .direct = direct, .next = state.queues};
+    if (opened == nullptr)
+      return fail(status::memory_allocation, "no memory for a queue");
+    state.queues = opened;
+  }
+  opened->in_order = in_order;
+  opened->open = true;
+  return status::success;
+}
+
+void close(queue &closed) {
+  const std::scoped_lock lock(state.lock);
+  closed.open = false;
+}
+
+queue &internal_queue() { return state.internal; }
+
+status add(queue &to, const command &work, const dependencies &after, event &added) {
+  held_lock lock(state.lock);
+  if (&to == &state.internal && work.kind == command_kind::nothing)
+    SHEATH_TRY(start_workers(1)); // a program that has only GPU queues has none yet
+  task &slot = take_slot(lock);
+  fill_slot(slot, to, work);
+  for (const event &each : std::span(after.list, after.count))
+    if (!has_finished(each))
+      add_edge(*each.scheduled, slot);
+  if (to.in_order && to.tasks.last != nullptr)
+    add_edge(*to.tasks.last, slot);
+  to.tasks.push_back(slot);
+  ++to.task_count;
+  state.closed_gates += work.kind == command_kind::gate;
+  added = {&to, &slot, state.serial};
+  remove_obstacle(slot);
+  return status::success;
+}
+
+void wait(event scheduled) {
+  if (has_finished(scheduled))
+    return;
+  held_lock lock(state.lock);
+  if (!has_finished(scheduled))
+    need(*scheduled.scheduled);
+  work_until(lock, [&] { return has_finished(scheduled); });
+}
+
+void wait(queue &on) {
+  if (on.task_count.load() == 0)
+    return;
+  held_lock lock(state.lock);
+  need_all(on);
+  work_until(lock, [&, last = state.serial] { return !has_task_up_to(on, last); });
+}
+
+void wait_until_started(event gate) {
+  held_lock lock(state.lock);
+  need(*gate.scheduled);
+  work_until(lock, [&] { return gate.scheduled->started; });
+}
+
+void finish_gate(event gate) {
+  const std::scoped_lock lock(state.lock);
+  --state.closed_gates;
+  finish(*gate.scheduled);
+}
+
+progress poll(event scheduled) {
+  const std::scoped_lock lock(state.lock);
+  if (has_finished(scheduled))
+    return progress::complete;
+  need(*scheduled.scheduled);
+  return scheduled.scheduled->started ? progress::running : progress::submitted;
+}
+
+event last_task(queue &of) {
+  const std::scoped_lock lock(state.lock);
+  return of.tasks.last != nullptr ? event{&of, of.tasks.last, of.tasks.last->serial} : event{};
+}
+
+status take_failure(queue &of) {
+  if (of.failure.load() == status::success)
+    return status::success;
+  const std::scoped_lock lock(state.lock);
+  return fail(of.failure.exchange(status::success), "%s", of.failure_message);
+}
+
+std::uint64_t last_serial() {
+  const std::scoped_lock lock(state.lock);
+  return state.serial;
+}
+
+bool finished_up_to(std::uint64_t serial) {
+  const std::scoped_lock lock(state.lock);
+  for (const queue *each = state.queues; each != nullptr; each = each->next)
+    if (has_task_up_to(*each, serial))
+      return false;
+  return true;
+}
+
+bool defers() {
+  const std::scoped_lock lock(state.lock);
+  return state.deferred;
+}
+
+} // namespace sheath::runtime::scheduler

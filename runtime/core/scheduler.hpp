@@ -1,0 +1,40 @@
+// The graph of commands that run on the host's threads: all of the CPU's, host tasks, and whatever waits for those.
+#pragma once
+
+#include "core/task.hpp"
+
+namespace sheath::runtime::scheduler {
+
+/// Gives a closed queue of this device that has nothing left to do, or else a new one.
+status open(device &on, bool in_order, queue *&opened);
+void close(queue &closed);
+
+/// The owner of tasks that belong to no queue of the program.
+queue &internal_queue();
+
+/// Adds a task. Every event of `after` is a scheduled one.
+status add(queue &to, const command &work, const dependencies &after, event &added);
+
+/// These take part in the work that they wait for, and in no other.
+void wait(event scheduled);
+void wait(queue &on);
+/// Waits until nothing holds a gate back but itself.
+void wait_until_started(event gate);
+void finish_gate(event gate);
+
+/// Also asks for the task to be run, if it is deferred.
+progress poll(event scheduled);
+/// The queue's newest task, or an event that has finished.
+event last_task(queue &of);
+
+/// Returns the queue's kept failure, once.
+status take_failure(queue &of);
+
+/// Tasks are numbered from 1 in the order of their submission.
+std::uint64_t last_serial();
+bool finished_up_to(std::uint64_t serial);
+
+/// Whether a task runs only once somebody waits for it.
+bool defers();
+
+} // namespace sheath::runtime::scheduler

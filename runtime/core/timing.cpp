@@ -1,0 +1,31 @@
+// When commands ran, for queues with profiling.
+#include "core/task.hpp"
+
+namespace sheath::runtime {
+
+status make_timing(timing *&made) noexcept {
+  made = new (std::nothrow) timing;
+  if (made == nullptr)
+    return fail(status::memory_allocation, "no memory to profile a command");
+  made->host.submit = now();
+  return status::success;
+}
+
+void retain(timing &times) noexcept { ++times.references; }
+
+void release(timing &times) noexcept {
+  if (--times.references != 0)
+    return;
+  if (times.measured_by != nullptr)
+    times.measured_by->release_marks(times);
+  delete &times;
+}
+
+std::uint64_t submit_time(const timing &times) noexcept { return times.host.submit; }
+
+status read_timing(timing &times, timestamps &read) noexcept {
+  read = times.host;
+  return times.measured_by != nullptr ? times.measured_by->read_timing(times, read) : status::success;
+}
+
+} // namespace sheath::runtime

@@ -1,0 +1,163 @@
+#include "cpu/device.hpp"
+
+#include <algorithm>
+#include <cpuid.h>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace sheath::runtime::cpu {
+namespace {
+
+constexpr std::size_t min_alignment = 256; // as CUDA's, which migrated code may rely on
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr unsigned max_threads = 1024;
+
+int level = 0; ///< an `abi::cpu_level`
+
+int supported_level() {
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+    return 0;
+  const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                    __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                    __builtin_cpu_supports("avx512cd");
+  return wide ? 2 : 1;
+}
+
+status choose_level() {
+  int asked = -1;
+  SHEATH_TRY(read_setting("SHEATH_CPU_LEVEL", {"baseline", "avx2", "avx512"}, asked));
+  if (asked > supported_level())
+    return fail(status::invalid, "SHEATH_CPU_LEVEL asks for instructions that this processor lacks");
+  level = asked >= 0 ? asked : supported_level();
+  return status::success;
+}
+
+/// The processors that a container's quota amounts to.
+unsigned quota_threads() {
+  char text[64] = {};
+  if (std::FILE *file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
+    (void)!std::fread(text, 1, sizeof text - 1, file);
+    std::fclose(file);
+  }
+  char *rest = nullptr;
+  const unsigned long quota = std::strtoul(text, &rest, 10);
+  const unsigned long period = std::strtoul(rest, nullptr, 10);
+  return quota != 0 && period != 0 ? divide_up(quota, period) : max_threads;
+}
+
+status count_threads(std::uint32_t &threads) {
+  const char *asked = std::getenv("SHEATH_CPU_THREADS");
+  if (asked == nullptr || *asked == '\0') {
+    cpu_set_t allowed;
+    const long cores =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    threads = std::clamp<long>(cores, 1, quota_threads());
+    return status::success;
+  }
+  char *rest = nullptr;
+  const long number = std::strtol(asked, &rest, 10);
+  if (*rest != '\0' || number < 1 || number > max_threads)
+    return fail(status::invalid, "SHEATH_CPU_THREADS is '%.64s', but must be from 1 to %u", asked, max_threads);
+  threads = number;
+  return status::success;
+}
+
+void read_name(device_info &info) {
+  unsigned words[13] = {};
+  for (std::size_t leaf = 0; leaf < 3; ++leaf)
+    __get_cpuid(0x8000'0002 + leaf, &words[4 * leaf], &words[4 * leaf + 1], &words[4 * leaf + 2], &words[4 * leaf + 3]);
+  const char *brand = reinterpret_cast<const char *>(words);
+  brand += std::strspn(brand, " ");
+  int length = static_cast<int>(std::strlen(brand));
+  while (length > 0 && brand[length - 1] == ' ')
+    --length;
+  std::snprintf(info.name, sizeof info.name, "%.*s", length > 0 ? length : 3, length > 0 ? brand : "CPU");
+  info.vendor = __builtin_cpu_is("amd") ? "AMD" : __builtin_cpu_is("intel") ? "Intel" : "unknown";
+  info.vendor_id = __builtin_cpu_is("amd") ? 0x1022 : __builtin_cpu_is("intel") ? 0x8086 : 0;
+}
+
+class processor final : public device {
+public:
+  status open_stream(stream *&opened) override {
+    opened = nullptr;
+    return status::success;
+  }
+
+  status allocate(allocation &request, std::size_t alignment, void *&block) override {
+    const bool large = request.bytes >= 2 * huge_page;
+    // Large arrays begin at different offsets, or streams through several of them would fight for one cache set.
+    const std::size_t skew = large ? round_up(next_skew_++ % 16 * 4352, std::max(alignment, min_alignment)) : 0;
+    if (request.bytes > info.global_bytes ||
+        posix_memalign(&block, std::max(alignment, large ? huge_page : min_alignment), request.bytes + skew) != 0)
+      return fail(status::memory_allocation, "the host has no room for %zu bytes", request.bytes);
+    if (large)
+      madvise(block, request.bytes + skew, MADV_HUGEPAGE);
+    request.start = static_cast<char *>(block) + skew;
+    return status::success;
+  }
+
+  status release(memory_kind /*kind*/, void *block) override {
+    std::free(block);
+    return status::success;
+  }
+
+  status pin(const void *start, std::size_t /*bytes*/, void *&for_kernels) override {
+    for_kernels = const_cast<void *>(start);
+    return status::success;
+  }
+
+  status unpin(const void * /*start*/, std::size_t /*bytes*/) override { return status::success; }
+
+  status load(kernel &which, std::uint32_t &max_items) override {
+    if (entry_of(*which.code) == nullptr)
+      return fail(status::kernel_not_supported,
+                  "kernel %s was not built for the CPU (%s); add cpu to the --targets of sheath++",
+                  which.code->source_name, info.architecture);
+    max_items = std::min(which.code->max_items, abi::max_group_size);
+    return status::success;
+  }
+
+  /// Long groups make long vector loops, but each thread should get several.
+  std::uint32_t preferred_items(std::uint64_t work_items) const override {
+    const std::uint64_t share = work_items / (std::uint64_t{4} * info.compute_units);
+    const std::uint64_t least = std::min<std::uint64_t>(divide_up(work_items, info.compute_units), abi::sub_group_size);
+    return std::clamp<std::uint64_t>(share, least, abi::max_group_size);
+  }
+
+private:
+  std::atomic<std::size_t> next_skew_{0};
+};
+
+} // namespace
+
+abi::cpu_entry entry_of(const abi::kernel &code) {
+  for (int each = level; each >= 0; --each)
+    if (code.cpu[each] != nullptr)
+      return code.cpu[each];
+  return nullptr;
+}
+
+status discover(device_list &found) {
+  device_info &info = immortal<processor>().info;
+  SHEATH_TRY(choose_level());
+  SHEATH_TRY(count_threads(info.compute_units));
+  read_name(info);
+  constexpr const char *architectures[] = {"x86-64", "x86-64-v3", "x86-64-v4"};
+  std::snprintf(info.architecture, sizeof info.architecture, "%s", architectures[level]);
+  std::snprintf(info.driver, sizeof info.driver, "%s", SHEATH_VERSION);
+  info.kind = backend::cpu;
+  std::ranges::fill(info.max_items, abi::max_group_size);
+  info.local_bytes = 256 << 10;
+  info.global_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  info.cache_bytes = std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE));
+  info.shares_host_memory = true;
+  found.devices[found.count++] = &immortal<processor>();
+  return status::success;
+}
+
+} // namespace sheath::runtime::cpu

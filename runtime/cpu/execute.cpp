@@ -1,0 +1,121 @@
+#include "cpu/execute.hpp"
+
+#include "cpu/device.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <xmmintrin.h>
+
+namespace sheath::runtime::cpu {
+namespace {
+
+constexpr std::size_t block_bytes = 128 << 10;
+
+/// A thread's local and scratch memory. It is mapped generously, since only the pages that kernels touch count.
+class workspace {
+public:
+  char *at_least(std::size_t bytes) {
+    if (bytes > size_)
+      grow(std::max(bytes, std::size_t{64} << 20));
+    return start_;
+  }
+
+private:
+  // A key's destructor, unlike a thread_local's, leaves the main thread's memory for the destructors of globals.
+  static void release(void *self) {
+    auto &space = *static_cast<workspace *>(self);
+    if (space.size_ != 0)
+      munmap(space.start_, space.size_);
+    space = {};
+  }
+
+  void grow(std::size_t bytes) {
+    static const pthread_key_t key = [] {
+      pthread_key_t made{};
+      pthread_key_create(&made, release);
+      return made;
+    }();
+    release(this);
+    void *mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED)
+      report_fault({status::memory_allocation, "no memory for the work-items of a group"});
+    start_ = static_cast<char *>(mapped);
+    size_ = bytes;
+    pthread_setspecific(key, this);
+  }
+
+  char *start_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+thread_local workspace memory;
+
+void run_groups(const command &work, std::uint64_t first, std::uint64_t last) {
+  const abi::kernel &code = *work.code->code;
+  const std::uint32_t *items = work.shape.items;
+  const std::size_t local_bytes = round_up(work.local_bytes, abi::group_memory_alignment);
+  const std::size_t scratch_bytes = round_up(items[0] * items[1] * items[2], abi::sub_group_size) * code.scratch_per_item;
+  char *local = memory.at_least(local_bytes + scratch_bytes + 1);
+
+  // Results must not depend on which thread ran a group, and the program's own may round or flush differently.
+  constexpr unsigned ieee_control = 0x1f80;
+  constexpr unsigned sticky_flags = 0x3f;
+  const unsigned control = _mm_getcsr();
+  const bool foreign = (control & ~sticky_flags) != ieee_control;
+  if (foreign)
+    _mm_setcsr(ieee_control);
+  entry_of(code)(work.payload, &work.shape, first, last, local, local + local_bytes);
+  if (foreign)
+    _mm_setcsr(control);
+}
+
+/// Doubles the filled part until that is a few pages, which then stay in the cache while they are copied on.
+void fill(char *target, std::size_t bytes, const char *pattern, std::size_t pattern_size) {
+  if (std::equal(pattern + 1, pattern + pattern_size, pattern)) {
+    std::memset(target, *pattern, bytes);
+    return;
+  }
+  std::memcpy(target, pattern, pattern_size);
+  std::size_t step = pattern_size;
+  for (std::size_t done = pattern_size; done < bytes;) {
+    const std::size_t count = std::min(step, bytes - done);
+    std::memcpy(target + done, target, count);
+    done += count;
+    step = done <= 16384 ? done : step;
+  }
+}
+
+std::size_t part_bytes(const command &work) {
+  if (work.kind == command_kind::fill)
+    return round_up(block_bytes, work.payload_size);
+  const auto [low, high] = std::minmax({address_of(work.target), address_of(work.source)});
+  return high - low < work.bytes ? work.bytes : block_bytes; // overlapping ranges are moved in one piece
+}
+
+} // namespace
+
+std::uint64_t count_parts(const command &work) {
+  if (work.kind == command_kind::launch)
+    return std::uint64_t{work.shape.groups[0]} * work.shape.groups[1] * work.shape.groups[2];
+  if (work.kind == command_kind::copy || work.kind == command_kind::fill)
+    return divide_up(work.bytes, part_bytes(work));
+  return 1;
+}
+
+void execute(const command &work, std::uint64_t first, std::uint64_t last) {
+  if (work.kind == command_kind::launch)
+    return run_groups(work, first, last);
+  if (work.kind != command_kind::copy && work.kind != command_kind::fill)
+    return;
+  const std::size_t begin = first * part_bytes(work);
+  const std::size_t bytes = std::min(last * part_bytes(work), work.bytes) - begin;
+  char *target = static_cast<char *>(work.target) + begin;
+  if (work.kind == command_kind::copy)
+    std::memmove(target, static_cast<const char *>(work.source) + begin, bytes);
+  else
+    fill(target, bytes, static_cast<const char *>(work.payload), work.payload_size);
+}
+
+} // namespace sheath::runtime::cpu

@@ -1,0 +1,14 @@
+// Running commands on the host's threads.
+#pragma once
+
+#include <sheath/runtime.hpp>
+
+namespace sheath::runtime::cpu {
+
+/// A command is made of independent parts: the groups of a launch, or the blocks of a copy or a fill.
+std::uint64_t count_parts(const command &work);
+
+/// Runs the parts [first, last) on the calling thread.
+void execute(const command &work, std::uint64_t first, std::uint64_t last);
+
+} // namespace sheath::runtime::cpu

@@ -1,0 +1,42 @@
+#include "cuda/driver.hpp"
+
+#include <dlfcn.h>
+
+namespace sheath::runtime::cuda {
+namespace {
+
+template <class Function> status bind(void *library, const char *symbol, Function *&function) {
+  function = reinterpret_cast<Function *>(dlsym(library, symbol));
+  if (function == nullptr)
+    return fail(status::platform, "the NVIDIA driver is too old: it lacks %s", symbol);
+  return status::success;
+}
+
+/// The errors with which the driver reports that a kernel went wrong as it ran.
+bool is_kernel_fault(result code) { return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719); }
+
+} // namespace
+
+driver_functions driver;
+
+status load_driver() {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr)
+    return fail(status::platform, "the NVIDIA driver is not installed (%s)", dlerror());
+#define SHEATH_CUDA_BIND(name, symbol, ...) SHEATH_TRY(bind(library, #symbol, driver.name));
+  SHEATH_CUDA_FUNCTIONS(SHEATH_CUDA_BIND)
+#undef SHEATH_CUDA_BIND
+  return check(driver.init(0), "starting");
+}
+
+status driver_failure(result code, const char *doing) {
+  const char *text = nullptr;
+  if (driver.error_text(code, &text) != ok || text == nullptr)
+    text = "unknown error";
+  const status kind = code == out_of_memory   ? status::memory_allocation
+                      : is_kernel_fault(code) ? status::kernel
+                                              : status::runtime;
+  return fail(kind, "CUDA failed while %s: %s (error %d)", doing, text, code);
+}
+
+} // namespace sheath::runtime::cuda

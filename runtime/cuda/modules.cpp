@@ -1,0 +1,94 @@
+// Choosing and loading the code of a source file for a GPU.
+#include "cuda/device.hpp"
+
+#include <algorithm>
+
+namespace sheath::runtime::cuda {
+namespace {
+
+struct loaded_image {
+  handle modules[max_devices] = {};
+};
+
+/// Machine code runs on later GPUs of its major version, and PTX on all later ones.
+bool runs_on(const abi::cuda_code &code, std::uint32_t architecture) {
+  return code.architecture <= architecture && (code.is_ptx != 0 || code.architecture / 10 == architecture / 10);
+}
+
+const abi::cuda_code *best_code(const abi::image &image, std::uint32_t architecture) {
+  const auto merit = [](const abi::cuda_code &code) { return std::pair(code.is_ptx == 0, code.architecture); };
+  const abi::cuda_code *best = nullptr;
+  for (const abi::cuda_code &each : std::span(image.cuda, image.cuda_count))
+    if (runs_on(each, architecture) && (best == nullptr || merit(each) > merit(*best)))
+      best = &each;
+  return best;
+}
+
+status wrong_architecture(const kernel &which, const device_info &info) {
+  const status code = fail(status::kernel_not_supported, "kernel %.200s was built for %s", which.code->source_name,
+                           which.image->cuda_count == 0 ? "no NVIDIA GPU, " : "");
+  std::uint32_t named = 0;
+  for (const abi::cuda_code &each : std::span(which.image->cuda, which.image->cuda_count))
+    if (std::exchange(named, each.architecture) != each.architecture)
+      (void)fail(code, "%ssm_%u, ", last_message(), each.architecture);
+  return fail(code, "%sbut %s is %s; add %s to the --targets of sheath++, or set SHEATH_DEVICE=cpu", last_message(),
+              info.name, info.architecture, info.architecture);
+}
+
+} // namespace
+
+status gpu::load_module(const kernel &which, handle &module) {
+  static std::mutex all_images;
+  const std::scoped_lock lock(all_images);
+  abi::image &image = *which.image;
+  if (image.loaded == nullptr)
+    image.loaded = new (std::nothrow) loaded_image;
+  if (image.loaded == nullptr)
+    return fail(status::memory_allocation, "no memory to load kernels");
+
+  handle &kept = static_cast<loaded_image *>(image.loaded)->modules[info.index];
+  if (kept == nullptr) {
+    const abi::cuda_code *code = best_code(image, architecture_);
+    if (code == nullptr)
+      return wrong_architecture(which, info);
+    SHEATH_TRY(check(driver.load_module(&module, code->data), "loading kernels"));
+    kept = module;
+  }
+  module = kept;
+  return status::success;
+}
+
+status gpu::load_function(kernel &which) {
+  const std::scoped_lock lock(first_use_);
+  auto &loaded = which.cuda[info.index];
+  if (loaded.function != nullptr)
+    return status::success;
+
+  constexpr const char *doing = "loading a kernel";
+  handle module = nullptr;
+  handle function = nullptr;
+  int max_threads = 0;
+  int static_bytes = 0;
+  SHEATH_TRY(enter());
+  SHEATH_TRY(load_module(which, module));
+  SHEATH_TRY(check(driver.find_function(&function, module, which.code->cuda_name), doing));
+  SHEATH_TRY(check(driver.get_function_attribute(&max_threads, function_attribute::max_threads, function), doing));
+  SHEATH_TRY(check(driver.get_function_attribute(&static_bytes, function_attribute::static_shared_bytes, function), doing));
+  std::uint32_t all_bytes = 0;
+  SHEATH_TRY(read(attribute::max_shared_bytes, all_bytes));
+  SHEATH_TRY(check(driver.set_function_attribute(function, function_attribute::max_dynamic_shared_bytes,
+                                                 static_cast<int>(all_bytes) - static_bytes),
+                   doing));
+  loaded.max_items = std::min<std::uint32_t>(max_threads, which.code->max_items);
+  std::atomic_ref(loaded.function).store(function, std::memory_order_release);
+  return status::success;
+}
+
+status gpu::load(kernel &which, std::uint32_t &max_items) {
+  if (std::atomic_ref(which.cuda[info.index].function).load(std::memory_order_acquire) == nullptr)
+    SHEATH_TRY(load_function(which));
+  max_items = which.cuda[info.index].max_items;
+  return status::success;
+}
+
+} // namespace sheath::runtime::cuda
