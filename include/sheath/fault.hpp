@@ -4,7 +4,7 @@
 namespace sheath {
 
 /// How a call of the runtime ended. The names and values are those of `sycl::errc`.
-enum class [[nodiscard]] status : int {
+enum class [[nodiscard]] status_code : int {
   success,
   runtime,
   kernel,
@@ -22,20 +22,20 @@ enum class [[nodiscard]] status : int {
   backend_mismatch,
 };
 
-struct fault {
-  status code;
+struct fault_report {
+  status_code code;
   const char *message;
 };
 
-using fault_handler = void (*)(const fault &);
+using fault_handler = void (*)(const fault_report &);
 
 /// Installs a handler, or the default one if it is null, and returns the one before. The default prints the fault.
 fault_handler set_fault_handler(fault_handler handler) noexcept;
 
 /// Calls the handler. If that returns, the program ends with a failing status, without running destructors.
-[[noreturn]] void report_fault(const fault &what) noexcept;
+[[noreturn]] void report_fault(const fault_report &what) noexcept;
 
 /// The code as it is spelled in `sycl::errc`.
-const char *name_of(status code) noexcept;
+const char *name_of(status_code code) noexcept;
 
 } // namespace sheath

@@ -7,8 +7,14 @@
 
 namespace sheath::runtime {
 
+using status = status_code;
+
 /// Explains the last failing status that this thread was given.
 const char *last_message() noexcept;
+
+/// A recursive lock for the state that the headers keep, which spares them <mutex>.
+void lock_headers() noexcept;
+void unlock_headers() noexcept;
 
 // Devices ------------------------------------------------------------------------------------------------------------
 
@@ -30,6 +36,7 @@ struct device_info {
   std::uint32_t local_bytes;
   std::uint64_t global_bytes;
   std::uint64_t cache_bytes;
+  bool corrects_errors;
   bool shares_host_memory; ///< the CPU, or an integrated GPU
   bool shared_is_managed;  ///< whether shared USM is CUDA managed memory
 };
@@ -42,6 +49,7 @@ const char *name_of(backend kind) noexcept;
 device *device_at(backend kind, std::size_t index) noexcept;
 /// Why a back end has no device, or null if it has one.
 const char *why_absent(backend kind) noexcept;
+inline constexpr const char *why_no_opencl = "this version of Sheath has no OpenCL back end";
 /// The device that `SHEATH_DEVICE` names, or else a GPU, or else the CPU.
 status default_device(device *&chosen) noexcept;
 const device_info &info_of(const device &of) noexcept;
@@ -138,7 +146,8 @@ status depend(dependencies &all, queue *user, event on) noexcept;
 status open_queue(device &on, bool in_order, queue *&opened) noexcept;
 /// Does not block. The queue's commands still run.
 void close_queue(queue &closed) noexcept;
-backend backend_of(const queue &of) noexcept;
+/// For an event of no queue, the back end of the default device.
+backend backend_of(event of) noexcept;
 
 /// Allocates nothing. It blocks only while the runtime holds as many commands as it can.
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept;
@@ -174,8 +183,11 @@ struct recording;
 
 /// From here to `end_recording`, this thread's commands for `on` may be held back and sent together. Any other call
 /// that could tell the difference sends them first. `kept` starts as null, and remembers the previous run.
-status begin_recording(queue &on, recording *&kept) noexcept;
-status end_recording(recording *kept) noexcept;
+/// `began` is false, and there is nothing to end, if the queue gains nothing or the thread is already recording.
+status begin_recording(queue &on, recording *&kept, bool &began) noexcept;
+/// Sends what this thread has held back.
+status flush_recording() noexcept;
+status end_recording() noexcept;
 void discard(recording *kept) noexcept;
 
 } // namespace sheath::runtime

@@ -52,7 +52,7 @@ status default_device(device *&chosen) noexcept {
   int asked = -1;
   SHEATH_TRY(read_setting("SHEATH_DEVICE", {"cpu", "cuda", "opencl"}, asked));
   if (asked >= static_cast<int>(std::size(backends)))
-    return fail(status::runtime, "there is no opencl device: this runtime has no OpenCL back end");
+    return fail(status::runtime, "there is no opencl device: %s", why_no_opencl);
   if (asked >= 0)
     return first_device(backends[asked], chosen);
   const device_list &gpus = devices_of(backend::cuda);

@@ -8,7 +8,7 @@
 namespace sheath {
 namespace {
 
-void print_fault(const fault &what) { std::fprintf(stderr, "sheath: fault (%s): %s\n", name_of(what.code), what.message); }
+void print_fault(const fault_report &what) { std::fprintf(stderr, "sheath: fault (%s): %s\n", name_of(what.code), what.message); }
 
 std::atomic<fault_handler> installed{print_fault};
 
@@ -18,7 +18,7 @@ fault_handler set_fault_handler(fault_handler handler) noexcept {
   return installed.exchange(handler != nullptr ? handler : print_fault);
 }
 
-void report_fault(const fault &what) noexcept {
+void report_fault(const fault_report &what) noexcept {
   static thread_local bool handling = false;
   const fault_handler handler = handling ? print_fault : installed.load(); // a handler may itself fail
   handling = true;
@@ -28,7 +28,7 @@ void report_fault(const fault &what) noexcept {
   std::_Exit(EXIT_FAILURE);
 }
 
-const char *name_of(status code) noexcept {
+const char *name_of(status_code code) noexcept {
   static constexpr const char *names[] = {
       "success", "runtime", "kernel", "accessor", "nd_range", "event", "kernel_argument", "build", "invalid",
       "memory_allocation", "platform", "profiling", "feature_not_supported", "kernel_not_supported", "backend_mismatch"};

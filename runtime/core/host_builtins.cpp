@@ -14,7 +14,7 @@ using sheath::abi::order;
 using sheath::abi::scope;
 
 [[noreturn]] void outside_kernel() {
-  sheath::report_fault({sheath::status::invalid, "a work-item or group function was called outside a kernel"});
+  sheath::report_fault({sheath::status_code::invalid, "a work-item or group function was called outside a kernel"});
 }
 
 template <class Float, class Bits> Bits combine(atomic_op op, Bits old, Bits operand) {

@@ -1,6 +1,5 @@
 // The table of USM allocations.
 #include "core/device.hpp"
-#include "core/recording.hpp"
 #include "core/scheduler.hpp"
 
 #include <bit>

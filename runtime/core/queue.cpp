@@ -88,7 +88,10 @@ status open_queue(device &on, bool in_order, queue *&opened) noexcept { return s
 
 void close_queue(queue &closed) noexcept { scheduler::close(closed); }
 
-backend backend_of(const queue &of) noexcept { return of.home->info.kind; }
+backend backend_of(event of) noexcept {
+  device *home = of.owner != nullptr ? of.owner->home : nullptr;
+  return home != nullptr || default_device(home) == status::success ? home->info.kind : backend::cpu;
+}
 
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
   const bool direct = can_go_direct(to, work, after);

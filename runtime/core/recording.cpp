@@ -50,7 +50,6 @@ struct recording {
   std::size_t current = 0; ///< the segment being filled
   std::size_t held = 0;    ///< commands in it so far
   bool repeats = true;     ///< whether they have the form that they had last time
-  unsigned depth = 0;
 
   void hold(const command &work);
   status flush();
@@ -141,15 +140,13 @@ bool record(queue &to, const command &work) {
   return true;
 }
 
-status flush_recording() { return active != nullptr ? active->flush() : status::success; }
+status flush_recording() noexcept { return active != nullptr ? active->flush() : status::success; }
 
-status begin_recording(queue &on, recording *&kept) noexcept {
-  if (on.direct == nullptr || !on.in_order) // the scheduler's pool is already a list that costs nothing to fill
+status begin_recording(queue &on, recording *&kept, bool &began) noexcept {
+  // On the CPU the scheduler's pool is already a list that costs nothing to fill. An inner sequence is part of the outer.
+  began = false;
+  if (on.direct == nullptr || !on.in_order || active != nullptr)
     return status::success;
-  if (active != nullptr) { // an inner sequence is part of the outer one
-    active->depth += active == kept;
-    return status::success;
-  }
   if (kept == nullptr)
     kept = new (std::nothrow) recording;
   if (kept == nullptr)
@@ -158,17 +155,12 @@ status begin_recording(queue &on, recording *&kept) noexcept {
     kept->forget();
   kept->on = &on;
   kept->current = 0;
-  kept->depth = 1;
+  began = true;
   active = kept;
   return status::success;
 }
 
-status end_recording(recording *kept) noexcept {
-  if (kept == nullptr || kept != active || --kept->depth != 0)
-    return status::success;
-  active = nullptr;
-  return kept->flush();
-}
+status end_recording() noexcept { return std::exchange(active, nullptr)->flush(); }
 
 void discard(recording *kept) noexcept {
   if (kept != nullptr)

@@ -11,7 +11,4 @@ inline constexpr std::uint64_t recorded_serial = UINT64_MAX;
 /// Holds a command back, if this thread is recording for the queue and the command can be part of a batch.
 bool record(queue &to, const command &work);
 
-/// Sends what this thread has held back.
-status flush_recording();
-
 } // namespace sheath::runtime

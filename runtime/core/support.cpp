@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <mutex>
 
 namespace sheath::runtime {
 namespace {
@@ -14,6 +15,9 @@ thread_local char message[max_message];
 } // namespace
 
 const char *last_message() noexcept { return message; }
+
+void lock_headers() noexcept { immortal<std::recursive_mutex>().lock(); }
+void unlock_headers() noexcept { immortal<std::recursive_mutex>().unlock(); }
 
 status fail(status code, const char *format, ...) {
   char text[max_message]; // an argument may be the last message

@@ -10,7 +10,7 @@
 /// Returns from the calling function if a call fails.
 #define SHEATH_TRY(call)                                                                                               \
   do {                                                                                                                 \
-    if (const ::sheath::status tried = (call); tried != ::sheath::status::success)                                     \
+    if (const ::sheath::status_code tried = (call); tried != ::sheath::status_code::success)                                     \
       return tried;                                                                                                    \
   } while (false)
 

@@ -37,12 +37,13 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
   SHEATH_TRY(check(driver.device_memory(&memory, ordinal), "describing a device"));
   SHEATH_TRY(check(driver.version(&version), "describing a device"));
 
-  std::uint32_t major = 0, minor = 0, kilohertz = 0, cache = 0, integrated = 0, concurrent = 0, in_place = 0;
+  std::uint32_t major = 0, minor = 0, kilohertz = 0, cache = 0, integrated = 0, concurrent = 0, in_place = 0, ecc = 0;
   const std::pair<attribute, std::uint32_t *> wanted[] = {
       {attribute::major, &major},
       {attribute::minor, &minor},
       {attribute::kilohertz, &kilohertz},
       {attribute::cache_bytes, &cache},
+      {attribute::error_correction, &ecc},
       {attribute::integrated, &integrated},
       {attribute::concurrent_managed_access, &concurrent},
       {attribute::host_pointer_for_registered_memory, &in_place},
@@ -67,6 +68,7 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
   info.local_bytes -= reserved_shared_bytes;
   info.global_bytes = memory;
   info.cache_bytes = cache;
+  info.corrects_errors = ecc != 0;
   info.shares_host_memory = integrated != 0;
   info.shared_is_managed = shared_memory_setting == managed || (shared_memory_setting != pinned && concurrent != 0);
   return status::success;

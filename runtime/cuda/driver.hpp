@@ -23,6 +23,7 @@ enum class attribute : int {
   kilohertz = 13,
   multiprocessors = 16,
   integrated = 18,
+  error_correction = 32,
   cache_bytes = 38,
   major = 75,
   minor = 76,

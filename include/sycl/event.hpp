@@ -1,0 +1,122 @@
+// sycl::event. It is a value that allocates nothing, unless its queue has profiling.
+#pragma once
+
+#include <sycl/aspect.hpp>
+#include <sycl/exception_list.hpp>
+
+namespace sycl {
+
+namespace info {
+
+/// The values are those of `sheath::runtime::progress`.
+enum class event_command_status { submitted, running, complete };
+
+namespace event {
+struct command_execution_status {
+  using return_type = event_command_status;
+};
+} // namespace event
+
+namespace event_profiling {
+struct command_submit {
+  using return_type = std::uint64_t;
+};
+struct command_start : command_submit {};
+struct command_end : command_submit {};
+} // namespace event_profiling
+
+} // namespace info
+
+class event {
+public:
+  event() = default;
+  event(const event &other) noexcept : state_(other.state_), times_(other.times_) {
+    if (times_ != nullptr)
+      detail::runtime::retain(*times_);
+  }
+  event &operator=(event other) noexcept {
+    state_ = other.state_;
+    std::swap(times_, other.times_);
+    return *this;
+  }
+  ~event() {
+    if (times_ != nullptr)
+      detail::runtime::release(*times_);
+  }
+
+  backend get_backend() const noexcept { return static_cast<backend>(detail::runtime::backend_of(state_)); }
+
+  /// The specification lets an implementation leave out finished commands. This one names none.
+  std::vector<event> get_wait_list() const { return {}; }
+
+  void wait() const { detail::check(detail::runtime::wait(state_)); }
+
+  void wait_and_throw() const {
+    wait();
+    detail::report_errors(nullptr);
+  }
+
+  static void wait(const std::vector<event> &events) {
+    for (const event &each : events)
+      each.wait();
+  }
+
+  static void wait_and_throw(const std::vector<event> &events) {
+    wait(events);
+    detail::report_errors(nullptr);
+  }
+
+  template <class Descriptor> typename Descriptor::return_type get_info() const {
+    static_assert(std::is_same_v<Descriptor, info::event::command_execution_status>);
+    detail::runtime::progress progress{};
+    detail::check(detail::runtime::poll(state_, progress));
+    return static_cast<info::event_command_status>(progress);
+  }
+
+  template <class Descriptor> typename Descriptor::return_type get_profiling_info() const {
+    if (times_ == nullptr)
+      detail::raise(errc::invalid, "the event's queue was not constructed with property::queue::enable_profiling");
+    if constexpr (std::is_same_v<Descriptor, info::event_profiling::command_submit>)
+      return detail::runtime::submit_time(*times_);
+    wait();
+    detail::runtime::timestamps read{};
+    detail::check(detail::runtime::read_timing(*times_, read));
+    return std::is_same_v<Descriptor, info::event_profiling::command_start> ? read.start : read.end;
+  }
+
+  friend bool operator==(const event &a, const event &b) {
+    return a.state_.owner == b.state_.owner && a.state_.scheduled == b.state_.scheduled &&
+           a.state_.serial == b.state_.serial;
+  }
+  friend bool operator!=(const event &a, const event &b) { return !(a == b); }
+
+private:
+  friend detail::inside;
+  friend handler;
+
+  detail::runtime::event state_{};
+  detail::runtime::timing *times_ = nullptr;
+};
+
+namespace detail {
+
+/// A parameter that takes an event, a vector of them or a braced list, and copies none.
+class event_list {
+public:
+  event_list() = default;
+  event_list(const event &one) : first_(&one), count_(1) {}
+  event_list(const std::vector<event> &many) : first_(many.data()), count_(many.size()) {}
+  event_list(const std::initializer_list<event> &many) : first_(many.begin()), count_(many.size()) {}
+
+  const event *begin() const { return first_; }
+  const event *end() const { return first_ + count_; }
+
+private:
+  const event *first_ = nullptr;
+  std::size_t count_ = 0;
+};
+
+} // namespace detail
+} // namespace sycl
+
+SHEATH_SYCL_HASH(sycl::event, sycl::detail::inside::state(object).serial);

@@ -1,0 +1,62 @@
+// sheath devices: what a compiled program would find on this machine.
+#include "command.hpp"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <sheath/runtime.hpp>
+
+namespace sheath::tool {
+namespace {
+
+const char *shared_memory_of(const runtime::device_info &info) {
+  return info.kind == runtime::backend::cpu ? "host" : info.shared_is_managed ? "managed" : "pinned";
+}
+
+llvm::json::Object to_json(const runtime::device_info &info, bool is_default) {
+  return llvm::json::Object{
+      {"backend", runtime::name_of(info.kind)}, {"index", info.index},
+      {"name", report::json_text(info.name)},   {"architecture", std::string(info.architecture)},
+      {"driver", std::string(info.driver)},     {"compute_units", info.compute_units},
+      {"memory_bytes", info.global_bytes},      {"local_memory_bytes", info.local_bytes},
+      {"shared_memory", shared_memory_of(info)}, {"default", is_default},
+  };
+}
+
+std::string to_text(const runtime::device_info &info, bool is_default) {
+  const bool is_cpu = info.kind == runtime::backend::cpu;
+  return llvm::formatv("{0,-7} {1} ({2}, {3} {4}, {5:f1} GiB{6}){7}\n", runtime::name_of(info.kind),
+                       llvm::StringRef(info.name), llvm::StringRef(info.architecture), info.compute_units,
+                       is_cpu ? "threads" : "multiprocessors", static_cast<double>(info.global_bytes) / (1 << 30),
+                       is_cpu ? "" : std::string(", ") + shared_memory_of(info) + " shared memory",
+                       is_default ? " [default]" : "");
+}
+
+llvm::Expected<report::result> list_devices(llvm::ArrayRef<std::string> /*compiler_flags*/) {
+  report::result outcome;
+  runtime::device *chosen = nullptr;
+  if (runtime::default_device(chosen) != status_code::success)
+    outcome.findings.push_back({.rule = "devices.no-default", .message = runtime::last_message()});
+
+  llvm::json::Array present;
+  llvm::json::Array absent;
+  const auto add_absent = [&](llvm::StringRef backend, llvm::StringRef why) {
+    absent.push_back(llvm::json::Object{{"backend", backend}, {"reason", report::json_text(why)}});
+    outcome.summary += llvm::formatv("{0,-7} absent: {1}\n", backend, why);
+  };
+  for (const runtime::backend kind : runtime::backends) {
+    if (const char *why = runtime::why_absent(kind))
+      add_absent(runtime::name_of(kind), why);
+    for (std::size_t index = 0; const runtime::device *each = runtime::device_at(kind, index); ++index) {
+      present.push_back(to_json(runtime::info_of(*each), each == chosen));
+      outcome.summary += to_text(runtime::info_of(*each), each == chosen);
+    }
+  }
+  add_absent("opencl", runtime::why_no_opencl);
+  outcome.details["devices"] = std::move(present);
+  outcome.details["absent"] = std::move(absent);
+  return outcome;
+}
+
+command devices("devices", "List devices, and why a back end is absent", "sheath devices", list_devices);
+
+} // namespace
+} // namespace sheath::tool
