@@ -22,6 +22,7 @@ include(cmake/dependencies.cmake)
 include(cmake/build_cache.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(runtime)
 add_subdirectory(src)
 add_subdirectory(tools)
 add_subdirectory(examples)

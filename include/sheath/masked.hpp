@@ -7,7 +7,8 @@
 namespace sheath::masked {
 
 /// The value of lane `source % 32`. It is unspecified if that lane does not take part.
-template <class T> T shuffle(unsigned mask, const T &value, unsigned source) {
+template <class T>
+T shuffle(unsigned mask, const T &value, unsigned source) {
   return sycl::detail::shuffle(mask, value, source);
 }
 

@@ -15,7 +15,8 @@ public:
   /// Calls `submit`, every time, and has the same effect as that call. On an in-order queue of a GPU, the commands that
   /// it gives to `on` are held back until it waits or returns. A run of them that repeats the last call's becomes one
   /// CUDA graph, even if kernels have new arguments. Meanwhile no other thread may use this object or the queue.
-  template <class Function> void run(sycl::queue &on, Function &&submit) {
+  template <class Function>
+  void run(sycl::queue &on, Function &&submit) {
     const scope recording(on, *this);
     submit();
     sycl::detail::check(runtime::flush_recording());

@@ -69,9 +69,13 @@ constexpr int backends_with(aspect which) {
 
 } // namespace detail
 
-template <aspect Aspect> struct any_device_has : std::bool_constant<detail::backends_with(Aspect) != 0> {};
-template <aspect Aspect> struct all_devices_have : std::bool_constant<detail::backends_with(Aspect) == 2> {};
-template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
-template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
+template <aspect Aspect>
+struct any_device_has : std::bool_constant<detail::backends_with(Aspect) != 0> {};
+template <aspect Aspect>
+struct all_devices_have : std::bool_constant<detail::backends_with(Aspect) == 2> {};
+template <aspect Aspect>
+inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+template <aspect Aspect>
+inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
 
 } // namespace sycl

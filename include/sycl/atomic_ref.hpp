@@ -60,9 +60,14 @@ public:
   bool compare_exchange_strong(T &expected, T desired, memory_order success, memory_order failure,
                                memory_scope scope = DefaultScope) const noexcept {
     const bool both = success == memory_order::release && failure == memory_order::acquire;
-    return compare_exchange_strong(expected, desired, both ? memory_order::acq_rel : success > failure ? success : failure, scope);
+    return compare_exchange_strong(expected, desired,
+                                   both                ? memory_order::acq_rel
+                                   : success > failure ? success
+                                                       : failure,
+                                   scope);
   }
-  template <class... Rest> bool compare_exchange_weak(T &expected, T desired, Rest... rest) const noexcept {
+  template <class... Rest>
+  bool compare_exchange_weak(T &expected, T desired, Rest... rest) const noexcept {
     return compare_exchange_strong(expected, desired, rest...);
   }
 
@@ -72,12 +77,21 @@ public:
   }
   SHEATH_ATOMIC_UPDATE(exchange, T, op::exchange, to_bits(value))
   SHEATH_ATOMIC_UPDATE(fetch_add, difference_type, is_float ? op::float_add : op::add, step(value))
-  SHEATH_ATOMIC_UPDATE(fetch_sub, difference_type, is_float ? op::float_add : op::subtract, step(is_float ? -value : value))
+  SHEATH_ATOMIC_UPDATE(fetch_sub, difference_type, is_float ? op::float_add : op::subtract,
+                       step(is_float ? -value : value))
   SHEATH_ATOMIC_UPDATE(fetch_and, T, op::bit_and, mask(value))
   SHEATH_ATOMIC_UPDATE(fetch_or, T, op::bit_or, mask(value))
   SHEATH_ATOMIC_UPDATE(fetch_xor, T, op::bit_xor, mask(value))
-  SHEATH_ATOMIC_UPDATE(fetch_min, T, is_float ? op::float_min : std::is_signed_v<T> ? op::signed_min : op::unsigned_min, to_bits(value))
-  SHEATH_ATOMIC_UPDATE(fetch_max, T, is_float ? op::float_max : std::is_signed_v<T> ? op::signed_max : op::unsigned_max, to_bits(value))
+  SHEATH_ATOMIC_UPDATE(fetch_min, T,
+                       is_float              ? op::float_min
+                       : std::is_signed_v<T> ? op::signed_min
+                                             : op::unsigned_min,
+                       to_bits(value))
+  SHEATH_ATOMIC_UPDATE(fetch_max, T,
+                       is_float              ? op::float_max
+                       : std::is_signed_v<T> ? op::signed_max
+                                             : op::unsigned_max,
+                       to_bits(value))
 #undef SHEATH_ATOMIC_UPDATE
 
   T operator+=(difference_type value) const noexcept { return T(wrapping(fetch_add(value)) + value); }

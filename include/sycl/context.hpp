@@ -55,7 +55,10 @@ public:
   platform get_platform() const { return state_->devices.front().get_platform(); }
   std::vector<device> get_devices() const { return state_->devices; }
 
-  template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::of(*this); }
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
+    return Descriptor::of(*this);
+  }
   SHEATH_SYCL_PROPERTY_MEMBERS(state_->properties)
 
   friend bool operator==(const context &a, const context &b) { return a.state_.get() == b.state_.get(); }

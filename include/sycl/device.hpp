@@ -8,7 +8,15 @@ namespace sycl {
 
 namespace info {
 enum class partition_property { no_partition, partition_equally, partition_by_counts, partition_by_affinity_domain };
-enum class partition_affinity_domain { not_applicable, numa, L4_cache, L3_cache, L2_cache, L1_cache, next_partitionable };
+enum class partition_affinity_domain {
+  not_applicable,
+  numa,
+  L4_cache,
+  L3_cache,
+  L2_cache,
+  L1_cache,
+  next_partitionable
+};
 } // namespace info
 
 namespace detail {
@@ -18,7 +26,8 @@ inline constexpr bool is_selector =
     std::conjunction_v<std::negation<std::is_same<T, device>>, std::is_invocable_r<int, const T &, const device &>>;
 
 struct select_default;
-template <info::device_type Type> struct select_type;
+template <info::device_type Type>
+struct select_type;
 
 } // namespace detail
 
@@ -26,7 +35,8 @@ class device {
 public:
   device() { detail::check(detail::runtime::default_device(state_)); }
 
-  template <class Selector, detail::when<detail::is_selector<Selector>> = 0> explicit device(const Selector &score) {
+  template <class Selector, detail::when<detail::is_selector<Selector>> = 0>
+  explicit device(const Selector &score) {
     if constexpr (std::is_base_of_v<detail::select_default, Selector>) {
       *this = device();
     } else {
@@ -52,7 +62,8 @@ public:
   bool has_extension(const std::string & /*name*/) const { return false; }
   platform get_platform() const;
 
-  template <class Descriptor> typename Descriptor::return_type get_info() const {
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
     return Descriptor::of(*this, facts());
   }
 

@@ -10,9 +10,11 @@ struct select_default {
   int operator()(const device &candidate) const { return candidate == device() ? 1 : 0; }
 };
 
-template <info::device_type Type> struct select_type {
+template <info::device_type Type>
+struct select_type {
   int operator()(const device &candidate) const {
-    const bool fits = Type == info::device_type::cpu ? candidate.is_cpu() : Type == info::device_type::gpu && candidate.is_gpu();
+    const bool fits =
+        Type == info::device_type::cpu ? candidate.is_cpu() : Type == info::device_type::gpu && candidate.is_gpu();
     return fits ? 1 : -1;
   }
 };
@@ -39,7 +41,8 @@ inline constexpr detail::select_type<info::device_type::cpu> cpu_selector_v{};
 inline constexpr detail::select_type<info::device_type::gpu> gpu_selector_v{};
 inline constexpr detail::select_type<info::device_type::accelerator> accelerator_selector_v{};
 
-inline detail::select_aspects aspect_selector(const std::vector<aspect> &wanted, const std::vector<aspect> &denied = {}) {
+inline detail::select_aspects aspect_selector(const std::vector<aspect> &wanted,
+                                              const std::vector<aspect> &denied = {}) {
   return {wanted, denied};
 }
 
@@ -48,7 +51,10 @@ detail::select_aspects aspect_selector(Aspects... wanted) {
   return {{wanted...}, {}};
 }
 
-template <aspect... Wanted> detail::select_aspects aspect_selector() { return {{Wanted...}, {}}; }
+template <aspect... Wanted>
+detail::select_aspects aspect_selector() {
+  return {{Wanted...}, {}};
+}
 
 /// The selector classes of SYCL 1.2.1.
 class device_selector {
@@ -59,7 +65,8 @@ public:
 };
 
 namespace detail {
-template <class Selector> struct selector_class : device_selector, Selector {
+template <class Selector>
+struct selector_class : device_selector, Selector {
   int operator()(const device &candidate) const override { return Selector::operator()(candidate); }
 };
 } // namespace detail

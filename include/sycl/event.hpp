@@ -66,14 +66,16 @@ public:
     detail::report_errors(nullptr);
   }
 
-  template <class Descriptor> typename Descriptor::return_type get_info() const {
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
     static_assert(std::is_same_v<Descriptor, info::event::command_execution_status>);
     detail::runtime::progress progress{};
     detail::check(detail::runtime::poll(state_, progress));
     return static_cast<info::event_command_status>(progress);
   }
 
-  template <class Descriptor> typename Descriptor::return_type get_profiling_info() const {
+  template <class Descriptor>
+  typename Descriptor::return_type get_profiling_info() const {
     if (times_ == nullptr)
       detail::raise(errc::invalid, "the event's queue was not constructed with property::queue::enable_profiling");
     if constexpr (std::is_same_v<Descriptor, info::event_profiling::command_submit>)

@@ -29,7 +29,8 @@ static_assert(static_cast<int>(errc::backend_mismatch) == static_cast<int>(sheat
 
 } // namespace sycl
 
-template <> struct std::is_error_code_enum<sycl::errc> : std::true_type {};
+template <>
+struct std::is_error_code_enum<sycl::errc> : std::true_type {};
 
 namespace sycl {
 

@@ -19,7 +19,8 @@ private:
 namespace detail {
 
 /// The members that group and nd_item have in common.
-template <int Dimensions> class group_copies {
+template <int Dimensions>
+class group_copies {
 public:
   template <class T, class U, access::decorated D>
   device_event async_work_group_copy(local_ptr<T, D> target, global_ptr<U, D> source, std::size_t count,
@@ -33,11 +34,15 @@ public:
     return copy<T>(target.get(), target_stride, source.get(), 1, count);
   }
 
-  template <class... Events> void wait_for(Events... /*events*/) const noexcept { __sheath_barrier(sheath::abi::fence_all); }
+  template <class... Events>
+  void wait_for(Events... /*events*/) const noexcept {
+    __sheath_barrier(sheath::abi::fence_all);
+  }
 
 private:
   template <class T>
-  static device_event copy(T *target, std::size_t target_stride, const T *source, std::size_t source_stride, std::size_t count) {
+  static device_event copy(T *target, std::size_t target_stride, const T *source, std::size_t source_stride,
+                           std::size_t count) {
     for (std::size_t i = item_number<Dimensions>(); i < count; i += item_count<Dimensions>())
       target[i * target_stride] = source[i * source_stride];
     return inside::make<device_event>();
@@ -46,7 +51,8 @@ private:
 
 } // namespace detail
 
-template <int Dimensions> class group : public detail::group_copies<Dimensions> {
+template <int Dimensions>
+class group : public detail::group_copies<Dimensions> {
 public:
   using id_type = id<Dimensions>;
   using range_type = range<Dimensions>;
@@ -81,8 +87,10 @@ public:
   range_type get_global_range() const noexcept { return get_group_range() * size_; }
   std::size_t get_global_range(int dimension) const noexcept { return get_global_range()[dimension]; }
 
-  template <class Function> void parallel_for_work_item(const Function &function) const;
-  template <class Function> void parallel_for_work_item(range_type logical, const Function &function) const;
+  template <class Function>
+  void parallel_for_work_item(const Function &function) const;
+  template <class Function>
+  void parallel_for_work_item(range_type logical, const Function &function) const;
 
   /// A work-item sees only its own group.
   friend bool operator==(const group & /*a*/, const group & /*b*/) { return true; }

@@ -9,7 +9,8 @@ namespace sycl {
 namespace detail {
 
 /// Calls `step` with 1, 2, 4, 8 and 16.
-template <class Step> void for_each_distance(const Step &step) {
+template <class Step>
+void for_each_distance(const Step &step) {
   step(1U);
   step(2U);
   step(4U);
@@ -18,7 +19,8 @@ template <class Step> void for_each_distance(const Step &step) {
 }
 
 /// Each lane gets the combination of the values from lane 0 to its own.
-template <class T, class Operation> T scan_lanes(T value, const Operation &combine) {
+template <class T, class Operation>
+T scan_lanes(T value, const Operation &combine) {
   for_each_distance([&](unsigned distance) {
     const T before = shuffle(all_lanes, value, __sheath_lane() - distance);
     if (__sheath_lane() >= distance)
@@ -28,13 +30,15 @@ template <class T, class Operation> T scan_lanes(T value, const Operation &combi
 }
 
 /// Calls `visit(number, total)` for each sub-group in order. `scanned` is from `scan_lanes`.
-template <class T, class Visit> void for_each_total(const sub_group &own, const T &scanned, const Visit &visit) {
+template <class T, class Visit>
+void for_each_total(const sub_group &own, const T &scanned, const Visit &visit) {
   const bool is_last = own.get_local_linear_id() + 1 == own.get_local_linear_range();
   for_each_offer(scanned, is_last, own.get_group_linear_id(), own.get_group_linear_range(), visit);
 }
 
 /// The combination of the sub-groups before number `end`, or `scanned` if there is none.
-template <class T, class Operation> T total_before(const sub_group &own, unsigned end, const T &scanned, const Operation &combine) {
+template <class T, class Operation>
+T total_before(const sub_group &own, unsigned end, const T &scanned, const Operation &combine) {
   T sum = scanned;
   for_each_total(own, scanned, [&](unsigned number, const T &total) {
     if (number < end)
@@ -96,7 +100,8 @@ T exclusive_scan_over_group(Group all, T value, Operation combine) {
   return exclusive_scan_over_group(all, value, known_identity_v<Operation, T>, combine);
 }
 
-template <class Group, detail::when_group<Group> = 0> bool any_of_group(Group /*all*/, bool holds) {
+template <class Group, detail::when_group<Group> = 0>
+bool any_of_group(Group /*all*/, bool holds) {
   unsigned votes = __sheath_ballot(detail::all_lanes, holds);
   if constexpr (!detail::is_sub_group<Group>) {
     const sub_group own = detail::this_sub_group<Group::dimensions>();
@@ -105,8 +110,14 @@ template <class Group, detail::when_group<Group> = 0> bool any_of_group(Group /*
   return votes != 0;
 }
 
-template <class Group, detail::when_group<Group> = 0> bool all_of_group(Group all, bool holds) { return !any_of_group(all, !holds); }
-template <class Group, detail::when_group<Group> = 0> bool none_of_group(Group all, bool holds) { return !any_of_group(all, holds); }
+template <class Group, detail::when_group<Group> = 0>
+bool all_of_group(Group all, bool holds) {
+  return !any_of_group(all, !holds);
+}
+template <class Group, detail::when_group<Group> = 0>
+bool none_of_group(Group all, bool holds) {
+  return !any_of_group(all, holds);
+}
 
 #define SHEATH_VOTE_WITH_PREDICATE(name)                                                                               \
   template <class Group, class T, class Predicate, detail::when_group<Group> = 0>                                      \

@@ -6,13 +6,18 @@
 
 namespace sycl {
 
-template <class T> struct is_group : std::is_same<T, sub_group> {};
-template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
-template <class T> inline constexpr bool is_group_v = is_group<T>::value;
+template <class T>
+struct is_group : std::is_same<T, sub_group> {};
+template <int Dimensions>
+struct is_group<group<Dimensions>> : std::true_type {};
+template <class T>
+inline constexpr bool is_group_v = is_group<T>::value;
 
 namespace detail {
-template <class Group> using when_group = when<is_group_v<Group>>;
-template <class Group> inline constexpr bool is_sub_group = std::is_same_v<Group, sub_group>;
+template <class Group>
+using when_group = when<is_group_v<Group>>;
+template <class Group>
+inline constexpr bool is_sub_group = std::is_same_v<Group, sub_group>;
 } // namespace detail
 
 template <class Group, detail::when_group<Group> = 0>
@@ -37,22 +42,27 @@ T group_broadcast(Group all, T value, typename Group::linear_id_type source = 0)
 
 template <class Group, class T, detail::when_group<Group> = 0>
 T group_broadcast(Group all, T value, typename Group::id_type source) {
-  return group_broadcast(all, value, typename Group::linear_id_type(detail::linear_index(source, all.get_local_range())));
+  return group_broadcast(all, value,
+                         typename Group::linear_id_type(detail::linear_index(source, all.get_local_range())));
 }
 
-template <class T> T select_from_group(sub_group /*all*/, T value, id<1> source) {
+template <class T>
+T select_from_group(sub_group /*all*/, T value, id<1> source) {
   return detail::shuffle(detail::all_lanes, value, static_cast<unsigned>(source[0]));
 }
 
-template <class T> T shift_group_left(sub_group /*all*/, T value, unsigned distance = 1) {
+template <class T>
+T shift_group_left(sub_group /*all*/, T value, unsigned distance = 1) {
   return detail::shuffle(detail::all_lanes, value, __sheath_lane() + distance);
 }
 
-template <class T> T shift_group_right(sub_group /*all*/, T value, unsigned distance = 1) {
+template <class T>
+T shift_group_right(sub_group /*all*/, T value, unsigned distance = 1) {
   return detail::shuffle(detail::all_lanes, value, __sheath_lane() - distance);
 }
 
-template <class T> T permute_group_by_xor(sub_group /*all*/, T value, unsigned mask) {
+template <class T>
+T permute_group_by_xor(sub_group /*all*/, T value, unsigned mask) {
   return detail::shuffle(detail::all_lanes, value, __sheath_lane() ^ mask);
 }
 

@@ -1,8 +1,8 @@
 // sycl::half. It computes in float and rounds, which gives the correctly rounded result of + - * / and sqrt.
 #pragma once
 
-#include <sycl/detail/standard.hpp>
 #include <sycl/detail/config.hpp>
+#include <sycl/detail/standard.hpp>
 
 #include <iosfwd>
 #include <limits>
@@ -10,7 +10,8 @@
 namespace sycl {
 
 class half {
-  template <class T> static constexpr bool is_operand = std::is_same_v<T, half> || std::is_integral_v<T>;
+  template <class T>
+  static constexpr bool is_operand = std::is_same_v<T, half> || std::is_integral_v<T>;
   template <class A, class B>
   static constexpr bool gives_half = detail::is_one_of<half, A, B> && is_operand<A> && is_operand<B>;
 
@@ -23,10 +24,14 @@ public:
   constexpr operator float() const noexcept { return value_; }
 
 #define SHEATH_HALF_OPERATOR(op)                                                                                       \
-  template <class A, class B, detail::when<gives_half<A, B>> = 0> friend constexpr half operator op(A a, B b) {        \
+  template <class A, class B, detail::when<gives_half<A, B>> = 0>                                                      \
+  friend constexpr half operator op(A a, B b) {                                                                        \
     return float(half(a)) op float(half(b));                                                                           \
   }                                                                                                                    \
-  template <class B> constexpr half &operator op##=(const B &b) { return *this = *this op b; }
+  template <class B>                                                                                                   \
+  constexpr half &operator op## = (const B &b) {                                                                       \
+    return *this = *this op b;                                                                                         \
+  }
   SHEATH_HALF_OPERATOR(+)
   SHEATH_HALF_OPERATOR(-)
   SHEATH_HALF_OPERATOR(*)
@@ -64,7 +69,8 @@ private:
 
 SHEATH_SYCL_HASH(sycl::half, object == 0 ? 0 : sycl::bit_cast<std::uint16_t>(object));
 
-template <> struct std::numeric_limits<sycl::half> : std::numeric_limits<float> {
+template <>
+struct std::numeric_limits<sycl::half> : std::numeric_limits<float> {
   static constexpr int digits = 11, digits10 = 3, max_digits10 = 5;
   static constexpr int min_exponent = -13, min_exponent10 = -4, max_exponent = 16, max_exponent10 = 4;
 

@@ -8,10 +8,14 @@ namespace sycl {
 namespace detail {
 
 /// Defined with the features that they launch.
-template <class Name, class Range, class... Rest> struct reduction_launch;
-template <class Function, int D> struct hierarchical_kernel;
-template <class Accessor> struct accessor_commands;
-template <class Source, class Target> struct accessor_copy;
+template <class Name, class Range, class... Rest>
+struct reduction_launch;
+template <class Function, int D>
+struct hierarchical_kernel;
+template <class Accessor>
+struct accessor_commands;
+template <class Source, class Target>
+struct accessor_copy;
 
 } // namespace detail
 
@@ -25,23 +29,28 @@ public:
       state_.depend(each.state_);
   }
 
-  template <class Name = detail::unnamed, class Function> void single_task(const Function &function) {
+  template <class Name = detail::unnamed, class Function>
+  void single_task(const Function &function) {
     state_.refuse_local_memory();
     state_.launch<Name, detail::single_kernel<Function>, 1>({function}, 1, nullptr);
   }
 
   // The last argument is the kernel, and any before it are reductions. Each range has an overload, so that a number or
   // a braced list converts.
-  template <class Name = detail::unnamed, class... Rest> void parallel_for(range<1> extent, const Rest &...rest) {
+  template <class Name = detail::unnamed, class... Rest>
+  void parallel_for(range<1> extent, const Rest &...rest) {
     over<Name>(extent, rest...);
   }
-  template <class Name = detail::unnamed, class... Rest> void parallel_for(range<2> extent, const Rest &...rest) {
+  template <class Name = detail::unnamed, class... Rest>
+  void parallel_for(range<2> extent, const Rest &...rest) {
     over<Name>(extent, rest...);
   }
-  template <class Name = detail::unnamed, class... Rest> void parallel_for(range<3> extent, const Rest &...rest) {
+  template <class Name = detail::unnamed, class... Rest>
+  void parallel_for(range<3> extent, const Rest &...rest) {
     over<Name>(extent, rest...);
   }
-  template <class Name = detail::unnamed, int D, class... Rest> void parallel_for(nd_range<D> extent, const Rest &...rest) {
+  template <class Name = detail::unnamed, int D, class... Rest>
+  void parallel_for(nd_range<D> extent, const Rest &...rest) {
     if (extent.get_offset() != id<D>())
       detail::raise(errc::feature_not_supported, "an nd_range may not have an offset; add it to the ids in the kernel");
     over<Name>(extent, rest...);
@@ -60,7 +69,8 @@ public:
     parallel_for_work_group<Name>(groups, detail::each_dimension<range<D>>([](int) { return 1; }), function);
   }
 
-  template <class Function> void host_task(Function &&function) {
+  template <class Function>
+  void host_task(Function &&function) {
     using task = detail::host_task_state<std::decay_t<Function>>;
     state_.begin(detail::runtime::command_kind::host_task);
     auto *made = new task{std::forward<Function>(function), detail::counted<detail::queue_state>(&state_.to)};
@@ -70,10 +80,14 @@ public:
   }
 
   void memcpy(void *target, const void *source, std::size_t bytes) { state_.copy(target, source, bytes); }
-  template <class T> void copy(const T *source, T *target, std::size_t count) { memcpy(target, source, count * sizeof(T)); }
+  template <class T>
+  void copy(const T *source, T *target, std::size_t count) {
+    memcpy(target, source, count * sizeof(T));
+  }
   void memset(void *target, int value, std::size_t bytes) { fill(target, static_cast<unsigned char>(value), bytes); }
 
-  template <class T> void fill(void *target, const T &pattern, std::size_t count) {
+  template <class T>
+  void fill(void *target, const T &pattern, std::size_t count) {
     static_assert(sizeof(T) <= detail::runtime::max_payload, "a fill's pattern may have 4 KiB");
     state_.fill(target, &pattern, sizeof(T), count);
   }
@@ -90,14 +104,20 @@ public:
   }
 
   // Commands on accessors.
-  template <class Accessor> void require(const Accessor &used) { detail::accessor_commands<Accessor>::require(*this, used); }
-  template <class Accessor> void update_host(const Accessor &used) {
+  template <class Accessor>
+  void require(const Accessor &used) {
+    detail::accessor_commands<Accessor>::require(*this, used);
+  }
+  template <class Accessor>
+  void update_host(const Accessor &used) {
     detail::accessor_commands<Accessor>::update_host(*this, used);
   }
-  template <class Accessor> void fill(const Accessor &target, const typename Accessor::value_type &value) {
+  template <class Accessor>
+  void fill(const Accessor &target, const typename Accessor::value_type &value) {
     detail::accessor_commands<Accessor>::fill(*this, target, value);
   }
-  template <class Source, class Target> void copy(const Source &source, const Target &target) {
+  template <class Source, class Target>
+  void copy(const Source &source, const Target &target) {
     detail::accessor_copy<Source, Target>::run(*this, source, target);
   }
 
@@ -106,17 +126,20 @@ private:
   friend queue;
   explicit handler(detail::queue_state &to) : state_(to) {}
 
-  template <class Name, int D, class Function> void over(range<D> extent, const Function &function) {
+  template <class Name, int D, class Function>
+  void over(range<D> extent, const Function &function) {
     state_.refuse_local_memory();
     state_.launch<Name, detail::range_kernel<Function, D>, D>({function, extent}, extent, nullptr);
   }
 
-  template <class Name, int D, class Function> void over(range<D> extent, const id<D> &offset, const Function &function) {
+  template <class Name, int D, class Function>
+  void over(range<D> extent, const id<D> &offset, const Function &function) {
     state_.refuse_local_memory();
     state_.launch<Name, detail::offset_kernel<Function, D>, D>({function, extent, offset}, extent, nullptr);
   }
 
-  template <class Name, int D, class Function> void over(nd_range<D> extent, const Function &function) {
+  template <class Name, int D, class Function>
+  void over(nd_range<D> extent, const Function &function) {
     const range<D> local = extent.get_local_range();
     state_.launch<Name>(detail::nd_kernel<Function, D>{function}, extent.get_global_range(), &local);
   }

@@ -19,7 +19,8 @@ private:
 
 namespace detail {
 
-template <class Function> struct host_task_state {
+template <class Function>
+struct host_task_state {
   Function function;
   counted<queue_state> owner;
 
@@ -46,7 +47,8 @@ template <class Function> struct host_task_state {
 };
 
 /// Owns an object until its command has been submitted.
-template <class T> struct until_submitted final : submit_hook {
+template <class T>
+struct until_submitted final : submit_hook {
   explicit until_submitted(T *owned) : object(owned) {}
   ~until_submitted() override { delete object; }
   void after(runtime::event /*submitted*/) override { object = nullptr; }

@@ -12,14 +12,16 @@ class kernel_id;
 
 namespace detail {
 
-template <class Enum> std::vector<Enum> all_up_to(Enum last) {
+template <class Enum>
+std::vector<Enum> all_up_to(Enum last) {
   std::vector<Enum> values;
   for (int each = 0; each <= static_cast<int>(last); ++each)
     values.push_back(static_cast<Enum>(each));
   return values;
 }
 
-template <class Device> std::vector<aspect> aspects_of(const Device &which) {
+template <class Device>
+std::vector<aspect> aspects_of(const Device &which) {
   std::vector<aspect> found;
   for (const aspect each : all_up_to(aspect::usm_system_allocations))
     if (which.has(each))
@@ -27,7 +29,10 @@ template <class Device> std::vector<aspect> aspects_of(const Device &which) {
   return found;
 }
 
-template <class T> [[noreturn]] T no_answer(const char *why) { raise(errc::invalid, why); }
+template <class T>
+[[noreturn]] T no_answer(const char *why) {
+  raise(errc::invalid, why);
+}
 
 } // namespace detail
 
@@ -73,7 +78,8 @@ enum class fp_config {
 namespace platform {
 SHEATH_SYCL_INFO(name, std::string, it.has(aspect::cpu) ? "Sheath CPU" : "Sheath CUDA");
 SHEATH_SYCL_INFO(vendor, std::string, "Sheath");
-SHEATH_SYCL_INFO(version, std::string, detail::runtime::info_of(*detail::inside::state(it.get_devices().front())).driver);
+SHEATH_SYCL_INFO(version, std::string,
+                 detail::runtime::info_of(*detail::inside::state(it.get_devices().front())).driver);
 SHEATH_SYCL_INFO(profile, std::string, "FULL_PROFILE");
 SHEATH_SYCL_INFO(extensions, std::vector<std::string>, );
 } // namespace platform
@@ -91,7 +97,8 @@ SHEATH_SYCL_INFO(device, sycl::device, it.get_device());
 
 namespace device {
 
-template <int Dimensions = 3> struct max_work_item_sizes {
+template <int Dimensions = 3>
+struct max_work_item_sizes {
   using return_type = range<Dimensions>;
   static return_type of(const sycl::device & /*it*/, const detail::runtime::device_info &facts) {
     return detail::each_dimension<return_type>([&](int d) { return facts.max_items[Dimensions - 1 - d]; });
@@ -140,7 +147,8 @@ SHEATH_SYCL_INFO(global_mem_cache_line_size, std::uint32_t, it.is_cpu() ? 64 : 1
 SHEATH_SYCL_INFO(global_mem_cache_size, std::uint64_t, facts.cache_bytes);
 SHEATH_SYCL_INFO(max_constant_buffer_size, std::uint64_t, facts.global_bytes);
 SHEATH_SYCL_INFO(max_constant_args, std::uint32_t, 64);
-SHEATH_SYCL_INFO(local_mem_type, info::local_mem_type, it.is_cpu() ? info::local_mem_type::global : info::local_mem_type::local);
+SHEATH_SYCL_INFO(local_mem_type, info::local_mem_type,
+                 it.is_cpu() ? info::local_mem_type::global : info::local_mem_type::local);
 SHEATH_SYCL_INFO(local_mem_size, std::uint64_t, facts.local_bytes);
 SHEATH_SYCL_INFO(error_correction_support, bool, facts.corrects_errors);
 SHEATH_SYCL_INFO(host_unified_memory, bool, facts.shares_host_memory);

@@ -5,7 +5,8 @@
 
 namespace sycl {
 
-template <int Dimensions, bool WithOffset> class item {
+template <int Dimensions, bool WithOffset>
+class item {
 public:
   static constexpr int dimensions = Dimensions;
 

@@ -6,9 +6,13 @@
 namespace sycl {
 namespace detail {
 
-template <class Pointer> using pointee_t = plain_t<decltype(*std::declval<Pointer>())>;
+template <class Pointer>
+using pointee_t = plain_t<decltype(*std::declval<Pointer>())>;
 
-template <class Pointer> std::size_t distance_of(Pointer first, Pointer last) { return static_cast<std::size_t>(last - first); }
+template <class Pointer>
+std::size_t distance_of(Pointer first, Pointer last) {
+  return static_cast<std::size_t>(last - first);
+}
 
 /// Scans one piece of the group's size at a time. Work-items beyond the end scan the carry, which is never stored.
 template <bool Inclusive, class Group, class In, class Out, class T, class Operation>
@@ -33,7 +37,8 @@ Out joint_scan(Group all, In first, In last, Out result, T carry, Operation comb
 template <class Group, class Pointer, class Predicate, detail::when_group<Group> = 0>
 bool joint_any_of(Group all, Pointer first, Pointer last, Predicate holds) {
   bool found = false;
-  for (std::size_t i = all.get_local_linear_id(); i < detail::distance_of(first, last); i += all.get_local_linear_range())
+  for (std::size_t i = all.get_local_linear_id(); i < detail::distance_of(first, last);
+       i += all.get_local_linear_range())
     found |= bool(holds(first[i]));
   return any_of_group(all, found);
 }
@@ -79,7 +84,8 @@ Out joint_exclusive_scan(Group all, In first, In last, Out result, T initial, Op
 
 template <class Group, class In, class Out, class Operation, detail::when_group<Group> = 0>
 Out joint_exclusive_scan(Group all, In first, In last, Out result, Operation combine) {
-  return detail::joint_scan<false>(all, first, last, result, known_identity_v<Operation, detail::pointee_t<Out>>, combine);
+  return detail::joint_scan<false>(all, first, last, result, known_identity_v<Operation, detail::pointee_t<Out>>,
+                                   combine);
 }
 
 template <class Group, class In, class Out, class Operation, class T, detail::when_group<Group> = 0>

@@ -6,7 +6,8 @@
 
 namespace sycl {
 
-template <class T, int Dimensions> class local_accessor {
+template <class T, int Dimensions>
+class local_accessor {
   static constexpr int rank = Dimensions == 0 ? 1 : Dimensions;
   static_assert(alignof(T) <= sheath::abi::group_memory_alignment, "local memory is aligned to 128 bytes at most");
 
@@ -14,7 +15,8 @@ public:
   using value_type = T;
   using reference = T &;
   using const_reference = const T &;
-  template <access::decorated Decorated> using accessor_ptr = multi_ptr<T, access::address_space::local_space, Decorated>;
+  template <access::decorated Decorated>
+  using accessor_ptr = multi_ptr<T, access::address_space::local_space, Decorated>;
   using iterator = T *;
   using const_iterator = const T *;
   using reverse_iterator = std::reverse_iterator<iterator>;
@@ -52,12 +54,14 @@ public:
   }
 
   T &operator[](id<rank> at) const { return data_[detail::linear_index(at, extent_)]; }
-  template <int D = Dimensions, detail::when<(D > 1)> = 0> auto operator[](std::size_t first) const {
+  template <int D = Dimensions, detail::when<(D > 1)> = 0>
+  auto operator[](std::size_t first) const {
     return detail::subscript<local_accessor, D, 0>{*this, {}}[first];
   }
 
   local_ptr<T> get_pointer() const noexcept { return data_; }
-  template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const noexcept {
+  template <access::decorated Decorated>
+  accessor_ptr<Decorated> get_multi_ptr() const noexcept {
     return accessor_ptr<Decorated>(data_);
   }
 
@@ -72,7 +76,9 @@ public:
 
   SHEATH_SYCL_PROPERTY_MEMBERS(property_list())
 
-  friend bool operator==(const local_accessor &a, const local_accessor &b) { return a.data_ == b.data_ && a.extent_ == b.extent_; }
+  friend bool operator==(const local_accessor &a, const local_accessor &b) {
+    return a.data_ == b.data_ && a.extent_ == b.extent_;
+  }
   friend bool operator!=(const local_accessor &a, const local_accessor &b) { return !(a == b); }
 
 private:
@@ -87,7 +93,8 @@ private:
 
 } // namespace sycl
 
-template <class T, int Dimensions> struct std::hash<sycl::local_accessor<T, Dimensions>> {
+template <class T, int Dimensions>
+struct std::hash<sycl::local_accessor<T, Dimensions>> {
   std::size_t operator()(const sycl::local_accessor<T, Dimensions> &object) const noexcept {
     return reinterpret_cast<std::size_t>(object.begin());
   }

@@ -7,20 +7,25 @@
 
 namespace sycl {
 
-template <class T> struct remove_decoration {
+template <class T>
+struct remove_decoration {
   using type = T;
 };
-template <class T> using remove_decoration_t = T;
+template <class T>
+using remove_decoration_t = T;
 
-template <class T, access::address_space Space, access::decorated Decorated = access::decorated::legacy> class multi_ptr {
+template <class T, access::address_space Space, access::decorated Decorated = access::decorated::legacy>
+class multi_ptr {
   static constexpr bool is_legacy = Decorated == access::decorated::legacy;
 
   template <class U, access::address_space From>
-  static constexpr bool widens_from = std::is_convertible_v<U *, T *> && (From == Space || Space == access::address_space::generic_space);
+  static constexpr bool widens_from =
+      std::is_convertible_v<U *, T *> && (From == Space || Space == access::address_space::generic_space);
   template <class U, access::address_space From>
   static constexpr bool narrows_from =
       !widens_from<U, From> && (From == Space || From == access::address_space::generic_space) &&
-      (std::is_convertible_v<U *, T *> || (std::is_void_v<U> && std::is_convertible_v<T *, const void *> && std::is_const_v<T> >= std::is_const_v<U>));
+      (std::is_convertible_v<U *, T *> ||
+       (std::is_void_v<U> && std::is_convertible_v<T *, const void *> && std::is_const_v<T> >= std::is_const_v<U>));
 
 public:
   static constexpr bool is_decorated = Decorated == access::decorated::yes;
@@ -39,8 +44,10 @@ public:
 
   multi_ptr() = default;
   multi_ptr(std::nullptr_t) {}
-  template <bool Legacy = is_legacy, detail::when<Legacy> = 0> multi_ptr(T *address) : address_(address) {}
-  template <bool Legacy = is_legacy, detail::when<!Legacy> = 0> explicit multi_ptr(T *address) : address_(address) {}
+  template <bool Legacy = is_legacy, detail::when<Legacy> = 0>
+  multi_ptr(T *address) : address_(address) {}
+  template <bool Legacy = is_legacy, detail::when<!Legacy> = 0>
+  explicit multi_ptr(T *address) : address_(address) {}
 
   template <class U, access::address_space From, access::decorated D, detail::when<widens_from<U, From>> = 0>
   multi_ptr(const multi_ptr<U, From, D> &other) : address_(other.get()) {}
@@ -96,8 +103,10 @@ multi_ptr(Accessor) -> multi_ptr<typename Own::value_type, Own::address_space, a
 #define SHEATH_POINTER_ALIASES(space)                                                                                  \
   template <class T, access::decorated Decorated = access::decorated::legacy>                                          \
   using space##_ptr = multi_ptr<T, access::address_space::space##_space, Decorated>;                                   \
-  template <class T> using raw_##space##_ptr = space##_ptr<T, access::decorated::no>;                                  \
-  template <class T> using decorated_##space##_ptr = space##_ptr<T, access::decorated::yes>
+  template <class T>                                                                                                   \
+  using raw_##space##_ptr = space##_ptr<T, access::decorated::no>;                                                     \
+  template <class T>                                                                                                   \
+  using decorated_##space##_ptr = space##_ptr<T, access::decorated::yes>
 SHEATH_POINTER_ALIASES(global);
 SHEATH_POINTER_ALIASES(local);
 SHEATH_POINTER_ALIASES(private);

@@ -6,7 +6,8 @@
 
 namespace sycl {
 
-template <int Dimensions> class nd_item : public detail::group_copies<Dimensions> {
+template <int Dimensions>
+class nd_item : public detail::group_copies<Dimensions> {
 public:
   static constexpr int dimensions = Dimensions;
 
@@ -21,11 +22,15 @@ public:
   std::size_t get_global_id(int dimension) const noexcept { return detail::global_id<Dimensions>(dimension); }
   std::size_t get_local_id(int dimension) const noexcept { return detail::local_id<Dimensions>(dimension); }
   std::size_t get_group(int dimension) const noexcept { return detail::group_id<Dimensions>(dimension); }
-  std::size_t get_global_range(int dimension) const noexcept { return get_group_range(dimension) * get_local_range(dimension); }
+  std::size_t get_global_range(int dimension) const noexcept {
+    return get_group_range(dimension) * get_local_range(dimension);
+  }
   std::size_t get_local_range(int dimension) const noexcept { return detail::local_size<Dimensions>(dimension); }
   std::size_t get_group_range(int dimension) const noexcept { return detail::group_count<Dimensions>(dimension); }
 
-  std::size_t get_global_linear_id() const noexcept { return detail::linear_index(get_global_id(), get_global_range()); }
+  std::size_t get_global_linear_id() const noexcept {
+    return detail::linear_index(get_global_id(), get_global_range());
+  }
   std::size_t get_local_linear_id() const noexcept { return detail::item_number<Dimensions>(); }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 

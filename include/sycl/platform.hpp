@@ -24,7 +24,10 @@ public:
   bool has(aspect which) const { return detail::has_aspect(static_cast<detail::runtime::backend>(state_), which); }
   bool has_extension(const std::string & /*name*/) const { return false; }
 
-  template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::of(*this); }
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
+    return Descriptor::of(*this);
+  }
 
   /// The context of queues that are constructed without one.
   context khr_get_default_context() const;

@@ -8,20 +8,23 @@ namespace sycl {
 namespace detail {
 
 /// Tells a shortcut's kernel or reduction from the events that may stand before it.
-template <class First> using when_no_events = when<!std::is_convertible_v<const First &, event_list>>;
+template <class First>
+using when_no_events = when<!std::is_convertible_v<const First &, event_list>>;
 
 } // namespace detail
 
 class queue {
 public:
   explicit queue(const property_list &properties = {}) : queue(device(), properties) {}
-  explicit queue(const async_handler &handler, const property_list &properties = {}) : queue(device(), handler, properties) {}
+  explicit queue(const async_handler &handler, const property_list &properties = {})
+      : queue(device(), handler, properties) {}
   explicit queue(const device &on, const property_list &properties = {}) : queue(on, async_handler(), properties) {}
   explicit queue(const device &on, const async_handler &handler, const property_list &properties = {})
       : queue(on.get_platform().khr_get_default_context(), on, handler, properties) {}
   explicit queue(const context &home, const device &on, const property_list &properties = {})
       : queue(home, on, async_handler(), properties) {}
-  explicit queue(const context &home, const device &on, const async_handler &handler, const property_list &properties = {})
+  explicit queue(const context &home, const device &on, const async_handler &handler,
+                 const property_list &properties = {})
       : state_(new detail::queue_state(home, on, handler, properties)) {}
 
   template <class Selector, detail::when<detail::is_selector<Selector>> = 0>
@@ -33,7 +36,8 @@ public:
   explicit queue(const context &home, const Selector &score, const property_list &properties = {})
       : queue(home, device(score), properties) {}
   template <class Selector, detail::when<detail::is_selector<Selector>> = 0>
-  explicit queue(const context &home, const Selector &score, const async_handler &handler, const property_list &properties = {})
+  explicit queue(const context &home, const Selector &score, const async_handler &handler,
+                 const property_list &properties = {})
       : queue(home, device(score), handler, properties) {}
 
   backend get_backend() const noexcept { return state_->on.get_backend(); }
@@ -41,17 +45,24 @@ public:
   device get_device() const { return state_->on; }
   bool is_in_order() const { return has_property<property::queue::in_order>(); }
 
-  template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::of(*this); }
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
+    return Descriptor::of(*this);
+  }
   SHEATH_SYCL_PROPERTY_MEMBERS(state_->properties)
 
-  template <class CommandGroup> event submit(CommandGroup build) {
+  template <class CommandGroup>
+  event submit(CommandGroup build) {
     handler group(*state_);
     build(group);
     return group.submit();
   }
 
   /// A command that fails is an error; it is never moved to the secondary queue.
-  template <class CommandGroup> event submit(CommandGroup build, const queue & /*secondary*/) { return submit(std::move(build)); }
+  template <class CommandGroup>
+  event submit(CommandGroup build, const queue & /*secondary*/) {
+    return submit(std::move(build));
+  }
 
   /// A device that has failed is reported here at once, since nothing that it computed can be trusted.
   void wait() { detail::check(detail::runtime::wait(*state_->native)); }
@@ -60,7 +71,8 @@ public:
     const sheath::status_code outcome = detail::runtime::wait(*state_->native);
 #ifdef __cpp_exceptions
     if (outcome != sheath::status_code::success && state_->handler) {
-      const exception failure(state_->home, make_error_code(static_cast<errc>(outcome)), detail::runtime::last_message());
+      const exception failure(state_->home, make_error_code(static_cast<errc>(outcome)),
+                              detail::runtime::last_message());
       detail::keep_error(state_.get(), state_->handler, std::make_exception_ptr(failure));
       return throw_asynchronous();
     }
@@ -71,10 +83,12 @@ public:
 
   void throw_asynchronous() { detail::report_errors(state_.get()); }
 
-  template <class Name = detail::unnamed, class Function> event single_task(const Function &function) {
+  template <class Name = detail::unnamed, class Function>
+  event single_task(const Function &function) {
     return single_task<Name>({}, function);
   }
-  template <class Name = detail::unnamed, class Function> event single_task(detail::event_list after, const Function &function) {
+  template <class Name = detail::unnamed, class Function>
+  event single_task(detail::event_list after, const Function &function) {
     return submit_after(after, [&](handler &group) { group.single_task<Name>(function); });
   }
 
@@ -96,13 +110,15 @@ public:
   event memcpy(void *target, const void *source, std::size_t bytes, detail::event_list after = {}) {
     return submit_after(after, [&](handler &group) { group.memcpy(target, source, bytes); });
   }
-  template <class T> event copy(const T *source, T *target, std::size_t count, detail::event_list after = {}) {
+  template <class T>
+  event copy(const T *source, T *target, std::size_t count, detail::event_list after = {}) {
     return memcpy(target, source, count * sizeof(T), after);
   }
   event memset(void *target, int value, std::size_t bytes, detail::event_list after = {}) {
     return submit_after(after, [&](handler &group) { group.memset(target, value, bytes); });
   }
-  template <class T> event fill(void *target, const T &pattern, std::size_t count, detail::event_list after = {}) {
+  template <class T>
+  event fill(void *target, const T &pattern, std::size_t count, detail::event_list after = {}) {
     return submit_after(after, [&](handler &group) { group.fill(target, pattern, count); });
   }
   event prefetch(const void *start, std::size_t bytes, detail::event_list after = {}) {
@@ -113,13 +129,16 @@ public:
   }
 
   // Commands on placeholder accessors.
-  template <class Source, class Target> event copy(const Source &source, const Target &target) {
+  template <class Source, class Target>
+  event copy(const Source &source, const Target &target) {
     return submit([&](handler &group) { group.copy(source, target); });
   }
-  template <class Accessor> event fill(const Accessor &target, const typename Accessor::value_type &value) {
+  template <class Accessor>
+  event fill(const Accessor &target, const typename Accessor::value_type &value) {
     return submit([&](handler &group) { group.fill(target, value); });
   }
-  template <class Accessor> event update_host(const Accessor &used) {
+  template <class Accessor>
+  event update_host(const Accessor &used) {
     return submit([&](handler &group) { group.update_host(used); });
   }
 
@@ -129,7 +148,8 @@ public:
 private:
   friend detail::inside;
 
-  template <class CommandGroup> event submit_after(detail::event_list after, const CommandGroup &build) {
+  template <class CommandGroup>
+  event submit_after(detail::event_list after, const CommandGroup &build) {
     handler group(*state_);
     group.depends_on(after);
     build(group);

@@ -5,7 +5,8 @@
 
 namespace sycl {
 
-template <int Dimensions> class range : public detail::index<range<Dimensions>, Dimensions> {
+template <int Dimensions>
+class range : public detail::index<range<Dimensions>, Dimensions> {
 public:
   using detail::index<range, Dimensions>::index;
 
@@ -23,14 +24,16 @@ range(std::size_t) -> range<1>;
 range(std::size_t, std::size_t) -> range<2>;
 range(std::size_t, std::size_t, std::size_t) -> range<3>;
 
-template <int Dimensions> class id : public detail::index<id<Dimensions>, Dimensions> {
+template <int Dimensions>
+class id : public detail::index<id<Dimensions>, Dimensions> {
 public:
   using detail::index<id, Dimensions>::index;
 
   constexpr id() noexcept = default;
   constexpr id(const range<Dimensions> &extent) noexcept
       : id(detail::each_dimension<id>([&](int d) { return extent[d]; })) {}
-  template <bool WithOffset> constexpr id(const item<Dimensions, WithOffset> &of) noexcept : id(of.get_id()) {}
+  template <bool WithOffset>
+  constexpr id(const item<Dimensions, WithOffset> &of) noexcept : id(of.get_id()) {}
 
   constexpr operator detail::number_if_1d<Dimensions>() const noexcept { return this->get(0); }
 };
@@ -39,7 +42,8 @@ id(std::size_t) -> id<1>;
 id(std::size_t, std::size_t) -> id<2>;
 id(std::size_t, std::size_t, std::size_t) -> id<3>;
 
-template <int Dimensions = 1> class nd_range {
+template <int Dimensions = 1>
+class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
@@ -65,7 +69,8 @@ private:
 namespace detail {
 
 /// The last dimension is the fastest.
-template <int D> constexpr std::size_t linear_index(const id<D> &at, const range<D> &extent) {
+template <int D>
+constexpr std::size_t linear_index(const id<D> &at, const range<D> &extent) {
   if constexpr (D == 1)
     return at[0];
   else if constexpr (D == 2)
@@ -74,7 +79,8 @@ template <int D> constexpr std::size_t linear_index(const id<D> &at, const range
     return (at[0] * extent[1] + at[1]) * extent[2] + at[2];
 }
 
-template <int D> constexpr id<D> index_at(std::size_t linear, const range<D> &extent) {
+template <int D>
+constexpr id<D> index_at(std::size_t linear, const range<D> &extent) {
   if constexpr (D == 1)
     return {linear};
   else if constexpr (D == 2)

@@ -31,7 +31,9 @@ public:
   range<1> get_max_local_range() const noexcept { return lanes; }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
-  friend bool operator==(const sub_group &a, const sub_group &b) { return a.get_group_linear_id() == b.get_group_linear_id(); }
+  friend bool operator==(const sub_group &a, const sub_group &b) {
+    return a.get_group_linear_id() == b.get_group_linear_id();
+  }
   friend bool operator!=(const sub_group &a, const sub_group &b) { return !(a == b); }
 
 private:
@@ -45,7 +47,10 @@ private:
 
 namespace detail {
 
-template <int D> sub_group this_sub_group() { return inside::make<sub_group>(item_number<D>(), item_count<D>()); }
+template <int D>
+sub_group this_sub_group() {
+  return inside::make<sub_group>(item_number<D>(), item_count<D>());
+}
 
 } // namespace detail
 } // namespace sycl

@@ -25,10 +25,12 @@ inline void *allocate(std::size_t alignment, std::size_t count, std::size_t size
   return runtime::allocate(request, alignment) == sheath::status_code::success ? request.start : nullptr;
 }
 
-template <class T> struct element_layout {
+template <class T>
+struct element_layout {
   static constexpr std::size_t size = sizeof(T), alignment = alignof(T);
 };
-template <> struct element_layout<void> {
+template <>
+struct element_layout<void> {
   static constexpr std::size_t size = 1, alignment = 0;
 };
 
@@ -45,11 +47,13 @@ T *aligned_alloc(std::size_t alignment, std::size_t count, const device &on, con
                  const property_list & /*properties*/ = {}) {
   using layout = detail::element_layout<T>;
   const bool too_weak = alignment < layout::alignment && (alignment & (alignment - 1)) == 0;
-  return static_cast<T *>(detail::allocate(too_weak ? layout::alignment : alignment, count, layout::size, on, home, kind));
+  return static_cast<T *>(
+      detail::allocate(too_weak ? layout::alignment : alignment, count, layout::size, on, home, kind));
 }
 
 template <class T = void>
-T *aligned_alloc(std::size_t alignment, std::size_t count, const queue &on, usm::alloc kind, const property_list & = {}) {
+T *aligned_alloc(std::size_t alignment, std::size_t count, const queue &on, usm::alloc kind,
+                 const property_list & = {}) {
   return aligned_alloc<T>(alignment, count, on.get_device(), on.get_context(), kind);
 }
 
@@ -58,22 +62,26 @@ T *malloc(std::size_t count, const device &on, const context &home, usm::alloc k
   return aligned_alloc<T>(0, count, on, home, kind);
 }
 
-template <class T = void> T *malloc(std::size_t count, const queue &on, usm::alloc kind, const property_list & = {}) {
+template <class T = void>
+T *malloc(std::size_t count, const queue &on, usm::alloc kind, const property_list & = {}) {
   return aligned_alloc<T>(0, count, on, kind);
 }
 
 #define SHEATH_USM_FORMS(kind, device_expression, ...)                                                                 \
-  template <class T = void> T *aligned_alloc_##kind(std::size_t alignment, std::size_t count, __VA_ARGS__, const property_list & = {}) { \
+  template <class T = void>                                                                                            \
+  T *aligned_alloc_##kind(std::size_t alignment, std::size_t count, __VA_ARGS__, const property_list & = {}) {         \
     return aligned_alloc<T>(alignment, count, device_expression, home, usm::alloc::kind);                              \
   }                                                                                                                    \
-  template <class T = void> T *malloc_##kind(std::size_t count, __VA_ARGS__, const property_list & = {}) {             \
+  template <class T = void>                                                                                            \
+  T *malloc_##kind(std::size_t count, __VA_ARGS__, const property_list & = {}) {                                       \
     return aligned_alloc<T>(0, count, device_expression, home, usm::alloc::kind);                                      \
   }                                                                                                                    \
   template <class T = void>                                                                                            \
   T *aligned_alloc_##kind(std::size_t alignment, std::size_t count, const queue &on, const property_list & = {}) {     \
     return aligned_alloc<T>(alignment, count, on, usm::alloc::kind);                                                   \
   }                                                                                                                    \
-  template <class T = void> T *malloc_##kind(std::size_t count, const queue &on, const property_list & = {}) {         \
+  template <class T = void>                                                                                            \
+  T *malloc_##kind(std::size_t count, const queue &on, const property_list & = {}) {                                   \
     return aligned_alloc<T>(0, count, on, usm::alloc::kind);                                                           \
   }
 SHEATH_USM_FORMS(device, on, const device &on, const context &home)

@@ -5,7 +5,8 @@
 
 namespace sycl {
 
-template <class T, usm::alloc Kind, std::size_t Alignment = 0> class usm_allocator {
+template <class T, usm::alloc Kind, std::size_t Alignment = 0>
+class usm_allocator {
   static_assert(Kind == usm::alloc::host || Kind == usm::alloc::shared, "the host must be able to reach the elements");
 
 public:
@@ -14,14 +15,18 @@ public:
   using propagate_on_container_move_assignment = std::true_type;
   using propagate_on_container_swap = std::true_type;
 
-  template <class U> struct rebind {
+  template <class U>
+  struct rebind {
     using other = usm_allocator<U, Kind, Alignment>;
   };
 
   usm_allocator() = delete;
-  usm_allocator(const context &home, const device &on, const property_list & /*properties*/ = {}) : home_(home), on_(on) {}
-  usm_allocator(const queue &on, const property_list & /*properties*/ = {}) : home_(on.get_context()), on_(on.get_device()) {}
-  template <class U> usm_allocator(const usm_allocator<U, Kind, Alignment> &other) noexcept : home_(other.home_), on_(other.on_) {}
+  usm_allocator(const context &home, const device &on, const property_list & /*properties*/ = {})
+      : home_(home), on_(on) {}
+  usm_allocator(const queue &on, const property_list & /*properties*/ = {})
+      : home_(on.get_context()), on_(on.get_device()) {}
+  template <class U>
+  usm_allocator(const usm_allocator<U, Kind, Alignment> &other) noexcept : home_(other.home_), on_(other.on_) {}
 
   // A container may still use an allocator that it has moved from, so there is only copying.
   usm_allocator(const usm_allocator &) = default;
@@ -46,7 +51,8 @@ public:
   }
 
 private:
-  template <class, usm::alloc, std::size_t> friend class usm_allocator;
+  template <class, usm::alloc, std::size_t>
+  friend class usm_allocator;
 
   context home_;
   device on_;

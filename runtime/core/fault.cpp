@@ -8,7 +8,9 @@
 namespace sheath {
 namespace {
 
-void print_fault(const fault_report &what) { std::fprintf(stderr, "sheath: fault (%s): %s\n", name_of(what.code), what.message); }
+void print_fault(const fault_report &what) {
+  std::fprintf(stderr, "sheath: fault (%s): %s\n", name_of(what.code), what.message);
+}
 
 std::atomic<fault_handler> installed{print_fault};
 
@@ -29,9 +31,21 @@ void report_fault(const fault_report &what) noexcept {
 }
 
 const char *name_of(status_code code) noexcept {
-  static constexpr const char *names[] = {
-      "success", "runtime", "kernel", "accessor", "nd_range", "event", "kernel_argument", "build", "invalid",
-      "memory_allocation", "platform", "profiling", "feature_not_supported", "kernel_not_supported", "backend_mismatch"};
+  static constexpr const char *names[] = {"success",
+                                          "runtime",
+                                          "kernel",
+                                          "accessor",
+                                          "nd_range",
+                                          "event",
+                                          "kernel_argument",
+                                          "build",
+                                          "invalid",
+                                          "memory_allocation",
+                                          "platform",
+                                          "profiling",
+                                          "feature_not_supported",
+                                          "kernel_not_supported",
+                                          "backend_mismatch"};
   const auto index = static_cast<std::size_t>(code);
   return index < std::size(names) ? names[index] : "unknown";
 }

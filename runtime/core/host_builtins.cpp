@@ -17,7 +17,8 @@ using sheath::abi::scope;
   sheath::report_fault({sheath::status_code::invalid, "a work-item or group function was called outside a kernel"});
 }
 
-template <class Float, class Bits> Bits combine(atomic_op op, Bits old, Bits operand) {
+template <class Float, class Bits>
+Bits combine(atomic_op op, Bits old, Bits operand) {
   using signed_bits = std::make_signed_t<Bits>;
   const bool signed_less = static_cast<signed_bits>(operand) < static_cast<signed_bits>(old);
   const auto a = std::bit_cast<Float>(old);
@@ -52,7 +53,8 @@ template <class Float, class Bits> Bits combine(atomic_op op, Bits old, Bits ope
   }
 }
 
-template <class Float, class Bits> Bits update(void *address, atomic_op op, Bits operand) {
+template <class Float, class Bits>
+Bits update(void *address, atomic_op op, Bits operand) {
   const std::atomic_ref<Bits> word(*static_cast<Bits *>(address));
   Bits old = word.load();
   while (op != atomic_op::load && !word.compare_exchange_weak(old, combine<Float>(op, old, operand))) {
@@ -60,7 +62,8 @@ template <class Float, class Bits> Bits update(void *address, atomic_op op, Bits
   return old;
 }
 
-template <class Bits> Bits compare_exchange(void *address, Bits expected, Bits desired) {
+template <class Bits>
+Bits compare_exchange(void *address, Bits expected, Bits desired) {
   std::atomic_ref<Bits>(*static_cast<Bits *>(address)).compare_exchange_strong(expected, desired);
   return expected;
 }

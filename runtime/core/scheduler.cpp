@@ -207,7 +207,8 @@ void *blocking_thread(void *) {
   }
 }
 
-template <class Condition> void work_until(held_lock &lock, Condition holds) {
+template <class Condition>
+void work_until(held_lock &lock, Condition holds) {
   while (!holds()) {
     task *useful = state.computing.first;
     while (useful != nullptr && !useful->needed)

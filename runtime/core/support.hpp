@@ -10,7 +10,7 @@
 /// Returns from the calling function if a call fails.
 #define SHEATH_TRY(call)                                                                                               \
   do {                                                                                                                 \
-    if (const ::sheath::status_code tried = (call); tried != ::sheath::status_code::success)                                     \
+    if (const ::sheath::status_code tried = (call); tried != ::sheath::status_code::success)                           \
       return tried;                                                                                                    \
   } while (false)
 
@@ -28,7 +28,8 @@ status read_setting(const char *name, std::initializer_list<const char *> choice
 std::uint64_t now();
 
 /// The one object of a type, which is never destroyed: destructors of the program's globals may still use it.
-template <class T> T &immortal() {
+template <class T>
+T &immortal() {
   alignas(T) static unsigned char storage[sizeof(T)];
   static T *const object = new (storage) T;
   return *object;

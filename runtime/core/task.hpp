@@ -41,7 +41,8 @@ struct task {
 };
 
 /// A list that allocates nothing, because its links are in the tasks.
-template <list_links task::*Links> struct task_list {
+template <list_links task::*Links>
+struct task_list {
   task *first = nullptr;
   task *last = nullptr;
 

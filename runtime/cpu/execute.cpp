@@ -56,7 +56,8 @@ void run_groups(const command &work, std::uint64_t first, std::uint64_t last) {
   const abi::kernel &code = *work.code->code;
   const std::uint32_t *items = work.shape.items;
   const std::size_t local_bytes = round_up(work.local_bytes, abi::group_memory_alignment);
-  const std::size_t scratch_bytes = round_up(items[0] * items[1] * items[2], abi::sub_group_size) * code.scratch_per_item;
+  const std::size_t scratch_bytes =
+      round_up(items[0] * items[1] * items[2], abi::sub_group_size) * code.scratch_per_item;
   char *local = memory.at_least(local_bytes + scratch_bytes + 1);
 
   // Results must not depend on which thread ran a group, and the program's own may round or flush differently.

@@ -55,7 +55,8 @@ status copy(handle native, const command &work) {
   return status::success;
 }
 
-template <class Word> Word word_at(const unsigned char *bytes) {
+template <class Word>
+Word word_at(const unsigned char *bytes) {
   Word word;
   std::memcpy(&word, bytes, sizeof word);
   return word;

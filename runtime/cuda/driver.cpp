@@ -5,7 +5,8 @@
 namespace sheath::runtime::cuda {
 namespace {
 
-template <class Function> status bind(void *library, const char *symbol, Function *&function) {
+template <class Function>
+status bind(void *library, const char *symbol, Function *&function) {
   function = reinterpret_cast<Function *>(dlsym(library, symbol));
   if (function == nullptr)
     return fail(status::platform, "the NVIDIA driver is too old: it lacks %s", symbol);

@@ -119,9 +119,13 @@ status load_driver();
 [[gnu::cold]] status driver_failure(result code, const char *doing);
 
 /// Turns the driver's result into a status. `doing` completes "CUDA failed while ...".
-inline status check(result code, const char *doing) { return code == ok ? status::success : driver_failure(code, doing); }
+inline status check(result code, const char *doing) {
+  return code == ok ? status::success : driver_failure(code, doing);
+}
 
 /// For waiting and freeing, which have nothing left to do once the driver has shut down at the program's exit.
-inline status check_unless_gone(result code, const char *doing) { return check(code == deinitialized ? ok : code, doing); }
+inline status check_unless_gone(result code, const char *doing) {
+  return check(code == deinitialized ? ok : code, doing);
+}
 
 } // namespace sheath::runtime::cuda

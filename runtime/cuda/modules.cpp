@@ -73,7 +73,8 @@ status gpu::load_function(kernel &which) {
   SHEATH_TRY(load_module(which, module));
   SHEATH_TRY(check(driver.find_function(&function, module, which.code->cuda_name), doing));
   SHEATH_TRY(check(driver.get_function_attribute(&max_threads, function_attribute::max_threads, function), doing));
-  SHEATH_TRY(check(driver.get_function_attribute(&static_bytes, function_attribute::static_shared_bytes, function), doing));
+  SHEATH_TRY(
+      check(driver.get_function_attribute(&static_bytes, function_attribute::static_shared_bytes, function), doing));
   std::uint32_t all_bytes = 0;
   SHEATH_TRY(read(attribute::max_shared_bytes, all_bytes));
   SHEATH_TRY(check(driver.set_function_attribute(function, function_attribute::max_dynamic_shared_bytes,

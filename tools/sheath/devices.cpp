@@ -13,10 +13,10 @@ const char *shared_memory_of(const runtime::device_info &info) {
 
 llvm::json::Object to_json(const runtime::device_info &info, bool is_default) {
   return llvm::json::Object{
-      {"backend", runtime::name_of(info.kind)}, {"index", info.index},
-      {"name", report::json_text(info.name)},   {"architecture", std::string(info.architecture)},
-      {"driver", std::string(info.driver)},     {"compute_units", info.compute_units},
-      {"memory_bytes", info.global_bytes},      {"local_memory_bytes", info.local_bytes},
+      {"backend", runtime::name_of(info.kind)},  {"index", info.index},
+      {"name", report::json_text(info.name)},    {"architecture", std::string(info.architecture)},
+      {"driver", std::string(info.driver)},      {"compute_units", info.compute_units},
+      {"memory_bytes", info.global_bytes},       {"local_memory_bytes", info.local_bytes},
       {"shared_memory", shared_memory_of(info)}, {"default", is_default},
   };
 }

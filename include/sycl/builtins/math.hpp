@@ -17,7 +17,8 @@ inline half nextafter(half x, half toward) {
   return bit_cast<half>(static_cast<std::uint16_t>(bit_cast<std::uint16_t>(x) + step));
 }
 
-template <class T> T fract(T x) {
+template <class T>
+T fract(T x) {
   const compute_t<T> wide = x;
   const compute_t<T> below_one = 1 - compute_t<T>(std::numeric_limits<T>::epsilon()) / 2;
   if (wide != wide || wide == 0)
@@ -44,13 +45,15 @@ SHEATH_REAL(sinpi)
 SHEATH_REAL(cospi)
 SHEATH_REAL(tanpi)
 
-template <class A, class B, class T = detail::real_t<A, B>> T nextafter(const A &x, const B &toward) {
+template <class A, class B, class T = detail::real_t<A, B>>
+T nextafter(const A &x, const B &toward) {
   using element = detail::element_t<T>;
   return detail::map<T>([](element a, element b) { return detail::scalar::nextafter(a, b); }, x, toward);
 }
 
 #define SHEATH_REAL_AND_INT(name)                                                                                      \
-  template <class A, class N, class T = detail::real_t<A>, class = detail::integer_t<N>> T name(const A &x, const N &n) { \
+  template <class A, class N, class T = detail::real_t<A>, class = detail::integer_t<N>>                               \
+  T name(const A &x, const N &n) {                                                                                     \
     return detail::map<T>([](detail::compute_t<T> a, int b) { return detail::scalar::name(a, b); }, x, n);             \
   }
 SHEATH_REAL_AND_INT(ldexp)
@@ -58,22 +61,26 @@ SHEATH_REAL_AND_INT(pown)
 SHEATH_REAL_AND_INT(rootn)
 #undef SHEATH_REAL_AND_INT
 
-template <class A, class T = detail::real_t<A>> detail::with_element<T, int> ilogb(const A &x) {
+template <class A, class T = detail::real_t<A>>
+detail::with_element<T, int> ilogb(const A &x) {
   return detail::map<detail::with_element<T, int>>([](detail::compute_t<T> a) { return detail::scalar::ilogb(a); }, x);
 }
 
 /// A quiet NaN of the size of `code`, which it carries.
-template <class A, class Bits = detail::element_t<detail::integer_t<A>>,
-          class Real = std::conditional_t<sizeof(Bits) == 2, half, std::conditional_t<sizeof(Bits) == 4, float, double>>>
+template <
+    class A, class Bits = detail::element_t<detail::integer_t<A>>,
+    class Real = std::conditional_t<sizeof(Bits) == 2, half, std::conditional_t<sizeof(Bits) == 4, float, double>>>
 detail::with_element<A, Real> nan(const A &code) {
   const auto quiet = bit_cast<Bits>(std::numeric_limits<Real>::quiet_NaN());
-  return detail::map<detail::with_element<A, Real>>([&](Bits bits) { return bit_cast<Real>(Bits(bits | quiet)); }, code);
+  return detail::map<detail::with_element<A, Real>>([&](Bits bits) { return bit_cast<Real>(Bits(bits | quiet)); },
+                                                    code);
 }
 
 // A function with two results stores the second through a pointer or a multi_ptr. The operand is copied first,
 // because the pointer may lead to it.
 #define SHEATH_TWO_RESULTS(name, Operand)                                                                              \
-  template <class A, class Pointer, class T = detail::real_t<A>> T name(const A &operand, Pointer second) {            \
+  template <class A, class Pointer, class T = detail::real_t<A>>                                                       \
+  T name(const A &operand, Pointer second) {                                                                           \
     const T x = operand;                                                                                               \
     *second = detail::map<detail::plain_t<decltype(*second)>>(                                                         \
         [](detail::compute_t<T> a) { return detail::scalar::name##_second(a); }, x);                                   \
@@ -86,9 +93,11 @@ SHEATH_TWO_RESULTS(lgamma_r, compute_t)
 SHEATH_TWO_RESULTS(fract, element_t)
 #undef SHEATH_TWO_RESULTS
 
-template <class A, class B, class Pointer, class T = detail::real_t<A, B>> T remquo(const A &x, const B &y, Pointer quotient) {
+template <class A, class B, class Pointer, class T = detail::real_t<A, B>>
+T remquo(const A &x, const B &y, Pointer quotient) {
   using real = detail::compute_t<T>;
-  *quotient = detail::map<detail::with_element<T, int>>([](real a, real b) { return detail::scalar::remquo_second(a, b); }, x, y);
+  *quotient = detail::map<detail::with_element<T, int>>(
+      [](real a, real b) { return detail::scalar::remquo_second(a, b); }, x, y);
   return remainder(x, y);
 }
 

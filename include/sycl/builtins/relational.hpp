@@ -6,7 +6,8 @@
 namespace sycl {
 
 #define SHEATH_COMPARISON(name, test)                                                                                  \
-  template <class A, class B, class T = detail::real_t<A, B>> detail::mask_t<T> name(const A &x, const B &y) {         \
+  template <class A, class B, class T = detail::real_t<A, B>>                                                          \
+  detail::mask_t<T> name(const A &x, const B &y) {                                                                     \
     return detail::map_test<T>([](detail::compute_t<T> a, detail::compute_t<T> b) { return test; }, x, y);             \
   }
 SHEATH_COMPARISON(isequal, a == b)
@@ -21,7 +22,8 @@ SHEATH_COMPARISON(isunordered, __builtin_isunordered(a, b))
 #undef SHEATH_COMPARISON
 
 #define SHEATH_CLASSIFICATION(name, test)                                                                              \
-  template <class A, class T = detail::real_t<A>> detail::mask_t<T> name(const A &x) {                                 \
+  template <class A, class T = detail::real_t<A>>                                                                      \
+  detail::mask_t<T> name(const A &x) {                                                                                 \
     return detail::map_test<T>([](detail::compute_t<T> a) { return test; }, x);                                        \
   }
 SHEATH_CLASSIFICATION(isfinite, __builtin_isfinite(a))
@@ -34,7 +36,8 @@ SHEATH_CLASSIFICATION(isnormal, __builtin_isfinite(a) && fabs(a) >= std::numeric
 namespace detail {
 
 /// A bool is itself, and an integer is its highest bit.
-template <class T> constexpr bool is_set(T x) {
+template <class T>
+constexpr bool is_set(T x) {
   if constexpr (std::is_same_v<T, bool>)
     return x;
   else
@@ -42,19 +45,23 @@ template <class T> constexpr bool is_set(T x) {
 }
 
 /// An int for a vec, and a bool for the others.
-template <class T> using verdict_t = std::conditional_t<std::is_same_v<element_t<mask_t<T>>, bool>, bool, int>;
+template <class T>
+using verdict_t = std::conditional_t<std::is_same_v<element_t<mask_t<T>>, bool>, bool, int>;
 
 } // namespace detail
 
-template <class A, class T = detail::integer_t<A>> detail::verdict_t<T> any(const A &x) {
+template <class A, class T = detail::integer_t<A>>
+detail::verdict_t<T> any(const A &x) {
   return detail::is_set(detail::fold([](auto a, auto b) { return decltype(a)(a | b); }, x));
 }
 
-template <class A, class T = detail::integer_t<A>> detail::verdict_t<T> all(const A &x) {
+template <class A, class T = detail::integer_t<A>>
+detail::verdict_t<T> all(const A &x) {
   return detail::is_set(detail::fold([](auto a, auto b) { return decltype(a)(a & b); }, x));
 }
 
-template <class A, class B, class C, class T = detail::number_t<A, B, C>> T bitselect(const A &x, const B &y, const C &choice) {
+template <class A, class B, class C, class T = detail::number_t<A, B, C>>
+T bitselect(const A &x, const B &y, const C &choice) {
   using element = detail::element_t<T>;
   using bits = detail::unsigned_of_size<sizeof(element)>;
   const auto merge = [](element a, element b, element c) {
@@ -66,7 +73,9 @@ template <class A, class B, class C, class T = detail::number_t<A, B, C>> T bits
 template <class A, class B, class C, class T = detail::number_t<A, B>, class = detail::integer_t<C>>
 T select(const A &otherwise, const B &if_set, const C &choice) {
   using element = detail::element_t<T>;
-  const auto pick = [](element a, element b, auto c) { return (detail::lanes_of<C> == 0 ? bool(c) : detail::is_set(c)) ? b : a; };
+  const auto pick = [](element a, element b, auto c) {
+    return (detail::lanes_of<C> == 0 ? bool(c) : detail::is_set(c)) ? b : a;
+  };
   return detail::map<T>(pick, otherwise, if_set, choice);
 }
 

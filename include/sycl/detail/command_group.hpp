@@ -62,7 +62,8 @@ struct command_group {
     work.code = &kernel_for<kernel_name<Name, Closure>>(closure);
     keep_payload(&closure, sizeof closure);
     if (work.kind == runtime::command_kind::launch)
-      check(runtime::shape_launch(to.native_device(), *work.code, all, local != nullptr ? items : nullptr, local_bytes, work.shape));
+      check(runtime::shape_launch(to.native_device(), *work.code, all, local != nullptr ? items : nullptr, local_bytes,
+                                  work.shape));
     work.local_bytes = static_cast<std::uint32_t>(local_bytes);
   }
 

@@ -17,50 +17,70 @@
 
 namespace sycl {
 
-template <int Dimensions = 1> class id;
-template <int Dimensions = 1> class range;
-template <int Dimensions = 1, bool WithOffset = true> class item;
-template <int Dimensions = 1> class nd_item;
-template <int Dimensions = 1> class h_item;
-template <int Dimensions = 1> class group;
-template <class T, int Dimensions = 1> class local_accessor;
+template <int Dimensions = 1>
+class id;
+template <int Dimensions = 1>
+class range;
+template <int Dimensions = 1, bool WithOffset = true>
+class item;
+template <int Dimensions = 1>
+class nd_item;
+template <int Dimensions = 1>
+class h_item;
+template <int Dimensions = 1>
+class group;
+template <class T, int Dimensions = 1>
+class local_accessor;
 class context;
 class device;
 class handler;
 class platform;
 class queue;
 
-template <class To, class From> constexpr To bit_cast(const From &from) noexcept { return __builtin_bit_cast(To, from); }
+template <class To, class From>
+constexpr To bit_cast(const From &from) noexcept {
+  return __builtin_bit_cast(To, from);
+}
 
-template <class T> struct is_device_copyable : std::is_trivially_copyable<T> {};
-template <class T> inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
+template <class T>
+struct is_device_copyable : std::is_trivially_copyable<T> {};
+template <class T>
+inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
 namespace detail {
 
 /// Constrains a template: `template <class T, when<condition> = 0>`.
-template <bool Condition> using when = std::enable_if_t<Condition, int>;
+template <bool Condition>
+using when = std::enable_if_t<Condition, int>;
 
-template <class T> using plain_t = std::remove_cv_t<std::remove_reference_t<T>>;
-template <class T, class... Choices> inline constexpr bool is_one_of = (std::is_same_v<T, Choices> || ...);
+template <class T>
+using plain_t = std::remove_cv_t<std::remove_reference_t<T>>;
+template <class T, class... Choices>
+inline constexpr bool is_one_of = (std::is_same_v<T, Choices> || ...);
 
-template <class T> struct identity {
+template <class T>
+struct identity {
   using type = T;
 };
 /// A parameter of this type takes no part in deduction.
-template <class T> using given_t = typename identity<T>::type;
+template <class T>
+using given_t = typename identity<T>::type;
 
 template <std::size_t Bytes>
-using unsigned_of_size =
-    std::conditional_t<Bytes == 1, std::uint8_t,
-                       std::conditional_t<Bytes == 2, std::uint16_t,
-                                          std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
+using unsigned_of_size = std::conditional_t<
+    Bytes == 1, std::uint8_t,
+    std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 
 /// Reaches what the SYCL classes keep from programs, but not from each other.
 struct inside {
-  template <class T, class... Arguments> static constexpr T make(Arguments &&...arguments) {
+  template <class T, class... Arguments>
+  static constexpr T make(Arguments &&...arguments) {
     return T(std::forward<Arguments>(arguments)...);
   }
-  template <class T> static constexpr auto &state(T &object) { return object.state_; }
+  template <class T>
+  static constexpr auto &state(T &object) {
+    return object.state_;
+  }
 };
 
 } // namespace detail

@@ -13,7 +13,8 @@ struct shared_state {
   unsigned references = 0;
 };
 
-template <class State> class counted {
+template <class State>
+class counted {
 public:
   counted() = default;
   explicit counted(State *state) : state_(state) {

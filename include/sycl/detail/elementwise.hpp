@@ -7,28 +7,39 @@
 namespace sycl::detail {
 
 /// Describes a scalar. The vector types specialise it.
-template <class T> struct shape {
+template <class T>
+struct shape {
   static constexpr std::size_t lanes = 0;
   using element = T;
-  template <class U> using with = U; ///< the same shape with another element
-  using mask = bool;                 ///< what a comparison gives
+  template <class U>
+  using with = U;    ///< the same shape with another element
+  using mask = bool; ///< what a comparison gives
 };
 
-template <class T> inline constexpr std::size_t lanes_of = shape<T>::lanes;
-template <class T> using element_t = typename shape<T>::element;
-template <class T, class U> using with_element = typename shape<T>::template with<U>;
-template <class T> using value_t = with_element<T, element_t<T>>; ///< a vec for a swizzle
-template <class T> using mask_t = typename shape<T>::mask;
+template <class T>
+inline constexpr std::size_t lanes_of = shape<T>::lanes;
+template <class T>
+using element_t = typename shape<T>::element;
+template <class T, class U>
+using with_element = typename shape<T>::template with<U>;
+template <class T>
+using value_t = with_element<T, element_t<T>>; ///< a vec for a swizzle
+template <class T>
+using mask_t = typename shape<T>::mask;
 
-template <class T> inline constexpr bool is_real = is_one_of<T, float, double, half>;
-template <class T> inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, half>;
+template <class T>
+inline constexpr bool is_real = is_one_of<T, float, double, half>;
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, half>;
 
 /// The type in which two operands meet: the longer vector, or else the wider number. It is void if there is none.
-template <class A, class B> constexpr auto meet() {
+template <class A, class B>
+constexpr auto meet() {
   if constexpr (lanes_of<A> < lanes_of<B>)
     return meet<B, A>();
   else if constexpr (lanes_of<A> != 0) {
-    constexpr bool is_scalar = lanes_of<B> < lanes_of<A> && lanes_of<B> <= 1 && std::is_convertible_v<element_t<B>, element_t<A>>;
+    constexpr bool is_scalar =
+        lanes_of<B> < lanes_of<A> && lanes_of<B> <= 1 && std::is_convertible_v<element_t<B>, element_t<A>>;
     return identity<std::conditional_t<is_scalar || std::is_same_v<value_t<A>, value_t<B>>, value_t<A>, void>>{};
   } else if constexpr (!is_number<A> || !is_number<B>)
     return identity<void>{};
@@ -38,30 +49,40 @@ template <class A, class B> constexpr auto meet() {
     return identity<decltype(std::declval<A>() + std::declval<B>())>{};
 }
 
-template <class... Operands> struct common {
+template <class... Operands>
+struct common {
   using type = void;
 };
-template <class A> struct common<A> : decltype(meet<A, A>()) {};
-template <class A, class B, class... Rest> struct common<A, B, Rest...> : common<typename decltype(meet<A, B>())::type, Rest...> {};
-template <class... Operands> using common_t = typename common<Operands...>::type;
+template <class A>
+struct common<A> : decltype(meet<A, A>()) {};
+template <class A, class B, class... Rest>
+struct common<A, B, Rest...> : common<typename decltype(meet<A, B>())::type, Rest...> {};
+template <class... Operands>
+using common_t = typename common<Operands...>::type;
 
 /// The result of a function of these operands, if it is made of reals, of integers, or of either.
-template <class... A> using real_t = std::enable_if_t<is_real<element_t<common_t<A...>>>, common_t<A...>>;
-template <class... A> using integer_t = std::enable_if_t<std::is_integral_v<element_t<common_t<A...>>>, common_t<A...>>;
-template <class... A> using number_t = std::enable_if_t<is_number<element_t<common_t<A...>>>, common_t<A...>>;
+template <class... A>
+using real_t = std::enable_if_t<is_real<element_t<common_t<A...>>>, common_t<A...>>;
+template <class... A>
+using integer_t = std::enable_if_t<std::is_integral_v<element_t<common_t<A...>>>, common_t<A...>>;
+template <class... A>
+using number_t = std::enable_if_t<is_number<element_t<common_t<A...>>>, common_t<A...>>;
 
 /// The type in which an element is computed.
-template <class T> using compute_t = std::conditional_t<std::is_same_v<element_t<T>, half>, float, element_t<T>>;
+template <class T>
+using compute_t = std::conditional_t<std::is_same_v<element_t<T>, half>, float, element_t<T>>;
 
 /// An operand's value in one lane. A scalar has the same in all.
-template <std::size_t Lane, class T> constexpr element_t<T> lane(const T &operand) {
+template <std::size_t Lane, class T>
+constexpr element_t<T> lane(const T &operand) {
   if constexpr (lanes_of<T> == 0)
     return operand;
   else
     return operand[lanes_of<T> == 1 ? 0 : Lane];
 }
 
-template <std::size_t Lane, class Function, class... A> constexpr auto in_lane(const Function &function, const A &...operands) {
+template <std::size_t Lane, class Function, class... A>
+constexpr auto in_lane(const Function &function, const A &...operands) {
   return function(lane<Lane>(operands)...);
 }
 
@@ -70,7 +91,8 @@ constexpr Result map_lanes(const Function &function, std::index_sequence<Lanes..
   return Result{static_cast<element_t<Result>>(in_lane<Lanes>(function, operands...))...};
 }
 
-template <class Result, class Function, class... A> constexpr Result map(const Function &function, const A &...operands) {
+template <class Result, class Function, class... A>
+constexpr Result map(const Function &function, const A &...operands) {
   if constexpr (lanes_of<Result> == 0)
     return static_cast<Result>(function(operands...));
   else
@@ -78,7 +100,8 @@ template <class Result, class Function, class... A> constexpr Result map(const F
 }
 
 /// For a function that gives a bool. A vec's true is -1.
-template <class Operand, class Test, class... A> constexpr mask_t<Operand> map_test(const Test &test, const A &...operands) {
+template <class Operand, class Test, class... A>
+constexpr mask_t<Operand> map_test(const Test &test, const A &...operands) {
   return map<mask_t<Operand>>([&](auto... x) { return test(x...) ? -1 : 0; }, operands...);
 }
 
@@ -90,7 +113,8 @@ constexpr auto fold_lanes(const Function &combine, const T &operand, std::index_
 }
 
 /// Combines the lanes from the first to the last.
-template <class Function, class T> constexpr element_t<T> fold(const Function &combine, const T &operand) {
+template <class Function, class T>
+constexpr element_t<T> fold(const Function &combine, const T &operand) {
   return fold_lanes(combine, operand, std::make_index_sequence<lanes_of<T> == 0 ? 1 : lanes_of<T>>());
 }
 

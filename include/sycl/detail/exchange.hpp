@@ -18,7 +18,8 @@ T map_words(T value, const Function &function, std::index_sequence<Index...> /*w
 }
 
 /// Replaces each word of a value. The last one is padded with zeros.
-template <class Word, class T, class Function> T map_words(const T &value, const Function &function) {
+template <class Word, class T, class Function>
+T map_words(const T &value, const Function &function) {
   static_assert(std::is_trivially_copyable_v<T>, "only a trivially copyable value can pass between work-items");
   if constexpr (sizeof(T) == sizeof(Word))
     return bit_cast<T>(function(bit_cast<Word>(value)));
@@ -27,21 +28,28 @@ template <class Word, class T, class Function> T map_words(const T &value, const
 }
 
 /// The value of lane `source % 32`.
-template <class T> T shuffle(unsigned mask, const T &value, unsigned source) {
+template <class T>
+T shuffle(unsigned mask, const T &value, unsigned source) {
   return map_words<unsigned>(value, [&](unsigned word) { return __sheath_shuffle(mask, word, source); });
 }
 
 /// The word that a value of this type travels in.
-template <class T> using group_word = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
+template <class T>
+using group_word = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
 
-template <class Word> struct [[gnu::may_alias]] alignas(8) group_slot {
+template <class Word>
+struct [[gnu::may_alias]] alignas(8) group_slot {
   Word word;
 };
 
-template <class Word> group_slot<Word> *group_slots() { return static_cast<group_slot<Word> *>(__sheath_group_words()); }
+template <class Word>
+group_slot<Word> *group_slots() {
+  return static_cast<group_slot<Word> *>(__sheath_group_words());
+}
 
 /// Gives all work-items of the group the value of the one for which `is_source` holds.
-template <class T> T share(const T &value, bool is_source) {
+template <class T>
+T share(const T &value, bool is_source) {
   using word_type = group_word<T>;
   return map_words<word_type>(value, [&](word_type word) {
     if (is_source)

@@ -8,7 +8,8 @@ namespace sycl::detail {
 
 /// A built-in's axis is always a literal, even where the program's dimension is not.
 #define SHEATH_GEOMETRY(name, Index)                                                                                   \
-  template <int D> std::size_t name([[maybe_unused]] int dimension) {                                                  \
+  template <int D>                                                                                                     \
+  std::size_t name([[maybe_unused]] int dimension) {                                                                   \
     if constexpr (D == 1)                                                                                              \
       return __sheath_##name(0);                                                                                       \
     else if constexpr (D == 2)                                                                                         \
@@ -16,7 +17,10 @@ namespace sycl::detail {
     else                                                                                                               \
       return dimension == 2 ? __sheath_##name(0) : dimension == 1 ? __sheath_##name(1) : __sheath_##name(2);           \
   }                                                                                                                    \
-  template <int D> Index<D> name() { return each_dimension<Index<D>>([](int d) { return name<D>(d); }); }
+  template <int D>                                                                                                     \
+  Index<D> name() {                                                                                                    \
+    return each_dimension<Index<D>>([](int d) { return name<D>(d); });                                                 \
+  }
 
 SHEATH_GEOMETRY(local_id, id)
 SHEATH_GEOMETRY(local_size, range)
@@ -24,25 +28,30 @@ SHEATH_GEOMETRY(group_id, id)
 SHEATH_GEOMETRY(group_count, range)
 #undef SHEATH_GEOMETRY
 
-template <int D> std::size_t global_id(int dimension) {
+template <int D>
+std::size_t global_id(int dimension) {
   return group_id<D>(dimension) * local_size<D>(dimension) + local_id<D>(dimension);
 }
 
-template <int D> id<D> global_id() {
+template <int D>
+id<D> global_id() {
   return each_dimension<id<D>>([](int d) { return global_id<D>(d); });
 }
 
 /// The work-item's number in its group, and the group's size.
-template <int D> unsigned item_number() {
+template <int D>
+unsigned item_number() {
   if constexpr (D == 1)
     return __sheath_local_id(0);
   else if constexpr (D == 2)
     return __sheath_local_id(1) * __sheath_local_size(0) + __sheath_local_id(0);
   else
-    return (__sheath_local_id(2) * __sheath_local_size(1) + __sheath_local_id(1)) * __sheath_local_size(0) + __sheath_local_id(0);
+    return (__sheath_local_id(2) * __sheath_local_size(1) + __sheath_local_id(1)) * __sheath_local_size(0) +
+           __sheath_local_id(0);
 }
 
-template <int D> unsigned item_count() {
+template <int D>
+unsigned item_count() {
   if constexpr (D == 1)
     return __sheath_local_size(0);
   else

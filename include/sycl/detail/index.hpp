@@ -6,7 +6,8 @@
 namespace sycl::detail {
 
 /// An id or a range whose elements are `element(0)`, `element(1)`, ...
-template <class Index, class Element> constexpr Index each_dimension(const Element &element) {
+template <class Index, class Element>
+constexpr Index each_dimension(const Element &element) {
   if constexpr (Index::dimensions == 1)
     return Index(element(0));
   else if constexpr (Index::dimensions == 2)
@@ -18,17 +19,21 @@ template <class Index, class Element> constexpr Index each_dimension(const Eleme
 /// Whether a T may stand beside an Index in its operators. A bool beside an id<1> may not: that leaves
 /// `i < n && data[i]` to the built-in operator, which does not evaluate its second operand needlessly.
 template <class Index, class T>
-inline constexpr bool is_index_operand = std::is_same_v<Index, T> || std::is_enum_v<T> ||
-                                         (std::is_integral_v<T> && !(std::is_same_v<T, bool> && std::is_same_v<Index, id<1>>));
-template <int D> inline constexpr bool is_index_operand<id<D>, range<D>> = true;
-template <int D, bool WithOffset> inline constexpr bool is_index_operand<id<D>, item<D, WithOffset>> = true;
+inline constexpr bool is_index_operand =
+    std::is_same_v<Index, T> || std::is_enum_v<T> ||
+    (std::is_integral_v<T> && !(std::is_same_v<T, bool> && std::is_same_v<Index, id<1>>));
+template <int D>
+inline constexpr bool is_index_operand<id<D>, range<D>> = true;
+template <int D, bool WithOffset>
+inline constexpr bool is_index_operand<id<D>, item<D, WithOffset>> = true;
 
 /// Both operands are deduced, so `i * 0.5f` converts the id and not the float.
 template <class Index, class A, class B>
-inline constexpr bool index_operands =
-    (std::is_same_v<Index, A> && is_index_operand<Index, B>) || (std::is_same_v<Index, B> && is_index_operand<Index, A>);
+inline constexpr bool index_operands = (std::is_same_v<Index, A> && is_index_operand<Index, B>) ||
+                                       (std::is_same_v<Index, B> && is_index_operand<Index, A>);
 
-template <class T> constexpr std::size_t index_element(const T &operand, [[maybe_unused]] int dimension) {
+template <class T>
+constexpr std::size_t index_element(const T &operand, [[maybe_unused]] int dimension) {
   if constexpr (std::is_class_v<T>)
     return operand[dimension];
   else
@@ -42,19 +47,23 @@ template <class T> constexpr std::size_t index_element(const T &operand, [[maybe
   }
 #define SHEATH_INDEX_COMPOUND(op)                                                                                      \
   SHEATH_INDEX_BINARY(op)                                                                                              \
-  template <class B> friend constexpr auto operator op##=(Self &a, const B &b) noexcept->decltype(a = a op b) {        \
+  template <class B>                                                                                                   \
+  friend constexpr auto operator op## = (Self & a, const B &b) noexcept -> decltype(a = a op b) {                      \
     return a = a op b;                                                                                                 \
   }
 
-template <class Self, int Dimensions> class index {
+template <class Self, int Dimensions>
+class index {
   static_assert(Dimensions >= 1 && Dimensions <= 3, "an index space has 1, 2 or 3 dimensions");
 
 public:
   static constexpr int dimensions = Dimensions;
 
   constexpr index() noexcept = default;
-  template <int D = Dimensions, when<D == 1> = 0> constexpr index(std::size_t a) noexcept : values_{a} {}
-  template <int D = Dimensions, when<D == 2> = 0> constexpr index(std::size_t a, std::size_t b) noexcept : values_{a, b} {}
+  template <int D = Dimensions, when<D == 1> = 0>
+  constexpr index(std::size_t a) noexcept : values_{a} {}
+  template <int D = Dimensions, when<D == 2> = 0>
+  constexpr index(std::size_t a, std::size_t b) noexcept : values_{a, b} {}
   template <int D = Dimensions, when<D == 3> = 0>
   constexpr index(std::size_t a, std::size_t b, std::size_t c) noexcept : values_{a, b, c} {}
 
@@ -105,6 +114,7 @@ private:
 
 /// The type to which a one-dimensional index converts, and a type that is good for nothing otherwise.
 struct not_a_number {};
-template <int Dimensions> using number_if_1d = std::conditional_t<Dimensions == 1, std::size_t, not_a_number>;
+template <int Dimensions>
+using number_if_1d = std::conditional_t<Dimensions == 1, std::size_t, not_a_number>;
 
 } // namespace sycl::detail

@@ -7,7 +7,8 @@
 
 namespace sycl::detail {
 
-template <class Function> struct single_kernel {
+template <class Function>
+struct single_kernel {
   Function user;
 
   /// The launch has one work-item. Testing for it lets a proof see that.
@@ -17,13 +18,15 @@ template <class Function> struct single_kernel {
   }
 };
 
-template <int D> bool is_within(const id<D> &at, const range<D> &extent) {
+template <int D>
+bool is_within(const id<D> &at, const range<D> &extent) {
   const auto fits = [&](int d) { return d >= D || at[d] < extent[d]; };
   return fits(0) && fits(1) && fits(2);
 }
 
 /// The groups may reach beyond the range.
-template <class Function, int D> struct range_kernel {
+template <class Function, int D>
+struct range_kernel {
   Function user;
   range<D> extent;
 
@@ -34,7 +37,8 @@ template <class Function, int D> struct range_kernel {
   }
 };
 
-template <class Function, int D> struct offset_kernel {
+template <class Function, int D>
+struct offset_kernel {
   Function user;
   range<D> extent;
   id<D> offset;
@@ -46,26 +50,30 @@ template <class Function, int D> struct offset_kernel {
   }
 };
 
-template <class Function, int D> struct nd_kernel {
+template <class Function, int D>
+struct nd_kernel {
   Function user;
 
   void operator()() const { user(inside::make<nd_item<D>>(std::in_place)); }
 };
 
 struct unnamed;
-template <class Closure> struct unnamed_kernel;
+template <class Closure>
+struct unnamed_kernel;
 
 template <class Name, class Closure>
 using kernel_name = std::conditional_t<std::is_same_v<Name, unnamed>, unnamed_kernel<Closure>, Name>;
 
 #ifdef __SYCL_DEVICE_ONLY__
-template <class Name, class Closure> [[clang::sycl_kernel_entry_point(Name)]] void kernel_entry(Closure closure) {
+template <class Name, class Closure>
+[[clang::sycl_kernel_entry_point(Name)]] void kernel_entry(Closure closure) {
   closure();
 }
 #endif
 
 /// Makes the device compiler build a kernel, and finds it on the host.
-template <class Name, class Closure> runtime::kernel &kernel_for([[maybe_unused]] const Closure &closure) {
+template <class Name, class Closure>
+runtime::kernel &kernel_for([[maybe_unused]] const Closure &closure) {
   static_assert(sizeof(Closure) <= runtime::max_payload, "a kernel may capture 4 KiB; pass larger data by pointer");
   static_assert(alignof(Closure) <= runtime::payload_alignment, "a kernel's captures may be aligned to 128 bytes");
   static runtime::kernel found;

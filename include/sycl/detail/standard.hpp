@@ -18,6 +18,7 @@
 
 /// Specialises std::hash for a class with reference semantics. `identity` is an expression of `object`.
 #define SHEATH_SYCL_HASH(type, identity)                                                                               \
-  template <> struct std::hash<type> {                                                                                 \
+  template <>                                                                                                          \
+  struct std::hash<type> {                                                                                             \
     std::size_t operator()(const type &object) const noexcept { return (std::size_t)(identity); }                      \
   }

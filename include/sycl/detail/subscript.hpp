@@ -6,7 +6,8 @@
 namespace sycl::detail {
 
 /// An accessor of which the first `Given` indices are known.
-template <class Accessor, int Dimensions, int Given> struct subscript {
+template <class Accessor, int Dimensions, int Given>
+struct subscript {
   Accessor whole;
   id<Dimensions> at;
 
@@ -21,6 +22,7 @@ template <class Accessor, int Dimensions, int Given> struct subscript {
 };
 
 /// The type to which an accessor without dimensions converts, and a type that is good for nothing otherwise.
-template <class Reference, int Dimensions> using reference_if_0d = std::conditional_t<Dimensions == 0, Reference, not_a_number>;
+template <class Reference, int Dimensions>
+using reference_if_0d = std::conditional_t<Dimensions == 0, Reference, not_a_number>;
 
 } // namespace sycl::detail
