@@ -82,6 +82,10 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
   compiler.createDiagnostics();
   pass_on_llvm_options(compiler.getFrontendOpts());
 
+  // The host's code may still contract, by its own flags. The code generator must not do it to the kernels as well.
+  if (compiler.getLangOpts().getDefaultFPContractMode() == clang::LangOptions::FPM_Fast)
+    compiler.getLangOpts().setDefaultFPContractMode(clang::LangOptions::FPM_FastHonorPragmas);
+
   device_job device(compiler.getInvocation(), targets);
   std::vector<report::finding> findings;
   const auto fail_with = [&](llvm::Error error) {
