@@ -136,7 +136,7 @@ class Model:
         self.statics.append(f"static unsigned *{name};")
         self.initialise += [
             f"check(cudaMalloc(&{name}, {self.bytes}));",
-            f"check(cudaMemset({name}, 0, {self.bytes}));",
+            f"check(cudaMemset({name}, {self.names}, {self.bytes}));",
         ]
         self.terminate.append(f"check(cudaFree({name}));")
         return name
