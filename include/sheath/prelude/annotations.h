@@ -26,7 +26,6 @@ __SHEATH_ANNOTATION(int, __other_int);
 #define __global_requires(...) __requires(__VA_ARGS__)
 #define __other_bool(value) (__other_int((value) != 0) != 0)
 #define __implies(condition, consequence) (!(condition) || (consequence))
-#define __ite(condition, if_true, if_false) ((condition) ? (if_true) : (if_false))
 #define __is_pow2(value) (((value) & ((value) - 1)) == 0)
 #define __mod_pow2(value, modulus) ((value) & ((modulus) - 1))
 #define __add_noovfl(a, b) ((unsigned)(a) + (unsigned)(b) >= (unsigned)(a))
@@ -56,9 +55,11 @@ __SHEATH_ANNOTATION(int, __other_int);
 #define __barrier_invariant_binary_1(...) ((void)0)
 #define __barrier_invariant_binary_2(...) ((void)0)
 
-// The C library has an `__assert` with three parameters.
+// The standard libraries use these two names, with other numbers of arguments.
 #define __SHEATH_FOURTH(a, b, c, d, ...) d
 #define __assert(...) __SHEATH_FOURTH(__VA_ARGS__, __assert(__VA_ARGS__), ((void)0), ((void)0), )
+#define __SHEATH_ITE(condition, if_true, if_false) ((condition) ? (if_true) : (if_false))
+#define __ite(...) __SHEATH_FOURTH(__VA_ARGS__, __SHEATH_ITE, __ite, __ite, )(__VA_ARGS__)
 
 // What a helper function's precondition may say about the prover's own state.
 #define __enabled() 1
