@@ -13,3 +13,4 @@
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
+#include <sycl/vec.hpp>

@@ -71,6 +71,11 @@ using unsigned_of_size = std::conditional_t<
     Bytes == 1, std::uint8_t,
     std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 
+/// What a class converts to, where another instance of its template converts to its one element.
+class not_a_number {
+  not_a_number() = default;
+};
+
 /// Reaches what the SYCL classes keep from programs, but not from each other.
 struct inside {
   template <class T, class... Arguments>

@@ -112,8 +112,6 @@ private:
 #undef SHEATH_INDEX_BINARY
 #undef SHEATH_INDEX_COMPOUND
 
-/// The type to which a one-dimensional index converts, and a type that is good for nothing otherwise.
-struct not_a_number {};
 template <int Dimensions>
 using number_if_1d = std::conditional_t<Dimensions == 1, std::size_t, not_a_number>;
 
