@@ -1,7 +1,7 @@
 #include "ir/normalise.hpp"
 
 #include "ir/lower.hpp"
-#include "ir/passes.hpp"
+#include "ir/promote.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
@@ -61,7 +61,7 @@ public:
       std::ignore = llvm::InlineFunction(*call, unused); // a call that cannot be inlined stays
     }
     do
-      passes_.run(function, "sroa<modify-cfg>");
+      promote_variables(function, passes_);
     while (fold_constants(function) && has_variables(function));
     done_[&function] = true;
     return true;

@@ -11,3 +11,25 @@
 #include <time.h>
 
 #include "annotations.h"
+
+// The loads and stores with hints for the cache that Clang's headers lack.
+template <class __value>
+__device__ __value __ldca(const __value *__from) {
+  return *__from;
+}
+template <class __value>
+__device__ __value __ldlu(const __value *__from) {
+  return *__from;
+}
+template <class __value, class __given>
+__device__ void __stcg(__value *__to, __given __what) {
+  *__to = __what;
+}
+template <class __value, class __given>
+__device__ void __stcs(__value *__to, __given __what) {
+  *__to = __what;
+}
+template <class __value, class __given>
+__device__ void __stwb(__value *__to, __given __what) {
+  *__to = __what;
+}

@@ -1,0 +1,63 @@
+#include "ir/promote.hpp"
+
+#include <llvm/Analysis/PtrUseVisitor.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace sheath::ir {
+namespace {
+
+/// Follows a variable's address to the accesses at constant offsets.
+class overrun_finder : public llvm::PtrUseVisitor<overrun_finder> {
+public:
+  overrun_finder(const llvm::DataLayout &layout, std::uint64_t size) : PtrUseVisitor(layout), size_(size) {}
+
+  bool overruns = false;
+  bool is_stored = false; ///< where it goes from there shows only once that other variable is promoted
+
+  void visitLoadInst(llvm::LoadInst &load) { check(DL.getTypeStoreSize(load.getType())); }
+  void visitStoreInst(llvm::StoreInst &store) {
+    if (U->getOperandNo() == llvm::StoreInst::getPointerOperandIndex())
+      check(DL.getTypeStoreSize(store.getValueOperand()->getType()));
+    else
+      is_stored = true;
+  }
+  void visitMemIntrinsic(llvm::MemIntrinsic &bulk) {
+    if (const auto *length = llvm::dyn_cast<llvm::ConstantInt>(bulk.getLength()))
+      check(length->getZExtValue());
+  }
+  void visitPHINode(llvm::PHINode &choice) { enqueueUsers(choice); }
+  void visitSelectInst(llvm::SelectInst &choice) { enqueueUsers(choice); }
+
+private:
+  void check(std::uint64_t bytes) {
+    overruns |= IsOffsetKnown && bytes != 0 && (bytes > size_ || Offset.ugt(size_ - bytes));
+  }
+
+  std::uint64_t size_;
+};
+
+} // namespace
+
+void promote_variables(llvm::Function &function, pass_runner &passes) {
+  for (std::size_t stored_before = SIZE_MAX; stored_before != 0;) {
+    std::size_t stored = 0;
+    llvm::SmallVector<llvm::Instruction *> pins; // a variable whose address becomes an integer is left alone
+    for (llvm::Instruction &instruction : function.getEntryBlock()) {
+      auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (variable == nullptr || !variable->isStaticAlloca())
+        continue;
+      overrun_finder finder(function.getDataLayout(), *variable->getAllocationSize(function.getDataLayout()));
+      finder.visitPtr(*variable);
+      stored += finder.is_stored ? 1 : 0;
+      if (finder.overruns || finder.is_stored)
+        pins.push_back(new llvm::PtrToIntInst(variable, llvm::Type::getInt64Ty(function.getContext()), "",
+                                              std::next(variable->getIterator())));
+    }
+    passes.run(function, "sroa<modify-cfg>");
+    for (llvm::Instruction *pin : pins)
+      pin->eraseFromParent();
+    stored_before = stored < stored_before ? stored : 0;
+  }
+}
+
+} // namespace sheath::ir
