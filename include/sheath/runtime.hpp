@@ -86,7 +86,9 @@ struct kernel {
   abi::image *image;
   struct {
     void *function;
+    void *separate_function; ///< null if there is no such variant
     std::uint32_t max_items;
+    std::uint32_t separate_max_items; ///< zero without that variant, which may need more registers
   } cuda[max_devices];
 };
 

@@ -1,5 +1,6 @@
 #include "cuda/commands.hpp"
 
+#include "core/separation.hpp"
 #include "cuda/pinned.hpp"
 
 #include <algorithm>
@@ -100,7 +101,10 @@ launch_slice::launch_slice(const gpu &on, const command &launch, std::uint32_t f
     : slice_{{first_y, first_z}, {launch.shape.groups[1], launch.shape.groups[2]}},
       arguments_{const_cast<void *>(launch.payload), &slice_} {
   const auto &[groups, items] = launch.shape;
-  parameters = {launch.code->cuda[on.info.index].function,
+  const auto &loaded = launch.code->cuda[on.info.index];
+  const bool is_separate = items[0] * items[1] * items[2] <= loaded.separate_max_items &&
+                           has_separate_buffers(*launch.code->code, launch.payload);
+  parameters = {is_separate ? loaded.separate_function : loaded.function,
                 {groups[0], std::min(groups[1] - first_y, max_slice), std::min(groups[2] - first_z, max_slice)},
                 {items[0], items[1], items[2]},
                 launch.local_bytes,

@@ -1,5 +1,6 @@
 #include "cuda/device.hpp"
 
+#include "core/separation.hpp"
 #include "cuda/pinned.hpp"
 #include "cuda/stream.hpp"
 
@@ -93,7 +94,7 @@ status gpu::open_stream(stream *&opened) {
 
 status gpu::allocate(allocation &request, std::size_t alignment, void *&block) {
   SHEATH_TRY(enter());
-  const std::size_t bytes = request.bytes + (alignment > driver_alignment ? alignment : 0);
+  const std::size_t bytes = request.bytes + allocation_gap + (alignment > driver_alignment ? alignment : 0);
   const result code = request.kind == memory_kind::device ? driver.allocate_device(&block, bytes)
                       : is_managed(request.kind)          ? driver.allocate_managed(&block, bytes, attach_global)
                                                           : driver.allocate_host(&block, bytes, portable_and_mapped);

@@ -32,6 +32,7 @@ public:
 private:
   status read(attribute which, std::uint32_t &value) const;
   status load_module(const kernel &which, handle &module);
+  status load_variant(handle module, const char *symbol, handle &function, std::uint32_t &max_items) const;
   status load_function(kernel &which);
 
   std::mutex first_use_;

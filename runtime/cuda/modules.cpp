@@ -58,29 +58,36 @@ status gpu::load_module(const kernel &which, handle &module) {
   return status::success;
 }
 
+status gpu::load_variant(handle module, const char *symbol, handle &function, std::uint32_t &max_items) const {
+  constexpr const char *doing = "loading a kernel";
+  int max_threads = 0;
+  int static_bytes = 0;
+  SHEATH_TRY(check(driver.find_function(&function, module, symbol), doing));
+  SHEATH_TRY(check(driver.get_function_attribute(&max_threads, function_attribute::max_threads, function), doing));
+  SHEATH_TRY(
+      check(driver.get_function_attribute(&static_bytes, function_attribute::static_shared_bytes, function), doing));
+  max_items = max_threads;
+  std::uint32_t all_bytes = 0;
+  SHEATH_TRY(read(attribute::max_shared_bytes, all_bytes));
+  return check(driver.set_function_attribute(function, function_attribute::max_dynamic_shared_bytes,
+                                             static_cast<int>(all_bytes) - static_bytes),
+               doing);
+}
+
 status gpu::load_function(kernel &which) {
   const std::scoped_lock lock(first_use_);
   auto &loaded = which.cuda[info.index];
   if (loaded.function != nullptr)
     return status::success;
 
-  constexpr const char *doing = "loading a kernel";
   handle module = nullptr;
   handle function = nullptr;
-  int max_threads = 0;
-  int static_bytes = 0;
   SHEATH_TRY(enter());
   SHEATH_TRY(load_module(which, module));
-  SHEATH_TRY(check(driver.find_function(&function, module, which.code->cuda_name), doing));
-  SHEATH_TRY(check(driver.get_function_attribute(&max_threads, function_attribute::max_threads, function), doing));
-  SHEATH_TRY(
-      check(driver.get_function_attribute(&static_bytes, function_attribute::static_shared_bytes, function), doing));
-  std::uint32_t all_bytes = 0;
-  SHEATH_TRY(read(attribute::max_shared_bytes, all_bytes));
-  SHEATH_TRY(check(driver.set_function_attribute(function, function_attribute::max_dynamic_shared_bytes,
-                                                 static_cast<int>(all_bytes) - static_bytes),
-                   doing));
-  loaded.max_items = std::min<std::uint32_t>(max_threads, which.code->max_items);
+  SHEATH_TRY(load_variant(module, which.code->cuda_name, function, loaded.max_items));
+  if (const char *symbol = which.code->cuda_separate_name)
+    SHEATH_TRY(load_variant(module, symbol, loaded.separate_function, loaded.separate_max_items));
+  loaded.max_items = std::min(loaded.max_items, which.code->max_items);
   std::atomic_ref(loaded.function).store(function, std::memory_order_release);
   return status::success;
 }

@@ -8,7 +8,7 @@
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 12 && sizeof(abi::kernel) == 72 && sizeof(abi::cuda_code) == 16 &&
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 80 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40,
               "this file must follow the launch descriptor");
 
@@ -31,20 +31,19 @@ public:
 private:
   llvm::Constant *kernel_of(const image &built, std::size_t index) {
     const ir::kernel &kernel = built.kernels[index];
+    const cuda_kernel cuda = built.cuda.kernels.empty() ? cuda_kernel{} : built.cuda.kernels[index];
     std::vector<llvm::Constant *> arguments;
-    arguments.reserve(kernel.parameters.size());
-    for (const ir::parameter &each : kernel.parameters)
-      arguments.push_back(record({word(each.closure_offset), word(each.size), word(static_cast<unsigned>(each.kind))}));
+    for (const auto &[i, each] : llvm::enumerate(kernel.parameters)) {
+      const abi::access use = cuda.accesses.empty() ? abi::access::none : cuda.accesses[i];
+      arguments.push_back(record({word(each.closure_offset), word(each.size), word(llvm::to_underlying(each.kind)),
+                                  word(llvm::to_underlying(use))}));
+    }
 
     const cpu_kernel *cpu = built.cpu.empty() ? nullptr : &built.cpu[index];
-    std::vector<llvm::Constant *> fields{text(built.stable_names[index]),
-                                         text(kernel.name),
-                                         built.cuda.symbols.empty() ? null() : text(built.cuda.symbols[index]),
-                                         array(arguments),
-                                         word(arguments.size()),
-                                         word(kernel.closure_size),
-                                         word(abi::max_group_size),
-                                         word(cpu != nullptr ? cpu->scratch_per_item : 0)};
+    std::vector<llvm::Constant *> fields{
+        text(built.stable_names[index]), text(kernel.name),         text(cuda.symbol),
+        text(cuda.separate_symbol),      array(arguments),          word(arguments.size()),
+        word(kernel.closure_size),       word(abi::max_group_size), word(cpu != nullptr ? cpu->scratch_per_item : 0)};
     for (std::size_t level = 0; level < abi::cpu_level_count; ++level)
       fields.push_back(cpu != nullptr ? module_.getFunction(cpu->symbols[level]) : null());
     return record(fields);
@@ -56,8 +55,9 @@ private:
     return llvm::ConstantStruct::getAnon(fields);
   }
 
+  /// Null for empty text.
   llvm::Constant *text(llvm::StringRef bytes, llvm::Align alignment = {}) {
-    return address_of(llvm::ConstantDataArray::getString(context_, bytes), alignment);
+    return bytes.empty() ? null() : address_of(llvm::ConstantDataArray::getString(context_, bytes), alignment);
   }
   llvm::Constant *array(llvm::ArrayRef<llvm::Constant *> records) {
     if (records.empty())

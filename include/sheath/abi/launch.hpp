@@ -27,11 +27,15 @@ enum class argument_kind : std::uint32_t {
   local, ///< a 64-bit byte offset into the group's local memory, which the kernel sees as a pointer
 };
 
+/// The most that a kernel does through a pointer.
+enum class access : std::uint32_t { none, read, write };
+
 /// One field of a kernel's closure.
 struct argument {
   std::uint32_t offset;
   std::uint32_t size;
   argument_kind kind;
+  access use; ///< `none` unless the kernel has a `cuda_separate_name`
 };
 
 /// The instruction-set levels that CPU kernels are built for: x86-64, x86-64-v3 and x86-64-v4.
@@ -55,6 +59,8 @@ struct kernel {
   const char *name;        ///< `__builtin_sycl_unique_stable_name` of the kernel's name type
   const char *source_name; ///< for messages
   const char *cuda_name;   ///< its symbol in the CUDA code
+  /// Null, or the symbol of a faster variant, for launches in which no written allocation is reached twice.
+  const char *cuda_separate_name;
   const argument *arguments;
   std::uint32_t argument_count;
   std::uint32_t closure_size;

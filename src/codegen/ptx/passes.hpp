@@ -5,6 +5,10 @@
 
 namespace sheath::codegen::ptx {
 
+/// A copy of a kernel that relies on its buffers being separate, for `noalias` and read-only loads, with the `accesses`
+/// from which a launch can tell that they are. Nothing if that cannot be told, or would gain nothing.
+std::optional<ir::kernel> separate_variant(const ir::kernel &kernel, std::vector<abi::access> &accesses);
+
 /// Replaces a kernel's function by a CUDA entry, which takes the closure and an `abi::cuda_slice`.
 llvm::Function &make_entry(const ir::kernel &kernel, const llvm::Twine &symbol);
 

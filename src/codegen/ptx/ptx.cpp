@@ -26,6 +26,13 @@ std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
   return symbol;
 }
 
+void lower(const ir::kernel &kernel, const std::string &symbol) {
+  llvm::Function &entry = ptx::make_entry(kernel, symbol);
+  ptx::lower_builtins(entry);
+  ptx::lower_atomics(entry);
+  ptx::lower_system_calls(entry);
+}
+
 llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
   std::string problem;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
@@ -88,11 +95,15 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
 
   cuda_module result;
   for (const ir::kernel &kernel : program.kernels) {
-    result.symbols.push_back(symbol_for(kernel, result.symbols.size()));
-    llvm::Function &entry = ptx::make_entry(kernel, result.symbols.back());
-    ptx::lower_builtins(entry);
-    ptx::lower_atomics(entry);
-    ptx::lower_system_calls(entry);
+    cuda_kernel built{.symbol = symbol_for(kernel, result.kernels.size())};
+    const std::optional<ir::kernel> variant =
+        options.optimisation > 0 ? ptx::separate_variant(kernel, built.accesses) : std::nullopt;
+    lower(kernel, built.symbol);
+    if (variant) {
+      built.separate_symbol = built.symbol + "_separate";
+      lower(*variant, built.separate_symbol);
+    }
+    result.kernels.push_back(std::move(built));
   }
   ir::pass_runner().run(module, "function(scalarizer)"); // libdevice takes no vectors
   if (llvm::Error error = ptx::link_maths(module, options.libdevice))

@@ -19,8 +19,14 @@ struct cuda_code {
   std::string bytes;
 };
 
+struct cuda_kernel {
+  std::string symbol{};
+  std::string separate_symbol{};       ///< empty if there is no such variant
+  std::vector<abi::access> accesses{}; ///< for each parameter, if there is
+};
+
 struct cuda_module {
-  std::vector<std::string> symbols; ///< in the order of the program's kernels
+  std::vector<cuda_kernel> kernels; ///< in the order of the program's kernels
   std::vector<cuda_code> codes;
 };
 
