@@ -9,6 +9,7 @@
 #include <sycl/builtins/relational.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/joint_algorithms.hpp>
+#include <sycl/kernel_attributes.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>

@@ -2,6 +2,7 @@
 
 #include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
+#include "frontend/sycl/attributes.hpp"
 #include "frontend/toolchain.hpp"
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
@@ -52,6 +53,7 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
 } // namespace
 
 std::vector<std::string> sycl_flags() {
+  register_sycl_attributes();
   return {"-std=c++20", "-Xclang", "-fsycl-is-host", "-D__SHEATH__=1", "-isystem", installed("include")};
 }
 
