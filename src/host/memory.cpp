@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Decl.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace sheath::host {
 
@@ -52,7 +53,8 @@ member member_at(clang::QualType type, std::int64_t offset, const clang::ASTCont
   for (bool descended = true; descended;) {
     descended = false;
     const clang::RecordDecl *record = found.type->getAsRecordDecl();
-    if (record == nullptr || !record->isCompleteDefinition() || record->isUnion() || record->isInStdNamespace())
+    if (record == nullptr || !record->isCompleteDefinition() || record->isUnion() ||
+        context.getSourceManager().isInSystemHeader(record->getLocation()))
       break;
     for (const clang::FieldDecl *field : record->fields()) {
       if (field->isBitField() || field->getType()->isIncompleteType() || field->getIdentifier() == nullptr)

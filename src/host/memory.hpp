@@ -22,7 +22,8 @@ enum class storage {
   vector,     ///< the elements of a `std::vector`
   allocation, ///< from CUDA or SYCL
   caller,     ///< what an exported function's parameter points to: it may be any exposed object
-  handle,     ///< a stream, a queue, an event or a function; it has no bytes
+  handle,     ///< a stream, a queue or an event; it has no bytes
+  function,   ///< what a function pointer points to
 };
 
 /// Where an object's bytes are. A `__constant__` or `__device__` variable is a `global` on the `device`.
@@ -36,7 +37,7 @@ struct object {
   space where = space::host;
   const clang::VarDecl *variable = nullptr;      ///< its definition, if it is a variable; for a vector, the vector
   const clang::Stmt *made_by = nullptr;          ///< otherwise the expression that makes it
-  const clang::FunctionDecl *function = nullptr; ///< the function that makes it, or that a handle stands for
+  const clang::FunctionDecl *function = nullptr; ///< the function that makes it, or that it stands for
   const term *size = nullptr;                    ///< in bytes, when it is made
   bool read_only = false;
   bool exported = false;                   ///< a variable that other files can name

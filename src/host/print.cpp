@@ -35,12 +35,12 @@ void print_launch(const kernel_launch &launch, llvm::raw_ostream &out) {
 }
 
 void print_step(const step &at, llvm::raw_ostream &out) {
-  static constexpr std::array names{"branch", "loop",  "call",    "returned", "jump",     "landing", "stop",
-                                    "read",   "write", "library", "unknown",  "allocate", "release", "pin",
-                                    "unpin",  "copy",  "fill",    "launch",   "marker",   "wait",    "reset"};
+  static constexpr std::array names{"branch", "loop",    "call",   "returned", "jump",     "landing", "stop", "read",
+                                    "write",  "library", "clock",  "unknown",  "allocate", "release", "pin",  "unpin",
+                                    "copy",   "fill",    "launch", "marker",   "wait",     "reset"};
   static constexpr std::array spaces{"host", "pinned", "managed", "device", "local", "unknown"};
   out << names[static_cast<int>(at.kind)];
-  if (at.callee != nullptr)
+  if (at.callee != nullptr && at.kind <= action::unknown)
     out << ' ' << at.callee->getNameAsString();
   if (at.kind == action::allocate)
     out << ' ' << spaces[static_cast<int>(at.to.start.targets.front().base->where)];

@@ -32,7 +32,8 @@ enum class action {
   // The host.
   read,    ///< of `from`
   write,   ///< to `to`; `value` is what is written, if it is one number (or zero throughout)
-  library, ///< a call of the standard library that the world can notice, such as output or reading a clock
+  library, ///< input or output, through the standard library
+  clock,   ///< a clock is read
   unknown, ///< code that the model does not have; it may use every exposed object, on the host or a device
 
   // Memory. `to` is the whole object. These steps exist for variables, heap blocks and vectors too.
@@ -69,6 +70,7 @@ struct kernel_launch {
   /// Fastest dimension first; unused ones are 1. CUDA gives `groups` and `group_size`, an `nd_range` gives `items` and
   /// `group_size`, and a `range` only `items`. The rest are null.
   std::array<const term *, 3> groups{}, group_size{}, items{};
+  int range_dimensions = 0;           ///< of the `range`, if that is what was given
   const term *shared_bytes = nullptr; ///< CUDA only
   std::vector<argument> arguments{};
   std::vector<const term *> conditions{}; ///< truths that hold whenever the launch is reached
@@ -81,6 +83,13 @@ struct held_pointer {
   pointer address{};
 };
 
+/// The variables of the running function and the pointers to host memory, just before an allocation by CUDA or SYCL.
+struct surroundings {
+  llvm::DenseMap<const clang::Decl *, pointer> variables{}; ///< where each is, or what a reference is bound to
+  pointer self{};
+  std::vector<held_pointer> pointers{};
+};
+
 struct step {
   action kind = action::unknown;
   const clang::Stmt *node = nullptr;             ///< the call, expression or statement; may be null at the top level
@@ -89,9 +98,11 @@ struct step {
   unsigned index = 0; ///< in the order of `for_each_step`
 
   std::vector<step> body{}, otherwise{};
-  const clang::FunctionDecl *callee = nullptr; ///< of a call, or of a library or unknown step where there is one
+  const clang::FunctionDecl *callee = nullptr; ///< the function that `node` calls, where it is known
   unsigned label = 0;                          ///< jump, landing and loop
   bool negated = false; ///< a branch that only tests the variable `from`: `body` runs if that is zero, not if it is set
+
+  bool checks_error = false; ///< a branch that only asks whether calls of a library succeeded
 
   region to{}, from{};
   const term *value = nullptr; ///< for a branch, its condition
@@ -100,10 +111,10 @@ struct step {
   std::vector<pointer> after{};        ///< events that a command or a wait depends on
   const object *event = nullptr;       ///< signalled when the command is complete
   const clang::Stmt *submit = nullptr; ///< SYCL: the `queue::submit` call, if the command is in a command group
-  bool blocking = false;               ///< `cudaMemcpy` and its kin. SYCL's `.wait()` is a step of its own.
+  bool blocking = false; ///< `cudaMemcpy`, `cudaFree` and their kin; not SYCL's `.wait()`, a step of its own
   bool all_queues = false;
   std::shared_ptr<const kernel_launch> launch{};
-  std::vector<held_pointer> held{}; ///< an allocation by CUDA or SYCL: the pointers to host memory just before it
+  std::shared_ptr<const surroundings> around{};
 };
 
 struct program {
@@ -121,7 +132,7 @@ struct program {
 };
 
 /// The model of the files of one program, parsed for the host. It points into them.
-/// Host reads and writes are kept only for objects that commands use, exposed objects and flags.
+/// Host reads and writes are kept only for objects that commands use, heap blocks, exposed objects and flags.
 program build_model(llvm::ArrayRef<clang::ASTUnit *> units);
 
 /// Visits steps in program order, a step before those inside it.

@@ -1,6 +1,7 @@
 #include "verify/command.hpp"
 
 #include "frontend/kernels.hpp"
+#include "verify/host_launches.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -153,11 +154,14 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
   if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
     return error;
 
+  const std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
   std::vector<kernel_result> verdicts(chosen.kernels.size());
   std::mutex terminal;
   std::size_t done = 0;
   in_parallel(verdicts.size(), [&](std::size_t index) {
-    verdicts[index] = verify_kernel(*chosen.kernels[index], {}, wanted.given);
+    verdicts[index] = verify_kernel(*chosen.kernels[index], launches[index], wanted.given);
+    for (const launch &each : launches[index])
+      append_new(verdicts[index].assumes, each.assumes);
     const std::scoped_lock lock(terminal);
     if (wanted.progress != nullptr)
       *wanted.progress << "\rVerified " << ++done << " of " << verdicts.size() << " kernels";

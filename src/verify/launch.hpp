@@ -70,6 +70,9 @@ struct argument {
   /// For a pointer, an index into `launch::objects`. Without one it is assumed to overlap no other argument.
   std::optional<unsigned> object{};
   bool is_null = false;
+  /// For a struct that is passed by value, its numbers and pointers.
+  std::vector<argument> members{};
+  std::uint32_t member_offset = 0, member_size = 0; ///< in bytes, where this is one of those
 
   bool operator==(const argument &) const = default;
 };
@@ -85,6 +88,7 @@ struct launch {
   std::vector<object> objects{};
   std::vector<unknown> unknowns{};
   std::vector<expression> constraints{}; ///< each is true whenever the launch happens
+  std::vector<std::string> assumes{};    ///< what some of those rest on, in source terms
 
   bool operator==(const launch &) const = default;
 };

@@ -1,0 +1,124 @@
+// How the program starts: static initialisation, and then `main` or any exported function.
+#include "host/interpret/interpreter.hpp"
+
+#include <clang/Frontend/ASTUnit.h>
+
+namespace sheath::host {
+
+interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units)
+    : model_(model), terms_(*model.terms), defined_(units), steps_(&model.steps) {
+  frames_.push_back({.context = &units.front()->getASTContext()});
+}
+
+void interpreter::initialise_global(const clang::VarDecl &variable) {
+  const pointer address = global(variable);
+  if (variable.getInit() == nullptr || address.only()->base->where != space::host)
+    return;
+  frames_.push_back({.function = here().function,
+                     .context = &variable.getASTContext(),
+                     .chain = here().chain,
+                     .self = here().self,
+                     .variables = here().variables});
+  full_expression([&] { initialise(address, variable.getType(), variable.getInit()); });
+  frames_.pop_back();
+}
+
+void interpreter::initialise_globals() {
+  for (const clang::VarDecl *each : defined_.globals) {
+    here().context = &each->getASTContext();
+    const pointer address = global(*each);
+    if (address.only()->base->where == space::host)
+      zero(address, address.only()->base->size, nullptr);
+    else
+      volatile_.insert(address.only()->base);
+    if (each->isStaticLocal()) { // its second object says whether it has been initialised
+      const pointer guard = create(object_for(each->getInit(), storage::global, ""), terms_.constant(1), nullptr);
+      zero(guard, terms_.constant(1), nullptr);
+    }
+  }
+  for (const bool constant : {true, false})
+    for (const clang::VarDecl *each : defined_.globals)
+      if (each->hasConstantInitialization() == constant && (constant || !each->isStaticLocal()))
+        initialise_global(*each);
+  // Destructors of globals run when the program ends, wherever that is.
+  for (const clang::VarDecl *each : defined_.globals)
+    if (each->needsDestruction(each->getASTContext()) != clang::QualType::DK_none)
+      for (const clang::FunctionDecl *member : callable_members(each->getType()))
+        if (llvm::isa<clang::CXXDestructorDecl>(member))
+          unfollow(*member, nullptr);
+}
+
+void interpreter::call_from_outside(const clang::FunctionDecl &function) {
+  here().context = &function.getASTContext();
+  const auto callers = [&](const void *maker, llvm::StringRef name) {
+    object &memory = object_for(maker, storage::caller, name);
+    memory.where = space::unknown;
+    memory.exposed = true;
+    now_.memory.erase({&memory});
+    now_.edit({&memory});
+    return start_of(memory);
+  };
+  invocation call{.callee = &function, .result = {.unknown = true}};
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function); method != nullptr && method->isInstance())
+    call.self = callers(&function, "this");
+  for (const clang::ParmVarDecl *each : function.parameters()) {
+    if (const auto type = type_for(each->getType())) {
+      term *given = terms_.symbol(each->getNameAsString(), *type, origin::input);
+      if (function.isMain())
+        given->fact = terms_.apply(op::less, terms_.constant(0, *type), given);
+      call.arguments.push_back({given});
+    } else if (function.isMain()) {
+      call.arguments.push_back({.address = some_text()});
+    } else {
+      pointer address = callers(each, each->getName());
+      address.maybe_null = each->getType()->isPointerType();
+      call.arguments.push_back({.address = address});
+    }
+  }
+  const destination uncaught = new_destination();
+  handlers_.push_back(uncaught);
+  if (const value result = invoke(call); result.address)
+    expose(*result.address, nullptr);
+  handlers_.pop_back();
+  land(uncaught, nullptr);
+}
+
+void interpreter::run() {
+  model_.has_main = defined_.main != nullptr;
+  some_text();
+  initialise_globals();
+  if (model_.has_main) {
+    call_from_outside(*defined_.main);
+    emit(action::stop, nullptr);
+  } else {
+    for (const clang::VarDecl *each : defined_.globals)
+      if (const pointer address = global(*each); address.only()->base->exported)
+        expose(address, nullptr);
+    repeat(nullptr, [&] {
+      run_unknown_code(nullptr, nullptr);
+      const destination back = new_destination();
+      for (const clang::FunctionDecl *each : defined_.exported) {
+        fork(nullptr, terms_.symbol("the caller's choice", truth_type, origin::input), [&] {
+          call_from_outside(*each);
+          jump(back, nullptr);
+        });
+      }
+      land(back, nullptr);
+    });
+  }
+  if (exhausted()) {
+    model_.steps = {step{.kind = action::unknown}};
+    for (const clang::FunctionDecl *each : defined_.functions)
+      unfollow(*each, nullptr);
+  }
+}
+
+program build_model(llvm::ArrayRef<clang::ASTUnit *> units) {
+  program model{.terms = std::make_unique<term_pool>()};
+  if (!units.empty())
+    interpreter(model, units).run();
+  tidy(model);
+  return model;
+}
+
+} // namespace sheath::host

@@ -1,0 +1,258 @@
+// Runs the host program on symbols instead of numbers, and records its steps. Each section has a file of its own.
+#pragma once
+
+#include "host/interpret/definitions.hpp"
+#include "host/interpret/store.hpp"
+#include "host/program.hpp"
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+
+#include <set>
+
+namespace sheath::host {
+
+/// A call or a construction, with its operands evaluated.
+struct invocation {
+  const clang::Stmt *node = nullptr;
+  const clang::FunctionDecl *callee = nullptr;
+  std::optional<pointer> self{};
+  std::vector<value> arguments{};
+  llvm::SmallVector<const clang::Expr *> written{}; ///< the arguments' expressions, where there are any
+  pointer result{};                                 ///< where a result of class type is made
+
+  [[nodiscard]] llvm::StringRef name() const { return plain_name(callee); }
+  [[nodiscard]] llvm::StringRef class_name() const;
+  /// The type of what an argument is or refers to.
+  [[nodiscard]] clang::QualType type_of(std::size_t index) const;
+  /// An argument that was left out is a null pointer.
+  [[nodiscard]] pointer address(std::size_t index) const;
+};
+
+class interpreter {
+public:
+  interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units);
+
+  /// Fills in the model's steps.
+  void run();
+
+private:
+  using action_body = llvm::function_ref<void()>;
+
+  /// Where a jump goes, and how many objects outlive it.
+  struct destination {
+    unsigned label = 0;
+    std::size_t depth = 0;
+  };
+
+  /// An object whose life ends with a block or a full expression.
+  struct cleanup {
+    pointer address{};
+    clang::QualType type{};
+    const clang::Stmt *node = nullptr;
+    const clang::FunctionDecl *function = nullptr;
+    bool is_temporary = false;
+  };
+
+  struct frame {
+    const clang::FunctionDecl *function = nullptr;
+    const clang::ASTContext *context = nullptr;
+    unsigned chain = 0; ///< names the chain of calls that leads here
+    pointer self{};
+    pointer result{};
+    destination exit{}, after_loop{}, next_round{};
+    llvm::DenseMap<const clang::Decl *, pointer> variables{}; ///< where each is, or what a reference is bound to
+    llvm::DenseMap<const clang::Stmt *, destination> labels{};
+    llvm::DenseMap<const clang::OpaqueValueExpr *, value> shared{};
+  };
+
+  // entries.cpp: how the program starts.
+  void initialise_globals();
+  void initialise_global(const clang::VarDecl &variable);
+  void call_from_outside(const clang::FunctionDecl &function);
+
+  // steps.cpp: recording, and control flow.
+  step &emit(action kind, const clang::Stmt *node);
+  region span(pointer start, const term *size, const clang::Expr *written_as = nullptr);
+  std::vector<step> record(action_body body);
+  void fork(const clang::Stmt *node, const term *condition, action_body if_true, action_body if_false = {});
+  void maybe(const clang::Stmt *node, action_body body);
+  destination new_destination() { return {++labels_, cleanups_.size()}; }
+  void jump(destination to, const clang::Stmt *node);
+  void land(destination at, const clang::Stmt *node);
+  void scope(action_body body);
+  void full_expression(action_body body);
+  void clean_up(cleanup ended);
+
+  // statements.cpp
+  void execute(const clang::Stmt *statement);
+  void execute_block(const clang::CompoundStmt &block);
+  void execute_switch(const clang::SwitchStmt &choice);
+  void execute_try(const clang::CXXTryStmt &attempt);
+  void execute_return(const clang::ReturnStmt &statement);
+  void execute_loop(const clang::Stmt &loop, const clang::Stmt *declaration, const clang::Expr *condition,
+                    llvm::ArrayRef<const clang::Stmt *> body, const clang::Expr *increment);
+  void branch_on(const clang::Stmt *node, const clang::Expr &condition, action_body if_true, action_body if_false = {});
+  void declare(const clang::VarDecl &variable, const clang::Stmt *node);
+  void raise(const clang::Stmt *node);
+
+  // loops.cpp
+  void repeat(const clang::Stmt *node, action_body round);
+  void any_number_of_times(const clang::Stmt *node, action_body round);
+
+  // places.cpp: objects, and what they hold.
+  object &object_for(const void *maker, storage kind, llvm::StringRef name);
+  pointer start_of(const object &base);
+  pointer create(object &made, const term *size, const clang::Stmt *node);
+  pointer create_local(const void *maker, clang::QualType type, const clang::Stmt *node, llvm::StringRef name = "");
+  pointer materialise(const clang::Expr &maker, const clang::Expr *initialiser);
+  pointer create_handle(const void *maker, llvm::StringRef name);
+  pointer global(const clang::VarDecl &variable);
+  pointer some_text();
+  void release(const pointer &address, const clang::Stmt *node);
+  pointer moved(pointer address, const term *bytes);
+  pointer moved(pointer address, std::int64_t bytes) { return moved(std::move(address), terms_.constant(bytes)); }
+  value peek(const pointer &address, clang::QualType type, const clang::Expr *named = nullptr);
+  value load(const pointer &address, clang::QualType type, const clang::Stmt *node);
+  pointer pointer_at(const pointer &address);
+  void poke(const pointer &address, std::int64_t size, const value &stored);
+  void store(const pointer &address, clang::QualType type, const value &stored, const clang::Stmt *node);
+  void copy_bytes(const region &to, const region &from);
+  void copy_object(const pointer &to, const pointer &from, clang::QualType type, const clang::Stmt *node);
+  void zero(const pointer &address, const term *size, const clang::Stmt *node);
+  void forget(const region &bytes, const pointer &may_hold = {.unknown = true});
+  void forget_aliases(const pointer &written);
+
+  // exposure.cpp: what the model does not follow.
+  void expose(const pointer &address, const clang::Stmt *node);
+  void unfollow(const clang::FunctionDecl &function, const clang::Stmt *node);
+  void run_unknown_code(const clang::Stmt *node, const clang::FunctionDecl *callee);
+  void expose_operands(const invocation &call);
+  value call_unknown(const invocation &call);
+  value unknown_value(clang::QualType type, const clang::Stmt *node, origin source = origin::opaque,
+                      llvm::ArrayRef<value> computed_from = {});
+
+  // expressions.cpp
+  value evaluate(const clang::Expr *expression);
+  value evaluate_node(const clang::Expr &expression);
+  value evaluate_name(const clang::DeclRefExpr &use);
+  value evaluate_member(const clang::MemberExpr &access);
+  value evaluate_cast(const clang::CastExpr &cast);
+  value evaluate_choice(const clang::AbstractConditionalOperator &choice, bool is_read);
+  value evaluate_other(const clang::Expr &expression);
+  pointer address_of(const clang::Expr *expression);
+  pointer field_of(const pointer &record, const clang::FieldDecl &field);
+  const term *constant_value(const clang::Expr &expression);
+
+  // operators.cpp
+  value evaluate_unary(const clang::UnaryOperator &operation);
+  value evaluate_binary(const clang::BinaryOperator &operation);
+  value evaluate_logical(const clang::BinaryOperator &operation);
+  value compute(clang::BinaryOperatorKind kind, const value &left, const value &right, clang::QualType left_type,
+                clang::QualType right_type, const clang::Expr &node);
+  value compute_on_pointers(clang::BinaryOperatorKind kind, const pointer &left, const pointer &right,
+                            clang::QualType type, const clang::Expr &node);
+  value converted(const value &given, clang::QualType type, const clang::Stmt *node);
+  pointer element(const pointer &address, const term *index, clang::QualType element_type);
+  const term *truth_of(const value &given, const clang::Stmt *node);
+  const term *as_size(const term *number);
+  const term *size_of(clang::QualType type);
+  std::optional<number_type> type_for(clang::QualType type);
+
+  // objects.cpp: initialisation and destruction.
+  void initialise(const pointer &address, clang::QualType type, const clang::Expr *initialiser);
+  void initialise_list(const pointer &address, clang::QualType type, llvm::ArrayRef<clang::Expr *> parts,
+                       const clang::Expr &list);
+  void construct(const pointer &address, const clang::CXXConstructExpr &made);
+  void initialise_members(const clang::CXXConstructorDecl &constructor);
+  void destroy(const pointer &address, clang::QualType type, const clang::Stmt *node);
+  void destroy_members(const pointer &address, const clang::CXXRecordDecl &record, const clang::Stmt *node);
+  value evaluate_new(const clang::CXXNewExpr &made);
+  pointer base_of(const pointer &address, const clang::CXXRecordDecl *derived, clang::QualType base, int direction = 1);
+
+  // calls.cpp
+  value evaluate_call(const clang::CallExpr &call, const pointer &result);
+  value invoke(const invocation &call);
+  value expand(const invocation &call, const clang::FunctionDecl &definition);
+  void bind_captures(const clang::CXXRecordDecl &closure);
+  value number_argument(const invocation &call, std::size_t index);
+
+  // Libraries: standard_library.cpp, vectors.cpp, cuda.cpp, sycl.cpp and portable.cpp.
+  // Each returns nothing for a function that it does not model.
+  std::optional<value> call_standard(const invocation &call);
+  std::optional<value> call_c_memory(const invocation &call);
+  std::optional<value> call_utility(const invocation &call);
+  value call_harmless(const invocation &call);
+  void run_callbacks(const invocation &call, const pointer &reached);
+  std::optional<value> call_vector(const invocation &call);
+  void construct_vector(const invocation &call, clang::QualType element_type);
+  void resize_vector(const invocation &call, const term *count, clang::QualType element_type);
+  std::optional<value> call_cuda(const invocation &call);
+  void transfer_cuda(const invocation &call, llvm::StringRef name);
+  void launch_cuda(const clang::CUDAKernelCallExpr &call);
+  std::optional<value> call_sycl(const invocation &call);
+  std::optional<value> call_sycl_value(const invocation &call);
+  std::optional<value> call_sycl_command(const invocation &call);
+  bool launch_sycl(const invocation &call);
+  step &emit_sycl_command(action kind, const invocation &call);
+  std::vector<pointer> events_in(const invocation &call, std::size_t first);
+  std::array<const term *, 3> extents_at(const pointer &range, int dimensions);
+  std::optional<value> call_portable(const invocation &call);
+
+  // commands.cpp: what CUDA and SYCL have in common.
+  pointer allocate(const invocation &call, space where, const term *size);
+  value deliver(const invocation &call, const pointer &made);
+  step &emit_for(action kind, const invocation &call);
+  value release_allocation(const invocation &call, const pointer &address, bool blocking);
+  void finish_copy(step &copy, region to, region from);
+  void finish_fill(step &fill, region to, const term *pattern);
+  void add_arguments(kernel_launch &launch, unsigned parameter, std::int64_t offset, const pointer &address,
+                     clang::QualType type, const clang::Stmt *node);
+  void finish_launch(step &at, kernel_launch launch);
+  value status(const invocation &call);
+
+  program &model_;
+  term_pool &terms_;
+  definitions defined_;
+  state now_;
+  std::deque<frame> frames_;
+  std::vector<cleanup> cleanups_;
+  std::vector<destination> handlers_;
+  std::map<unsigned, state> arrivals_; ///< by label, the paths that have jumped and not landed
+  std::vector<step> *steps_ = nullptr;
+  step discarded_; ///< what is emitted where nothing runs
+
+  std::map<std::pair<unsigned, const void *>, object *> objects_;
+  std::map<std::tuple<unsigned, const void *, const void *>, unsigned> chains_;
+  std::map<std::pair<unsigned, const clang::Stmt *>, std::set<slot>> loop_variables_;
+  llvm::DenseSet<const object *> volatile_; ///< objects that change without a step, so that nothing is remembered
+  llvm::DenseSet<const term *> outcomes_;   ///< symbols that only say whether a call of a library succeeded
+  llvm::StringMap<const clang::Stmt *> inputs_;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> structured_;
+  region last_read_;
+  step *group_ = nullptr; ///< in a SYCL command group: the queue, the event and the dependencies so far
+  unsigned labels_ = 0;
+  unsigned exposures_ = 0;
+  unsigned nesting_ = 0;
+  std::size_t work_ = 0;
+  bool met_foreign_code_ = false;
+
+  /// Past this much work, or this depth of syntax, the model is given up.
+  static constexpr std::size_t most_work = 3'000'000;
+  static constexpr unsigned deepest_nesting = 600;
+
+  frame &here() { return frames_.back(); }
+  const clang::ASTContext &context() { return *here().context; }
+  [[nodiscard]] bool exhausted() const { return work_ > most_work; }
+};
+
+/// An expression without the nodes around it that only matter to the compiler.
+const clang::Expr *unwrapped(const clang::Expr *expression);
+
+/// Whether a library's class keeps no pointer to its user's memory, and calls none of its user's code.
+bool is_self_contained(const clang::CXXRecordDecl &record);
+
+/// Removes the steps that no user of the model needs, and numbers and links the rest.
+void tidy(program &model);
+
+} // namespace sheath::host

@@ -1,0 +1,113 @@
+// The header that comes with rewritten code. What is not listed here is expanded like the user's own code.
+#include "host/interpret/interpreter.hpp"
+
+namespace sheath::host {
+namespace {
+
+const llvm::StringMap<space> spaces{{"device", space::device}, {"host", space::pinned}, {"shared", space::managed}};
+
+const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal"};
+
+} // namespace
+
+std::optional<value> interpreter::call_portable(const invocation &call) {
+  if (library_of(*call.callee) != "sheath" || !call.class_name().empty())
+    return std::nullopt;
+  const llvm::StringRef name = call.name();
+  const auto [head, tail] = name.split('_');
+  const clang::QualType size_type = context().getSizeType();
+
+  // A variable that holds the default queue, or the queue of a stream. A stream points to such a variable.
+  const auto new_queue = [&](const void *maker, storage kind, llvm::StringRef queue_name) {
+    object &queue = object_for(static_cast<const char *>(maker) + 2, kind, queue_name);
+    object &holder = object_for(static_cast<const char *>(maker) + 3, kind, "");
+    queue.in_order = holder.read_only = true;
+    queue.kind = holder.kind = storage::handle;
+    if (kind == storage::handle) {
+      create(queue, nullptr, nullptr);
+      create(holder, nullptr, nullptr);
+    }
+    now_.edit({&holder}).cells[0] = {8, {.address = start_of(queue)}};
+    return start_of(holder);
+  };
+  const auto queue_of = [&](pointer stream) {
+    const bool maybe_default = std::exchange(stream.maybe_null, false) && (stream.is_null() || stream.unknown);
+    return maybe_default ? join(stream, new_queue(&model_, storage::global, "the default queue")) : stream;
+  };
+  const auto fill_buffer = [&](const pointer &buffer, clang::QualType type, space where, const term *count) {
+    const clang::QualType element_type = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())
+                                             ->getTemplateArgs()[0]
+                                             .getAsType();
+    const pointer memory =
+        allocate(call, where, count ? terms_.apply(op::multiply, as_size(count), size_of(element_type)) : nullptr);
+    store(buffer, context().VoidPtrTy, {.address = memory}, call.node);
+    store(moved(buffer, 8), size_type, converted({count}, size_type, call.node), call.node);
+    return memory;
+  };
+
+  if (name == "default_queue" || name == "queue_of")
+    return value{.address = queue_of(call.address(0))};
+  if (name == "create_stream")
+    return deliver(call, new_queue(call.node, storage::handle, ""));
+  if (name == "create_marker")
+    return deliver(call, create_handle(call.node, ""));
+  if (head == "malloc" && spaces.contains(tail))
+    return deliver(call, allocate(call, spaces.lookup(tail), call.arguments[1].number));
+  if (name == "free" || name == "release")
+    return release_allocation(call, name == "free" ? call.address(0) : pointer_at(call.address(0)), true);
+  if (name == "device_pointer" || name == "address_of")
+    return deliver(call, call.address(1));
+  if (spaces.contains(head) && (tail == "buffer" || tail == "copy")) {
+    const clang::QualType type = call.callee->getReturnType();
+    const pointer memory = fill_buffer(call.result, type, spaces.lookup(head),
+                                       tail == "copy" ? terms_.constant(1) : call.arguments[0].number);
+    if (tail == "copy") {
+      const pointer queue = pointer_at(queue_of({.maybe_null = true}));
+      step &copy = emit_for(action::copy, call);
+      copy.queue = queue;
+      copy.blocking = true;
+      finish_copy(copy, span(memory, size_of(call.type_of(0))), span(call.address(0), size_of(call.type_of(0))));
+    }
+    return value{.address = call.result};
+  }
+  if (name == "geometry") {
+    for (std::int64_t axis = 0; axis < 3; ++axis) {
+      const auto extent = [&](std::size_t index) {
+        return converted(peek(moved(call.address(index), 4 * axis), context().UnsignedIntTy), size_type, nullptr);
+      };
+      poke(moved(call.result, 8 * (2 - axis)), 8, {terms_.apply(op::multiply, extent(0).number, extent(1).number)});
+      poke(moved(call.result, 8 * (5 - axis)), 8, extent(1));
+    }
+    return value{.address = call.result};
+  }
+
+  if (head == "allocate" && spaces.contains(tail)) {
+    fill_buffer(call.address(0), call.type_of(0), spaces.lookup(tail), call.arguments[1].number);
+  } else if (name == "copy_async") {
+    const pointer queue = pointer_at(queue_of(call.address(3)));
+    const term *size = call.arguments[2].number;
+    step &copy = emit_for(action::copy, call);
+    copy.queue = queue;
+    finish_copy(copy, span(call.address(0), size, call.written[0]), span(call.address(1), size, call.written[1]));
+  } else if (name == "wait_all") {
+    emit_for(action::wait, call).all_queues = true;
+  } else if (name == "record" || name == "destroy_stream") {
+    const pointer queue = pointer_at(queue_of(call.address(name == "record" ? 1 : 0)));
+    emit_for(action::wait, call).queue = queue;
+    if (name == "record")
+      emit_for(action::clock, call);
+  } else if (name == "pin") {
+    emit_for(action::pin, call).to = span(call.address(0), call.arguments[1].number, call.written[0]);
+  } else if (name == "unpin") {
+    step &unpin = emit_for(action::unpin, call);
+    unpin.to = span(call.address(0), nullptr, call.written[0]);
+    unpin.blocking = true;
+  } else if (name == "elapsed_ms" || name == "chosen_device" || name == "describe" || name == "error_name") {
+    return call_harmless(call);
+  } else if (!inert.contains(name)) {
+    return std::nullopt;
+  }
+  return status(call);
+}
+
+} // namespace sheath::host

@@ -1,0 +1,137 @@
+// `std::vector` of plain elements. The model keeps a pointer to the elements at its start, and their count after that.
+#include "host/interpret/interpreter.hpp"
+
+namespace sheath::host {
+namespace {
+
+constexpr std::int64_t count_offset = 8;
+constexpr number_type count_type{64, false};
+
+bool takes_count(const invocation &call) { return !call.arguments.empty() && call.type_of(0)->isIntegerType(); }
+
+bool takes_vector(const invocation &call) {
+  return !call.arguments.empty() && plain_name(call.type_of(0)->getAsRecordDecl()) == "vector";
+}
+
+bool takes_temporary(const invocation &call) {
+  return takes_vector(call) && call.callee->getParamDecl(0)->getType()->isRValueReferenceType();
+}
+
+} // namespace
+
+/// The elements stay one object, because pointers to them may stay valid, but it is released and allocated again.
+void interpreter::resize_vector(const invocation &call, const term *count, clang::QualType element_type) {
+  const pointer elements = pointer_at(*call.self);
+  const term *size = count == nullptr ? nullptr : terms_.apply(op::multiply, as_size(count), size_of(element_type));
+  const bool is_new = llvm::isa<clang::CXXConstructorDecl>(call.callee);
+  if (!is_new) {
+    emit(action::read, call.node).from = span(elements, nullptr);
+    release(elements, call.node);
+  }
+  for (const target &each : elements.targets) {
+    now_.edit(instance_of(each)).extent = elements.only() != nullptr ? size : nullptr;
+    model_.objects[each.base->id].size = size;
+  }
+  if (!elements.targets.empty())
+    emit(action::allocate, call.node).to = span(elements, size);
+  poke(moved(*call.self, count_offset), 8, {count == nullptr ? nullptr : terms_.convert(count, count_type)});
+
+  // The new elements come from the arguments: values, other vectors, lists or iterators.
+  pointer held{.maybe_null = true};
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    if (!call.arguments[index].address || plain_name(call.type_of(index)->getAsRecordDecl()) == "allocator")
+      continue;
+    pointer source = call.address(index);
+    if (call.type_of(index)->isRecordType() && !context().hasSameUnqualifiedType(call.type_of(index), element_type))
+      source = pointer_at(source);
+    emit(action::read, call.node).from = span(source, nullptr);
+    if (!element_type->isArithmeticType())
+      held = join(held, pointer_at(anywhere_in(source)));
+  }
+  forget(emit(action::write, call.node).to = span(elements, size), held);
+}
+
+void interpreter::construct_vector(const invocation &call, clang::QualType element_type) {
+  const target *owner = call.self->only();
+  object &elements = object_for(call.node, storage::vector, owner == nullptr ? "" : name_of(*owner));
+  if (owner != nullptr && owner->base->variable != nullptr &&
+      plain_name(owner->base->variable->getType()->getAsRecordDecl()) == "vector")
+    elements.variable = owner->base->variable;
+  elements.made_by = call.node;
+  now_.retire(elements);
+  now_.memory[{&elements}] = std::make_shared<contents>();
+  poke(*call.self, 8, {.address = start_of(elements)});
+
+  const term *count = takes_count(call) ? call.arguments[0].number : nullptr;
+  const llvm::StringRef source = call.arguments.empty() ? "allocator" : plain_name(call.type_of(0)->getAsRecordDecl());
+  if (source == "allocator" || takes_temporary(call))
+    count = terms_.constant(0);
+  else if (source == "vector" || source == "initializer_list")
+    count = peek(moved(call.address(0), count_offset), context().getSizeType()).number;
+  resize_vector(call, count, element_type);
+}
+
+std::optional<value> interpreter::call_vector(const invocation &call) {
+  if (call.class_name() != "vector" || library_of(*call.callee) != "std" || !call.self)
+    return std::nullopt;
+  const auto &given = llvm::cast<clang::ClassTemplateSpecializationDecl>(call.callee->getParent())->getTemplateArgs();
+  const clang::QualType type = given[0].getAsType();
+  if (type->isBooleanType() || !type.isTriviallyCopyableType(context()) || !callable_members(type).empty() ||
+      plain_name(given[1].getAsType()->getAsRecordDecl()) != "allocator")
+    return std::nullopt;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const clang::RecordDecl *record = call.type_of(index)->getAsRecordDecl();
+    if (record != nullptr && !context().hasSameUnqualifiedType(call.type_of(index), type) &&
+        !llvm::is_contained({"vector", "allocator", "initializer_list", "__normal_iterator"}, plain_name(record)))
+      return std::nullopt;
+  }
+  const llvm::StringRef name = call.name();
+  const bool constructs = llvm::isa<clang::CXXConstructorDecl>(call.callee);
+  const bool assigns = call.callee->getOverloadedOperator() == clang::OO_Equal;
+  if (constructs)
+    construct_vector(call, type);
+  const pointer elements = pointer_at(*call.self);
+  const auto count_of = [&](const pointer &vector) {
+    return peek(moved(vector, count_offset), context().getSizeType(), llvm::dyn_cast_or_null<clang::Expr>(call.node))
+        .number;
+  };
+
+  if (name == "swap" || ((constructs || assigns) && takes_temporary(call))) {
+    const value ours{count_of(*call.self)}, theirs{count_of(call.address(0))};
+    poke(*call.self, 8, {.address = pointer_at(call.address(0))});
+    poke(moved(*call.self, count_offset), 8, theirs);
+    poke(call.address(0), 8, {.address = elements});
+    poke(moved(call.address(0), count_offset), 8, assigns ? value{} : ours);
+    if (assigns)
+      release(elements, call.node);
+  } else if (llvm::isa<clang::CXXDestructorDecl>(call.callee)) {
+    release(elements, call.node);
+  } else if (assigns || name == "resize" || name == "assign") {
+    resize_vector(call,
+                  takes_count(call) ? call.arguments[0].number
+                  : assigns         ? count_of(call.address(0))
+                                    : nullptr,
+                  type);
+  } else if (name == "reserve" || name == "shrink_to_fit" || name == "clear") {
+    resize_vector(call, name == "clear" ? terms_.constant(0) : count_of(*call.self), type);
+  } else if (name == "push_back" || name == "pop_back") {
+    resize_vector(call,
+                  terms_.apply(op::add, count_of(*call.self), terms_.constant(name == "pop_back" ? -1 : 1, count_type)),
+                  type);
+  } else if (name == "size") {
+    return value{count_of(*call.self)};
+  } else if (name == "empty") {
+    return value{terms_.negation(truth_of({count_of(*call.self)}, call.node))};
+  } else if (name == "data" || name == "front") {
+    return value{.address = elements};
+  } else if (name == "at" || name == "back" || call.callee->getOverloadedOperator() == clang::OO_Subscript) {
+    return value{.address = element(elements, name == "back" ? nullptr : call.arguments[0].number, type)};
+  } else if (llvm::is_contained({"begin", "cbegin", "end", "cend"}, name)) {
+    poke(call.result, 8, {.address = name.ends_with("end") ? element(elements, count_of(*call.self), type) : elements});
+  } else if (!constructs) {
+    return std::nullopt;
+  }
+  return value{.address = call.result.is_null() ? *call.self : call.result};
+}
+
+} // namespace sheath::host

@@ -1,0 +1,212 @@
+#include "verify/host_launches.hpp"
+
+#include "frontend/invocation.hpp"
+#include "host/kernels.hpp"
+#include "verify/host_numbers.hpp"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace sheath::verify {
+namespace {
+
+using host::term;
+using symbol_set = llvm::DenseSet<const term *>;
+
+bool mentions_any(const term *number, const symbol_set &symbols) {
+  bool found = false;
+  host::for_each_symbol(number, [&](const term &each) { found |= symbols.contains(&each); });
+  return found;
+}
+
+/// Adds the symbols of `number` to `symbols`, and the facts of the new ones to `truths`.
+void include(const term *number, symbol_set &symbols, llvm::SetVector<const term *> &truths) {
+  host::for_each_symbol(number, [&](const term &each) {
+    if (symbols.insert(&each).second && each.fact != nullptr && truths.insert(each.fact))
+      include(each.fact, symbols, truths);
+  });
+}
+
+/// `items / size`, where `items` is plainly a multiple of `size`.
+const term *other_factor(const term *items, const term *size) {
+  if (host::constant_of(size) == 1)
+    return items;
+  if (items->kind != host::op::multiply || !llvm::is_contained(items->operands, size))
+    return nullptr;
+  return items->operands[items->operands[0] == size ? 1 : 0];
+}
+
+class launch_reader {
+public:
+  launch_reader(const host::step &at, const ir::kernel &kernel) : at_(at), given_(*at.launch), kernel_(kernel) {
+    find_relevant();
+    numbers_.emplace(facts_, truths_.getArrayRef(), [this](const term &symbol) { return is_exact(symbol); });
+  }
+
+  launch read() && {
+    facts_.where = host::location_of(at_);
+    read_geometry();
+    facts_.arguments.resize(kernel_.parameters.size());
+    for (const bool pointers : {true, false}) // sizes first, so that what they assume serves the rest
+      for (const host::argument &each : given_.arguments)
+        if (each.is_pointer == pointers)
+          read_argument(each);
+    for (int dimension = 0; dimension < given_.range_dimensions; ++dimension) // the last parameters are the range
+      facts_.arguments[facts_.arguments.size() - 1 - dimension].value = numbers_->size(given_.items[dimension]);
+    for (const term *each : truths_)
+      facts_.constraints.push_back(numbers_->value(each));
+    return std::move(facts_);
+  }
+
+private:
+  /// The symbols and conditions that bear on the launch's numbers, however indirectly.
+  void find_relevant() {
+    for (const term *each : llvm::concat<const term *const>(given_.groups, given_.group_size, given_.items))
+      include(each, symbols_, truths_);
+    include(given_.shared_bytes, symbols_, truths_);
+    for (const host::argument &each : given_.arguments) {
+      include(each.number, symbols_, truths_);
+      if (const host::target *place = each.address.only())
+        include(place->offset, symbols_, truths_);
+    }
+    close_over_conditions();
+    for (const host::argument &each : given_.arguments)
+      if (const host::target *place = each.address.only(); place != nullptr && says_something(place->extent))
+        lengths_.insert(place->extent);
+    for (const term *each : lengths_)
+      include(each, symbols_, truths_);
+    close_over_conditions();
+
+    // What an opaque number was computed from is tied to it in a way that is not known.
+    for (const term *each : symbols_)
+      for (const term *operand : each->operands)
+        if (!each->type.is_float ||
+            llvm::any_of(truths_, [&](const term *truth) { return mentions_any(truth, {each}); }))
+          host::for_each_symbol(operand, [&](const term &source) { entangled_.insert(&source); });
+  }
+
+  void close_over_conditions() {
+    for (std::size_t before = 0; std::exchange(before, symbols_.size()) != symbols_.size();)
+      for (const term *each : given_.conditions)
+        if (mentions_any(each, symbols_) && truths_.insert(each))
+          include(each, symbols_, truths_);
+  }
+
+  /// A length that the model lost track of is better assumed, as for a kernel with no host code.
+  bool says_something(const term *length) const {
+    bool is_known = length != nullptr;
+    host::for_each_symbol(length, [&](const term &each) { is_known &= is_exact(each) || symbols_.contains(&each); });
+    return is_known;
+  }
+
+  bool is_exact(const term &symbol) const {
+    if (entangled_.contains(&symbol) || symbol.source != host::origin::counter)
+      return !entangled_.contains(&symbol) && symbol.source == host::origin::input;
+    const host::step *loop = host::loop_around(at_);
+    while (loop != nullptr && loop->label != symbol.loop)
+      loop = host::loop_around(*loop);
+    return loop != nullptr;
+  }
+
+  void read_geometry() {
+    for (std::size_t axis = 0; axis < 3 && given_.group_size[0] != nullptr; ++axis) {
+      const term *size = given_.group_size[axis], *items = given_.items[axis];
+      const expression each = *(facts_.items[axis] = numbers_->size(size));
+      if (const term *groups = items == nullptr ? given_.groups[axis] : other_factor(items, size)) {
+        facts_.groups[axis] = numbers_->size(groups);
+        continue;
+      }
+      // SYCL refuses a global range that is no multiple of the local one.
+      const expression all = numbers_->size(items);
+      facts_.groups[axis] = expression{expression::kind::divide, 0, {all, each}};
+      if (host::constant_of(items) && host::constant_of(size) > 0)
+        facts_.groups[axis] = expression{.value = items->value / size->value};
+      else
+        facts_.constraints.push_back({expression::kind::equal, 0, {{expression::kind::remainder, 0, {all, each}}, {}}});
+    }
+    if (given_.shared_bytes != nullptr)
+      facts_.shared_bytes = numbers_->size(given_.shared_bytes);
+  }
+
+  argument read_pointer(const host::pointer &address) {
+    const host::target *place = address.only();
+    if (place == nullptr)
+      return {.is_null = address.is_null()};
+    const bool has_length = lengths_.contains(place->extent);
+    if (place->base->where == host::space::local)
+      return {has_length ? numbers_->size(place->extent) : numbers_->value(nullptr)};
+    // What a caller passes may overlap anything else that it passes, so only that it comes twice is a fact.
+    const auto is_same = [&](const host::argument &each) {
+      return each.address.only() && each.address.only()->base == place->base;
+    };
+    if (place->base->kind == host::storage::caller && llvm::count_if(given_.arguments, is_same) < 2)
+      return {};
+    const auto [known, is_new] = objects_.try_emplace(place->base, facts_.objects.size());
+    if (is_new)
+      facts_.objects.push_back(
+          {place->base->name, has_length ? std::optional(numbers_->size(place->extent)) : std::nullopt});
+    return {place->offset != nullptr ? numbers_->size(place->offset) : numbers_->value(nullptr), known->second};
+  }
+
+  void read_argument(const host::argument &passed) {
+    const auto index = host::parameter_for(kernel_, given_, passed);
+    if (!index)
+      return;
+    argument read = passed.is_pointer ? read_pointer(passed.address) : argument{numbers_->value(passed.number)};
+    const llvm::Argument &formal = *kernel_.function->getArg(*index);
+    if (!formal.hasByValAttr() && !formal.getType()->isAggregateType() && !formal.getType()->isVectorTy()) {
+      facts_.arguments[*index] = std::move(read);
+      return;
+    }
+    read.member_offset = passed.offset - kernel_.parameters[*index].closure_offset;
+    read.member_size = passed.size;
+    facts_.arguments[*index].members.push_back(std::move(read));
+  }
+
+  const host::step &at_;
+  const host::kernel_launch &given_;
+  const ir::kernel &kernel_;
+  launch facts_;
+  symbol_set symbols_, entangled_;
+  llvm::SetVector<const term *> truths_, lengths_;
+  std::optional<host_numbers> numbers_;
+  llvm::DenseMap<const host::object *, unsigned> objects_;
+};
+
+/// Parsing for the host is skipped for files that hold nothing but kernels.
+bool may_have_host_code(const frontend::source &input, const frontend::overlay &in_memory) {
+  if (input.language != ir::language::cuda)
+    return input.language == ir::language::sycl;
+  const auto text = frontend::file_system_for(input, in_memory)->getBufferForFile(input.path);
+  return !text || llvm::any_of(std::array{"<<<", "main", "cudaM"},
+                               [&](const char *word) { return (*text)->getBuffer().contains(word); });
+}
+
+} // namespace
+
+launch facts_of(const host::step &at, const ir::kernel &kernel) { return launch_reader(at, kernel).read(); }
+
+std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel) {
+  const host::kernel_launches found = host::launches_of(model, kernel);
+  std::vector<launch> launches;
+  for (const host::step *each : found.steps)
+    if (launch facts = facts_of(*each, kernel); !llvm::is_contained(launches, facts))
+      launches.push_back(std::move(facts));
+  if (found.has_others && !launches.empty())
+    launches.emplace_back();
+  return launches;
+}
+
+std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
+                                             llvm::ArrayRef<frontend::source> sources,
+                                             const frontend::overlay &in_memory) {
+  std::vector<std::vector<launch>> launches(kernels.size());
+  if (llvm::none_of(sources, [&](const frontend::source &each) { return may_have_host_code(each, in_memory); }))
+    return launches;
+  // Host code that does not compile gives no facts, and the kernels are verified for any launch.
+  if (const auto parsed = llvm::expectedToOptional(host::parse_program(sources, in_memory)))
+    for (const auto [kernel, found] : llvm::zip_equal(kernels, launches))
+      found = verify::launches_of(parsed->model, *kernel);
+  return launches;
+}
+
+} // namespace sheath::verify

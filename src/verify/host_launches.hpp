@@ -1,0 +1,25 @@
+// What a program's host code tells of the launches of its kernels.
+#pragma once
+
+#include "frontend/source.hpp"
+#include "verify/launch.hpp"
+
+namespace sheath::host {
+struct program;
+struct step;
+} // namespace sheath::host
+
+namespace sheath::verify {
+
+/// The facts of one launch of `kernel`.
+launch facts_of(const host::step &at, const ir::kernel &kernel);
+
+/// The different launches of `kernel`: none if the model has none, and one with no facts if it may not have them all.
+std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel);
+
+/// Those of each of `kernels`, in the program that `sources` make up.
+std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
+                                             llvm::ArrayRef<frontend::source> sources,
+                                             const frontend::overlay &in_memory);
+
+} // namespace sheath::verify
