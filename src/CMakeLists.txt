@@ -8,6 +8,6 @@ sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(verify USES with_llvm DEPENDS sheath_host)
 
 sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
-sheath_library(rewrite USES with_clang DEPENDS sheath_frontend)
+sheath_library(rewrite USES with_clang DEPENDS sheath_verify)
 
 sheath_library(driver USES with_clang DEPENDS sheath_codegen sheath_frontend)

@@ -22,7 +22,7 @@ std::string header_path(const tree &program) { return absolute_path(portable_hea
 names names_used(const token_list &tokens) {
   names used;
   for (std::size_t i = 0; i < tokens.size(); ++i)
-    if (tokens[i].text.starts_with("SHEATH_") || tokens.matches(i - 2, "sheath ::"))
+    if (tokens[i].text.starts_with("SHEATH_") || tokens[i].text.starts_with("__") || tokens.matches(i - 2, "sheath ::"))
       used.insert(tokens[i].text.str());
   return used;
 }
@@ -143,7 +143,7 @@ llvm::Error update_portable_header(tree &program) {
   for (const auto &[name, text] : parts())
     if (provides_any(text, used))
       append_part(name, done, header);
-  program.files[path] = {.text = header, .lines = std::vector<line_origin>(llvm::count(header, '\n') + 1)};
+  program.files[path] = {.text = header, .lines = unchanged_lines(header)};
   return llvm::Error::success();
 }
 

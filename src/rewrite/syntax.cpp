@@ -32,21 +32,24 @@ llvm::Expected<units> parse_sources(const tree &program) {
     else
       llvm::append_range(errors, report::findings_of(unit.takeError()));
   }
-  if (!errors.empty())
-    return report::failure(std::move(errors));
-  return parsed;
+  if (errors.empty())
+    return parsed;
+
+  const auto is_edited = [](const auto &each) {
+    return llvm::any_of(each.second.lines, [](const line_origin &line) { return !line.reasons.empty(); });
+  };
+  if (llvm::any_of(program.files, is_edited))
+    for (report::finding &error : errors) {
+      error.rule = "rewrite.does-not-compile";
+      error.message = "this would not compile once rewritten (" + error.message + "); write it in a plainer way";
+    }
+  return report::failure(std::move(errors));
 }
 
 llvm::Expected<changes> check_compiles(const tree &program) {
-  llvm::Expected<units> parsed = parse_sources(program);
-  if (parsed)
-    return changes{};
-  std::vector<report::finding> errors = report::findings_of(parsed.takeError());
-  for (report::finding &error : errors) {
-    error.rule = "rewrite.does-not-compile";
-    error.message = "this would not compile once rewritten (" + error.message + "); write it in a plainer way";
-  }
-  return changes{.findings = std::move(errors)};
+  if (llvm::Error error = parse_sources(program).takeError())
+    return error;
+  return changes{};
 }
 
 std::optional<span> span_of(clang::SourceRange range, const clang::ASTContext &context) {
@@ -65,6 +68,25 @@ std::optional<span> spelling_of(clang::SourceLocation token, const clang::ASTCon
   const clang::SourceManager &sources = context.getSourceManager();
   const clang::SourceLocation spelled = sources.getSpellingLoc(token);
   return file_span(spelled, clang::Lexer::MeasureTokenLength(spelled, sources, context.getLangOpts()), sources);
+}
+
+std::optional<span> written_span(clang::SourceRange range, const clang::ASTContext &context) {
+  const clang::SourceManager &sources = context.getSourceManager();
+  std::optional<span> first = spelling_of(range.getBegin(), context);
+  const std::optional<span> last = spelling_of(range.getEnd(), context);
+  if (std::optional<span> plain = span_of(range, context); plain && (!first || plain->begin == first->begin))
+    return plain;
+  if (!first || !last || first->file != last->file || first->begin > last->begin ||
+      sources.getFileID(range.getBegin()) != sources.getFileID(range.getEnd()))
+    return std::nullopt;
+  first->end = last->end;
+  return first;
+}
+
+void walk_users_code(clang::DynamicRecursiveASTVisitor &visitor, const clang::ASTContext &context) {
+  for (clang::Decl *declared : context.getTranslationUnitDecl()->noload_decls())
+    if (!declared->isFromASTFile() && is_users(declared->getLocation(), context))
+      visitor.TraverseDecl(declared);
 }
 
 bool is_users(clang::SourceLocation place, const clang::ASTContext &context) {

@@ -4,6 +4,8 @@
 #include "frontend/parse.hpp"
 #include "rewrite/pass.hpp"
 
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+
 namespace sheath::rewrite {
 
 using units = std::vector<std::unique_ptr<clang::ASTUnit>>;
@@ -22,5 +24,11 @@ std::optional<span> spelling_of(clang::SourceLocation token, const clang::ASTCon
 
 /// Whether `place` is in the user's own code: not in a system header, nor in the portable header.
 bool is_users(clang::SourceLocation place, const clang::ASTContext &context);
+
+/// Like `span_of`, or else the range's text in the one macro definition that spells both of its ends.
+std::optional<span> written_span(clang::SourceRange range, const clang::ASTContext &context);
+
+/// Visits the user's top-level declarations.
+void walk_users_code(clang::DynamicRecursiveASTVisitor &visitor, const clang::ASTContext &context);
 
 } // namespace sheath::rewrite

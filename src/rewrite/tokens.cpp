@@ -45,25 +45,34 @@ std::size_t token_list::at(unsigned offset) const {
   return llvm::partition_point(tokens_, [&](const token &each) { return each.begin < offset; }) - tokens_.begin();
 }
 
-std::optional<std::size_t> token_list::closing(std::size_t open) const {
-  const unsigned directive = (*this)[open].directive;
+std::optional<std::size_t> token_list::partner(std::size_t bracket, int step) const {
+  const unsigned directive = (*this)[bracket].directive;
   int depth = 0;
-  for (std::size_t i = open; i < size(); ++i) {
+  for (std::size_t i = bracket; i < size(); i += step) {
     const token &each = tokens_[i];
-    if (each.directive != directive) {
-      if (directive != 0)
-        break;
-    } else if (each == "(" || each == "[" || each == "{") {
-      ++depth;
-    } else if ((each == ")" || each == "]" || each == "}") && --depth == 0) {
-      return i;
-    }
+    if (each.directive != directive && directive != 0)
+      break;
+    if (each.directive != directive)
+      continue;
+    depth += (each == "(" || each == "[" || each == "{" ? 1 : 0) - (each == ")" || each == "]" || each == "}" ? 1 : 0);
+    if (depth == 0)
+      return i == bracket ? std::nullopt : std::optional(i);
   }
   return std::nullopt;
 }
 
+std::optional<std::size_t> token_list::closing(std::size_t open) const { return partner(open, 1); }
+std::optional<std::size_t> token_list::opening(std::size_t close) const { return partner(close, -1); }
+
 bool token_list::matches(std::size_t index, llvm::StringRef words) const {
   return llvm::all_of(llvm::split(words, ' '), [&](llvm::StringRef word) { return (*this)[index++] == word; });
+}
+
+bool token_list::is_statement(std::size_t first, std::size_t last) const {
+  const token &before = (*this)[first - 1];
+  const bool after_directive = before.directive != 0 && (*this)[first].directive == 0;
+  return (*this)[last + 1] == ";" &&
+         (after_directive || before == "else" || llvm::StringRef(";{})").contains(before.text));
 }
 
 std::vector<include_line> token_list::includes() const {

@@ -43,13 +43,21 @@ public:
   /// The bracket that closes the one at `open`. There is none past the end of a macro definition.
   std::optional<std::size_t> closing(std::size_t open) const;
 
+  /// The bracket that the one at `close` closes.
+  std::optional<std::size_t> opening(std::size_t close) const;
+
   /// Whether the tokens from `index` on are `words`, which are separated by spaces.
   bool matches(std::size_t index, llvm::StringRef words) const;
+
+  /// Whether the tokens [first, last] are a whole statement, so that their value is not used.
+  bool is_statement(std::size_t first, std::size_t last) const;
 
   const std::vector<token> &comments() const { return comments_; }
   std::vector<include_line> includes() const;
 
 private:
+  std::optional<std::size_t> partner(std::size_t bracket, int step) const;
+
   llvm::StringRef text_;
   std::vector<token> tokens_;
   std::vector<token> comments_;

@@ -33,9 +33,7 @@ llvm::Error read_file(tree &program, const std::string &path) {
   const llvm::StringRef text = (*buffer)->getBuffer();
   if (text.size() > largest_file)
     return report::refusal("input.too-large", "this file is larger than 256 MiB; split it", {path});
-  file &added = program.files[path] = {text.str(), path, std::vector<line_origin>(text.count('\n') + 1)};
-  for (auto [index, origin] : llvm::enumerate(added.lines))
-    origin.line = index + 1;
+  program.files[path] = {text.str(), path, unchanged_lines(text)};
   program.root = common_folder(program.root.empty() ? paths::parent_path(path) : program.root, path);
   return llvm::Error::success();
 }
@@ -67,6 +65,13 @@ std::optional<std::string> resolve(const tree &program, const include_line &line
 }
 
 } // namespace
+
+std::vector<line_origin> unchanged_lines(llvm::StringRef text) {
+  std::vector<line_origin> lines(text.count('\n') + 1);
+  for (auto [index, origin] : llvm::enumerate(lines))
+    origin.line = index + 1;
+  return lines;
+}
 
 std::string absolute_path(llvm::StringRef path, llvm::StringRef directory) {
   llvm::SmallString<256> result(path);

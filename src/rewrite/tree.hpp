@@ -34,6 +34,9 @@ struct tree {
 /// one includes counts as a header.
 llvm::Expected<tree> read_tree(std::vector<frontend::source> sources);
 
+/// The origins of the lines of a text that has not been edited.
+std::vector<line_origin> unchanged_lines(llvm::StringRef text);
+
 /// `path` without dots, starting from `directory` or else from the current folder.
 std::string absolute_path(llvm::StringRef path, llvm::StringRef directory = "");
 

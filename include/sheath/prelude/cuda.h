@@ -33,3 +33,23 @@ template <class __value, class __given>
 __device__ void __stwb(__value *__to, __given __what) {
   *__to = __what;
 }
+
+// What nvcc has and Clang lacks: `min` and `max` on the host, and managed variables.
+#define __SHEATH_HOST_MIN_MAX(Result, A, B)                                                                            \
+  Result min(A, B);                                                                                                    \
+  Result max(A, B);
+#define __SHEATH_HOST_PAIR(Result, Other)                                                                              \
+  __SHEATH_HOST_MIN_MAX(Result, Result, Result)                                                                        \
+  __SHEATH_HOST_MIN_MAX(Other, Other, Other)                                                                           \
+  __SHEATH_HOST_MIN_MAX(Result, Result, Other)                                                                         \
+  __SHEATH_HOST_MIN_MAX(Result, Other, Result)
+__SHEATH_HOST_PAIR(unsigned, int)
+__SHEATH_HOST_PAIR(unsigned long, long)
+__SHEATH_HOST_PAIR(unsigned long long, long long)
+__SHEATH_HOST_PAIR(double, float)
+#undef __SHEATH_HOST_PAIR
+#undef __SHEATH_HOST_MIN_MAX
+
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("sheath.managed")))
+#define __CUDACC_VER_MAJOR__ 12

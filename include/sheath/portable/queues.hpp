@@ -1,0 +1,99 @@
+// An in-order queue for each stream.
+// Provides: default_queue queue_of wait_all stream create_stream destroy_stream
+#ifndef SHEATH_QUEUES_HPP
+#define SHEATH_QUEUES_HPP
+
+#include "core.hpp"
+
+#include <atomic>
+#include <list>
+#include <mutex>
+
+namespace sheath {
+
+/// Null stands for the default queue.
+using stream = sycl::queue *;
+
+namespace portable {
+
+struct stream_queue {
+  sycl::queue queue;
+  bool is_blocking; ///< whether its work is ordered with the default queue's
+};
+
+struct queues {
+  sycl::device device = chosen_device();
+  sycl::queue main{device, sycl::property::queue::in_order{}};
+  sycl::context context = main.get_context();
+  std::atomic<bool> has_streams{false};
+  std::mutex lock;
+  std::list<stream_queue> streams;
+};
+
+/// Never destroyed, so that the destructors of global objects can still free their memory.
+inline queues &all_queues() {
+  alignas(queues) static unsigned char storage[sizeof(queues)];
+  static queues *const only = new (storage) queues;
+  return *only;
+}
+
+inline void wait_for_streams(bool only_blocking) {
+  queues &all = all_queues();
+  if (!all.has_streams.load(std::memory_order_acquire))
+    return;
+  const std::lock_guard<std::mutex> guard(all.lock);
+  for (stream_queue &each : all.streams)
+    if (each.is_blocking || !only_blocking)
+      each.queue.wait();
+}
+
+} // namespace portable
+
+/// What is submitted to it next follows the earlier work of every blocking stream.
+inline sycl::queue &default_queue() {
+  portable::wait_for_streams(true);
+  return portable::all_queues().main;
+}
+
+/// For a blocking stream, what is submitted next follows the earlier work of the default queue.
+inline sycl::queue &queue_of(stream queue) {
+  if (queue == nullptr)
+    return default_queue();
+  portable::queues &all = portable::all_queues();
+  const std::lock_guard<std::mutex> guard(all.lock);
+  for (const portable::stream_queue &each : all.streams)
+    if (&each.queue == queue && each.is_blocking)
+      all.main.wait();
+  return *queue;
+}
+
+inline void wait_all() {
+  portable::wait_for_streams(false);
+  portable::all_queues().main.wait();
+}
+
+/// Bit 0 of `flags` makes the stream independent of the default queue.
+inline error_code create_stream(stream *made, unsigned flags = 0) {
+  portable::queues &all = portable::all_queues();
+  const std::lock_guard<std::mutex> guard(all.lock);
+  all.streams.push_back({sycl::queue(all.context, all.device, sycl::property::queue::in_order{}), (flags & 1) == 0});
+  all.has_streams.store(true, std::memory_order_release);
+  *made = &all.streams.back().queue;
+  return success;
+}
+
+inline error_code destroy_stream(stream queue) {
+  portable::queues &all = portable::all_queues();
+  const std::lock_guard<std::mutex> guard(all.lock);
+  for (auto each = all.streams.begin(); each != all.streams.end(); ++each)
+    if (&each->queue == queue) {
+      queue->wait();
+      all.streams.erase(each);
+      return success;
+    }
+  return portable::failed(invalid_handle);
+}
+
+} // namespace sheath
+
+#endif

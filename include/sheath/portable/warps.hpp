@@ -1,0 +1,129 @@
+// Collectives of some lanes of a 32-lane sub-group. `mask` has a bit for each lane that makes the call.
+// Provides: shuffle shuffle_up shuffle_down shuffle_xor ballot any_lane all_lanes sync_lanes match_lanes
+// Provides: count_in_group any_in_group all_in_group
+#ifndef SHEATH_WARPS_HPP
+#define SHEATH_WARPS_HPP
+
+#include "core.hpp"
+
+#include <cstring>
+
+#if defined(__SHEATH__) && defined(__SYCL_DEVICE_ONLY__)
+#define SHEATH_MASKED_COLLECTIVES
+#endif
+
+namespace sheath {
+namespace portable {
+
+inline unsigned lane_of(const sycl::nd_item<3> &item) { return unsigned(item.get_sub_group().get_local_linear_id()); }
+
+/// Narrow integers and enumerations are promoted, as the original overloads did.
+template <class T>
+using promoted = typename std::conditional_t<std::is_class_v<T>, std::common_type<T>, std::common_type<T, int>>::type;
+
+template <class T>
+T from_lane([[maybe_unused]] const sycl::nd_item<3> &item, [[maybe_unused]] unsigned mask, T value, unsigned source) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  std::memcpy(words, &value, sizeof(T));
+  for (unsigned &word : words)
+#ifdef SHEATH_MASKED_COLLECTIVES
+    word = __sheath_shuffle(mask, word, source);
+#else
+    word = sycl::select_from_group(item.get_sub_group(), word, source);
+#endif
+  std::memcpy(static_cast<void *>(&value), words, sizeof(T));
+  return value;
+}
+
+} // namespace portable
+
+// `width` cuts the sub-group into sections. A lane whose source lies outside its section keeps its own value.
+
+template <class T>
+auto shuffle(const sycl::nd_item<3> &item, unsigned mask, T value, int source, int width = 32) {
+  const unsigned last = unsigned(width) - 1;
+  const unsigned lane = (portable::lane_of(item) & ~last) | (unsigned(source) & last);
+  return portable::from_lane<portable::promoted<T>>(item, mask, value, lane);
+}
+
+template <class T>
+auto shuffle_up(const sycl::nd_item<3> &item, unsigned mask, T value, unsigned delta, int width = 32) {
+  const unsigned lane = portable::lane_of(item);
+  const bool inside = (lane & (unsigned(width) - 1)) >= delta % 32;
+  return portable::from_lane<portable::promoted<T>>(item, mask, value, inside ? lane - delta % 32 : lane);
+}
+
+template <class T>
+auto shuffle_down(const sycl::nd_item<3> &item, unsigned mask, T value, unsigned delta, int width = 32) {
+  const unsigned lane = portable::lane_of(item);
+  const bool inside = (lane & (unsigned(width) - 1)) + delta % 32 < unsigned(width);
+  return portable::from_lane<portable::promoted<T>>(item, mask, value, inside ? lane + delta % 32 : lane);
+}
+
+/// This one may also read from an earlier section.
+template <class T>
+auto shuffle_xor(const sycl::nd_item<3> &item, unsigned mask, T value, int bits, int width = 32) {
+  const unsigned lane = portable::lane_of(item);
+  const unsigned source = lane ^ (unsigned(bits) % 32);
+  const bool inside = source <= (lane | (unsigned(width) - 1));
+  return portable::from_lane<portable::promoted<T>>(item, mask, value, inside ? source : lane);
+}
+
+inline unsigned ballot([[maybe_unused]] const sycl::nd_item<3> &item, unsigned mask, int predicate) {
+#ifdef SHEATH_MASKED_COLLECTIVES
+  return __sheath_ballot(mask, unsigned(predicate));
+#else
+  const unsigned own = predicate != 0 ? mask & (1U << portable::lane_of(item)) : 0U;
+  return sycl::reduce_over_group(item.get_sub_group(), own, sycl::bit_or<unsigned>());
+#endif
+}
+
+inline int any_lane(const sycl::nd_item<3> &item, unsigned mask, int predicate) {
+  return ballot(item, mask, predicate) != 0 ? 1 : 0;
+}
+
+inline int all_lanes(const sycl::nd_item<3> &item, unsigned mask, int predicate) {
+  return ballot(item, mask, predicate == 0 ? 1 : 0) == 0 ? 1 : 0;
+}
+
+/// The lanes whose `value` has the same bits as this one's.
+template <class T>
+unsigned match_lanes(const sycl::nd_item<3> &item, unsigned mask, T value) {
+  const unsigned present = ballot(item, mask, 1);
+  unsigned same = 0;
+  for (unsigned lane = 0; lane < 32; ++lane)
+    if ((present >> lane & 1) != 0) {
+      using bits = std::conditional_t<sizeof(portable::promoted<T>) == 8, unsigned long long, unsigned>;
+      const auto own = sycl::bit_cast<bits>(portable::promoted<T>(value));
+      same |= portable::from_lane(item, mask, own, lane) == own ? 1U << lane : 0U;
+    }
+  return same;
+}
+
+inline void sync_lanes([[maybe_unused]] const sycl::nd_item<3> &item, [[maybe_unused]] unsigned mask = ~0U) {
+#ifdef SHEATH_MASKED_COLLECTIVES
+  __sheath_sub_group_barrier(mask);
+#else
+  sycl::group_barrier(item.get_sub_group());
+#endif
+}
+
+/// A barrier of the whole group that counts the work-items whose `predicate` holds.
+inline int count_in_group(const sycl::nd_item<3> &item, int predicate) {
+  sycl::group_barrier(item.get_group());
+  return sycl::reduce_over_group(item.get_group(), predicate != 0 ? 1 : 0, sycl::plus<int>());
+}
+
+inline int any_in_group(const sycl::nd_item<3> &item, int predicate) {
+  return count_in_group(item, predicate) != 0 ? 1 : 0;
+}
+
+inline int all_in_group(const sycl::nd_item<3> &item, int predicate) {
+  return count_in_group(item, predicate == 0 ? 1 : 0) == 0 ? 1 : 0;
+}
+
+} // namespace sheath
+
+#undef SHEATH_MASKED_COLLECTIVES
+
+#endif

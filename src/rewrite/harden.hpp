@@ -1,0 +1,20 @@
+// Every stage in order: from CUDA to restricted SYCL, with the evidence for it.
+#pragma once
+
+#include "report/render.hpp"
+#include "rewrite/restrict/restrict.hpp"
+
+namespace sheath::rewrite {
+
+enum class memory_model { automatic, traditional, zero_copy, unified };
+
+struct harden_options {
+  memory_model memory = memory_model::automatic;
+  restricting::options restrictions{};
+};
+
+/// Writes the hardened program and `evidence/` to `directory`, also when a property is violated or undecided.
+llvm::Expected<report::result> harden(std::vector<frontend::source> sources, const std::string &directory,
+                                      const harden_options &chosen);
+
+} // namespace sheath::rewrite

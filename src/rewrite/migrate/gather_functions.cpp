@@ -1,0 +1,296 @@
+// Finds the device functions, what each uses, and who calls or launches it.
+#include "rewrite/migrate/launch_facts.hpp"
+#include "rewrite/migrate/mappings.hpp"
+#include "rewrite/migrate/storage_facts.hpp"
+#include "rewrite/syntax.hpp"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+using clang::FunctionDecl;
+
+/// One function as it is compiled. Some things are wrong only if a kernel reaches them.
+struct instance {
+  std::vector<std::pair<const FunctionDecl *, clang::SourceLocation>> calls{};
+  std::vector<const clang::VarDecl *> shared{};
+  std::map<place, std::string> obstacles{};
+};
+
+/// The template that a function is an instance or a specialisation of, or else the function.
+const FunctionDecl &as_written(const FunctionDecl &declared) {
+  if (const clang::FunctionTemplateDecl *primary = declared.getPrimaryTemplate()) {
+    while (primary->getInstantiatedFromMemberTemplate() != nullptr)
+      primary = primary->getInstantiatedFromMemberTemplate();
+    return *primary->getTemplatedDecl();
+  }
+  const FunctionDecl *member = declared.getInstantiatedFromMemberFunction();
+  return member == nullptr ? declared : as_written(*member);
+}
+
+bool can_take_more_parameters(const FunctionDecl &declared) {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&declared);
+  return declared.getIdentifier() != nullptr && (method == nullptr || !method->isVirtual());
+}
+
+class function_visitor : public users_code_visitor {
+public:
+  using users_code_visitor::users_code_visitor;
+
+  bool VisitFunctionDecl(FunctionDecl *declared) override {
+    if (!is_device_function(*declared) || clang::isLambdaCallOperator(declared))
+      return true;
+    const std::string key = key_of(*declared);
+    function &found = known_.functions[key];
+    found.name = declared->getNameAsString();
+    found.is_kernel |= declared->hasAttr<clang::CUDAGlobalAttr>();
+    if (found.is_kernel && declared->doesThisDeclarationHaveABody() && !declared->isDependentContext())
+      kernels_.push_back(declared);
+    const clang::FunctionTypeLoc type = declared->getFunctionTypeLoc();
+    if (type && can_take_more_parameters(*declared)) {
+      known_.unite(key, known_.declarations.try_emplace(at(type.getLParenLoc()), key).first->second);
+    } else {
+      found.unless_plain[at(declared->getLocation())] =
+          "this needs the work-item or its memory, but cannot take them as parameters; make it a plain named function";
+    }
+    return true;
+  }
+
+  bool VisitLambdaExpr(clang::LambdaExpr *lambda) override {
+    const std::string key = key_of(*lambda->getCallOperator());
+    const place close = at(lambda->getIntroducerRange().getEnd());
+    const auto outer = llvm::ArrayRef(enclosing_).drop_back();
+    if (llvm::any_of(outer, [](const FunctionDecl *each) { return is_device_function(*each); })) {
+      known_.lambdas[close] = key;
+      known_.functions[key];
+      known_.functions[key_of(*outer.back())].callees.insert(key);
+    } else {
+      known_.functions[key].unless_plain[close] =
+          "this lambda needs the work-item or its memory; pass what it needs as arguments";
+    }
+    return true;
+  }
+
+  bool VisitVarDecl(clang::VarDecl *variable) override {
+    if (const std::string key = storage_key(*variable); !key.empty()) {
+      note_storage(*variable, known_);
+      if (current() != nullptr)
+        use_storage(key, *variable);
+    } else if (variable->isStaticLocal() && !variable->getType().isConstant(context_)) {
+      if_reached(variable->getLocation(), "a kernel cannot have a static variable; make it a __device__ variable");
+    }
+    return true;
+  }
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr *reference) override {
+    const clang::ValueDecl *meant = reference->getDecl();
+    if (meant->getIdentifier() != nullptr && !is_own(*meant))
+      use_name(meant->getName(), reference->getLocation());
+    if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(meant))
+      refer_to(*variable, reference->getLocation());
+    const auto *function = llvm::dyn_cast<FunctionDecl>(meant);
+    if (function != nullptr && is_candidate(*function) && !callees_.contains(reference))
+      known_.functions[key_of(*function)].unless_plain[at(reference->getLocation())] =
+          "this function is used through a pointer; call or launch it by name";
+    return true;
+  }
+
+  bool VisitUnresolvedLookupExpr(clang::UnresolvedLookupExpr *lookup) override {
+    if (llvm::any_of(lookup->decls(), [](const clang::NamedDecl *each) { return is_cudas(*each); }))
+      use_name(lookup->getName().getAsString(), lookup->getNameLoc());
+    return true;
+  }
+
+  bool VisitCallExpr(clang::CallExpr *called) override {
+    callees_.insert(called->getCallee()->IgnoreParenImpCasts());
+    const FunctionDecl *resolved = called->getDirectCallee();
+    if (resolved != nullptr)
+      note_edge(*resolved, called->getExprLoc());
+    else if (!called->isInstantiationDependent() && !llvm::isa<clang::CXXPseudoDestructorExpr>(called->getCallee()))
+      if_reached(called->getExprLoc(), "a kernel cannot call through a pointer; choose the function with a switch");
+
+    const FunctionDecl *callee = resolved != nullptr ? resolved : first_candidate(*called);
+    if (callee == nullptr || !is_candidate(*callee))
+      return true;
+    const call target{key_of(*callee), resolved != nullptr};
+    function &found = known_.functions[target.callee];
+    found.crosses_files |= !callee->isDefined() && !as_written(*callee).isDefined();
+    if (const auto *launched = llvm::dyn_cast<clang::CUDAKernelCallExpr>(called)) {
+      note_launch(*launched, *callee, target);
+      return true;
+    }
+    merge_call(known_.calls.try_emplace(at(called->getRParenLoc()), target).first->second, target);
+    if (on_device())
+      known_.functions[key_of(*current())].callees.insert(target.callee);
+    else if (target.is_resolved)
+      found.unless_plain[at(called->getExprLoc())] =
+          "this function needs the work-item or device memory, but the host calls it; give the host one of its own";
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(clang::CXXConstructExpr *made) override {
+    note_edge(*made->getConstructor(), made->getExprLoc());
+    return true;
+  }
+
+  bool VisitAsmStmt(clang::AsmStmt *assembly) override {
+    if (on_device())
+      known_.obstacles[at(assembly->getAsmLoc())] = "inline PTX cannot be translated; write it in C++";
+    return true;
+  }
+
+  bool VisitCXXNewExpr(clang::CXXNewExpr *made) override {
+    if (made->getNumPlacementArgs() == 0)
+      if_reached(made->getBeginLoc(), "a kernel cannot allocate; allocate on the host, and pass the memory");
+    return true;
+  }
+
+  void check_kernels() {
+    for (const FunctionDecl *kernel : kernels_) {
+      reach state;
+      follow(*kernel, state);
+    }
+  }
+
+private:
+  struct reach {
+    std::map<const FunctionDecl *, bool> is_running{};
+    std::map<std::string, const clang::VarDecl *> shared{};
+  };
+
+  void follow(const FunctionDecl &caller, reach &state) {
+    const instance &found = instances_[caller.getCanonicalDecl()];
+    state.is_running[caller.getCanonicalDecl()] = true;
+    known_.obstacles.insert(found.obstacles.begin(), found.obstacles.end());
+    for (const clang::VarDecl *variable : found.shared)
+      if (state.shared.try_emplace(storage_key(*variable), variable).first->second != variable)
+        known_.obstacles[at(variable->getLocation())] =
+            "one kernel has two instances of this __shared__ variable; declare them in the kernel, and pass them";
+    for (const auto &[callee, where] : found.calls) {
+      const auto seen = state.is_running.find(callee);
+      if (seen == state.is_running.end())
+        follow(*callee, state);
+      else if (seen->second)
+        known_.obstacles[at(where)] = "a SYCL kernel cannot recurse; write this as a loop";
+    }
+    state.is_running[caller.getCanonicalDecl()] = false;
+  }
+
+  bool is_candidate(const FunctionDecl &callee) const {
+    return is_device_function(callee) && can_take_more_parameters(callee) && is_own(callee);
+  }
+
+  const FunctionDecl *first_candidate(const clang::CallExpr &called) const {
+    if (const auto *overloads = llvm::dyn_cast<clang::OverloadExpr>(called.getCallee()->IgnoreParenImpCasts()))
+      for (const clang::NamedDecl *each : overloads->decls())
+        if (const FunctionDecl *candidate = each->getUnderlyingDecl()->getAsFunction())
+          if (is_candidate(*candidate) && candidate->getMinRequiredArguments() <= called.getNumArgs() &&
+              candidate->hasAttr<clang::CUDAGlobalAttr>() == llvm::isa<clang::CUDAKernelCallExpr>(called))
+            return candidate;
+    return nullptr;
+  }
+
+  std::string key_of(const FunctionDecl &declared) {
+    const FunctionDecl &written = as_written(declared);
+    const auto [file, offset] = at(written.getFirstDecl()->getLocation());
+    std::string key = file + ":" + std::to_string(offset);
+    if (written.isExternallyVisible() && !clang::isLambdaCallOperator(&written))
+      known_.unite(key, written.getQualifiedNameAsString() + written.getType().getCanonicalType().getAsString());
+    return key;
+  }
+
+  void if_reached(clang::SourceLocation where, const char *why) {
+    if (current() != nullptr)
+      instances_[current()->getCanonicalDecl()].obstacles[at(where)] = why;
+  }
+
+  void note_edge(const FunctionDecl &callee, clang::SourceLocation where) {
+    if (current() == nullptr || !is_own(callee))
+      return;
+    instances_[current()->getCanonicalDecl()].calls.emplace_back(callee.getCanonicalDecl(), where);
+    if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
+      if_reached(where, "a SYCL kernel cannot call a virtual function; use a template or a switch");
+  }
+
+  void merge_call(call &known, const call &another) {
+    if (known.is_resolved && another.is_resolved)
+      known_.unite(known.callee, another.callee);
+    else if (another.is_resolved)
+      known = another;
+  }
+
+  void note_launch(const clang::CUDAKernelCallExpr &launched, const FunctionDecl &kernel, const call &target) {
+    const clang::SourceLocation close = launched.getConfig()->getRParenLoc();
+    if (on_device())
+      known_.obstacles[at(close)] = "a SYCL kernel cannot launch another; launch it from the host";
+    launch found = describe_launch(launched, kernel, enclosing_);
+    found.target = target;
+    // One name would stand for several kernels: a macro's uses, or a static function's copies in several files.
+    const auto first_use = first_uses_.try_emplace(at(close), close);
+    const auto [known, is_new] = known_.launches.try_emplace(at(close), found);
+    if (first_use.first->second != close ||
+        (first_use.second && !is_new &&
+         (close.isMacroID() || current() == nullptr || !current()->isExternallyVisible()) &&
+         known->second.source != unit_.getMainFileName()))
+      found.instance.reset();
+    known->second.source = unit_.getMainFileName();
+    if (known->second.target.is_resolved && target.is_resolved)
+      known_.unite(known->second.target.callee, target.callee);
+    merge_launch(known->second, found);
+  }
+
+  void use_name(llvm::StringRef name, clang::SourceLocation where) {
+    const auto rows = mappings_of(name);
+    const llvm::StringRef text = rows.empty() ? "" : llvm::StringRef(rows.front().row->text);
+    if (!text.contains("$I") && !text.contains("$W"))
+      return;
+    if (current() == nullptr) {
+      known_.obstacles[at(where)] = "outside a function there is no work-item to ask; move this into one";
+      return;
+    }
+    function &user = known_.functions[key_of(*current())];
+    user.needs_item = true;
+    user.needs_warps |= text.contains("$W");
+  }
+
+  void use_storage(const std::string &key, const clang::VarDecl &variable) {
+    known_.functions[key_of(*current())].storages.insert(key);
+    if (variable.isStaticLocal() && key != "dynamic")
+      instances_[current()->getCanonicalDecl()].shared.push_back(&variable);
+  }
+
+  void refer_to(const clang::VarDecl &variable, clang::SourceLocation where) {
+    const std::string key = storage_key(variable);
+    if (key.empty())
+      return;
+    if (variable.isLocalVarDecl()) {
+      for (const FunctionDecl *lambda : llvm::reverse(enclosing_)) {
+        if (lambda == variable.getLexicalDeclContext() || !clang::isLambdaCallOperator(lambda))
+          break;
+        known_.functions[key_of(*lambda)].local_references.insert(variable.getName().str());
+      }
+      return;
+    }
+    known_.references[at(where)] = {key, on_device()};
+    if (on_device())
+      use_storage(key, variable);
+  }
+
+  std::set<const clang::Expr *> callees_;
+  std::map<const FunctionDecl *, instance> instances_;
+  std::vector<const FunctionDecl *> kernels_;
+  std::map<place, clang::SourceLocation> first_uses_;
+};
+
+} // namespace
+
+void gather_functions(clang::ASTUnit &unit, facts &known) {
+  function_visitor visitor(unit, known);
+  walk_users_code(visitor, unit.getASTContext());
+  visitor.check_kernels();
+}
+
+} // namespace sheath::rewrite::migrate

@@ -1,0 +1,158 @@
+// Finds which of the program's names are CUDA's, and which of its text is compiled.
+#include "rewrite/migrate/clang_queries.hpp"
+#include "rewrite/migrate/mappings.hpp"
+#include "rewrite/syntax.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Lex/PreprocessingRecord.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+void classify_words(clang::ASTUnit &unit, facts &known) {
+  clang::Preprocessor &preprocessor = unit.getPreprocessor();
+  const clang::ASTContext &context = unit.getASTContext();
+  for (const llvm::StringRef word : known.words.keys()) {
+    const clang::IdentifierInfo *identifier = preprocessor.getIdentifierInfo(word);
+    const clang::MacroInfo *macro = preprocessor.getMacroInfo(identifier);
+    const auto found = context.getTranslationUnitDecl()->lookup(identifier);
+    const auto is_foreign = [&](const clang::NamedDecl *each) {
+      const auto elsewhere = [&](const clang::Decl *one) {
+        return !one->isImplicit() && !is_cudas(*one) && !is_users(one->getLocation(), context);
+      };
+      return llvm::any_of(each->redecls(), elsewhere);
+    };
+    // The C library has gained some of CUDA's maths, but a program cannot count on that.
+    const bool may_be_shared = !word.starts_with("rsqrt") && !word.starts_with("sinpi") && !word.starts_with("cospi") &&
+                               !word.starts_with("__");
+    if (macro != nullptr ? is_in_cuda_header(macro->getDefinitionLoc(), unit.getSourceManager())
+                         : llvm::any_of(found, [](const clang::NamedDecl *each) { return is_cudas(*each); }) &&
+                               !(may_be_shared && llvm::any_of(found, is_foreign)))
+      known.cuda_names.insert(word);
+    if (unit.getLangOpts().CUDA && (word == "__syncthreads" || word.starts_with("__nvvm_"))) // built into Clang
+      known.cuda_names.insert(word);
+  }
+}
+
+void note_preprocessing(clang::ASTUnit &unit, facts &known) {
+  const clang::SourceManager &sources = unit.getSourceManager();
+  const clang::ASTContext &context = unit.getASTContext();
+  clang::PreprocessingRecord &record = *unit.getPreprocessor().getPreprocessingRecord();
+  for (const clang::PreprocessedEntity *entity : llvm::make_range(record.local_begin(), record.local_end()))
+    if (const auto *macro = llvm::dyn_cast<clang::MacroDefinitionRecord>(entity))
+      if (is_users(macro->getLocation(), context)) {
+        known.declared_names.insert(macro->getName()->getName());
+        known.macro_names.insert(macro->getName()->getName());
+      }
+
+  std::map<clang::FileID, std::vector<std::pair<unsigned, unsigned>>> skipped;
+  for (const clang::SourceRange &range : record.getSkippedRanges())
+    if (sources.isLocalSourceLocation(range.getBegin()))
+      skipped[sources.getFileID(range.getBegin())].emplace_back(sources.getFileOffset(range.getBegin()),
+                                                                sources.getFileOffset(range.getEnd()));
+  for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
+    const clang::SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
+    const auto start = clang::SourceLocation::getFromRawEncoding(entry.getOffset());
+    if (entry.isFile() && is_users(start, context))
+      known.skipped[place_of(start, context).first].push_back(skipped[sources.getFileID(start)]);
+  }
+}
+
+class name_visitor : public users_code_visitor {
+public:
+  using users_code_visitor::users_code_visitor;
+
+  bool VisitNamedDecl(clang::NamedDecl *declared) override {
+    const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared);
+    const bool is_storage = variable != nullptr && variable->isFileVarDecl() &&
+                            (variable->hasAttr<clang::CUDADeviceAttr>() || variable->hasAttr<clang::CUDASharedAttr>() ||
+                             variable->hasAttr<clang::CUDAConstantAttr>());
+    if (declared->getIdentifier() != nullptr && !llvm::isa<clang::UsingShadowDecl, clang::UsingDecl>(declared) &&
+        (!is_storage || known_.cuda_names.contains(declared->getName())))
+      known_.declared_names.insert(declared->getName());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr *reference) override {
+    return note(reference->getLocation(), reference->getDecl());
+  }
+  bool VisitTypedefTypeLoc(clang::TypedefTypeLoc type) override { return note(type.getNameLoc(), type.getDecl()); }
+  bool VisitTagTypeLoc(clang::TagTypeLoc type) override { return note(type.getNameLoc(), type.getDecl()); }
+
+  bool TraverseTemplateArgumentLoc(const clang::TemplateArgumentLoc &argument) override {
+    const clang::SourceManager &sources = context_.getSourceManager();
+    for (clang::SourceLocation start = argument.getSourceRange().getBegin(); start.isValid();
+         start = start.isMacroID() ? sources.getImmediateExpansionRange(start).getBegin() : clang::SourceLocation()) {
+      const bool is_macro_argument = sources.isMacroArgExpansion(start);
+      if (!is_macro_argument || !sources.isAtStartOfImmediateMacroExpansion(start))
+        known_.template_arguments.insert(at(start));
+      if (start.isMacroID() && !sources.isAtStartOfImmediateMacroExpansion(start))
+        break;
+    }
+    return users_code_visitor::TraverseTemplateArgumentLoc(argument);
+  }
+
+  bool VisitCallExpr(clang::CallExpr *called) override {
+    const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(called->getCallee()->IgnoreImpCasts());
+    const clang::FunctionDecl *callee = called->getDirectCallee();
+    if (reference == nullptr || callee == nullptr || callee->getIdentifier() == nullptr)
+      return true;
+    const auto rows = mappings_of(callee->getName());
+    if (rows.empty() || rows.front().row->how != form::maths || is_own(*callee))
+      return true;
+
+    const clang::QualType result = callee->getReturnType().getCanonicalType();
+    name_use &use = known_.names[at(reference->getLocation())];
+    bool uniform = result == context_.FloatTy || result == context_.DoubleTy;
+    for (const clang::Expr *argument : called->arguments()) {
+      uniform &= context_.hasSameUnqualifiedType(argument->getType(), result);
+      use.converts |= !context_.hasSameUnqualifiedType(argument->IgnoreUnlessSpelledInSource()->getType(), result);
+    }
+    use.operands.insert(uniform ? result.getAsString() : "");
+    return true;
+  }
+
+private:
+  bool note(clang::SourceLocation where, const clang::NamedDecl *meant) {
+    if (meant == nullptr || meant->getIdentifier() == nullptr || where.isInvalid())
+      return true;
+    const llvm::StringRef name = meant->getName();
+    const bool only_cudas = known_.cuda_names.contains(name) || !known_.words.contains(name);
+    const bool has_row = !mappings_of(name).empty();
+    const bool barred = name == "malloc" || name == "free" || name == "clock";
+    if (!only_cudas && !has_row && !barred)
+      return true;
+
+    // The C library's functions are CUDA's only where a kernel calls them.
+    const bool is_global = meant->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    const bool from_library =
+        !is_own(*meant) && llvm::isa<clang::FunctionDecl>(meant) && (is_global || meant->isInStdNamespace());
+    const bool is_builtin = from_library && has_row && name.starts_with("__");
+    const bool is_theirs = only_cudas
+                               ? (is_cudas(*meant) && is_global) || is_builtin ||
+                                     (from_library && has_row && mappings_of(name).front().row->how == form::maths)
+                               : from_library && on_device();
+    if (!known_.words.contains(name)) {
+      if (is_cudas(*meant) && is_global && !spelling_of(where, context_))
+        known_.obstacles[at(where)] = "this macro pastes together CUDA's name '" + name.str() + "'; write the name out";
+      return true;
+    }
+    name_use &use = known_.names[at(where)];
+    use.is_cudas |= is_theirs;
+    use.is_own |= !is_theirs && (only_cudas || !from_library);
+    return true;
+  }
+};
+
+} // namespace
+
+void gather_names(clang::ASTUnit &unit, facts &known) {
+  classify_words(unit, known);
+  note_preprocessing(unit, known);
+  name_visitor visitor(unit, known);
+  walk_users_code(visitor, unit.getASTContext());
+}
+
+} // namespace sheath::rewrite::migrate

@@ -1,0 +1,45 @@
+#include "rewrite/migrate/includes.hpp"
+
+#include "frontend/toolchain.hpp"
+#include "rewrite/migrate/mappings.hpp"
+#include "rewrite/portable_header.hpp"
+
+#include <llvm/Support/FileSystem.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+std::string preamble(const file_editor &file) {
+  const facts &known = file.program.known;
+  std::string text = known.words.contains("__CUDACC__") ? "#define SHEATH_HAS_KERNELS 1\n" : "";
+  for (const llvm::StringRef name : {"min", "max"})
+    if (known.words.contains(name))
+      text += mappings_of(name).front().row->text + "\n";
+  return text;
+}
+
+} // namespace
+
+bool is_cuda_header(const include_line &line, const tree &program) {
+  const auto is_it = [&](const auto &each) { return each.first.ends_with("/" + line.name); };
+  return (llvm::sys::fs::is_regular_file(frontend::cuda_path("include/" + line.name)) ||
+          line.name == "cuda_profiler_api.h" || !library_of(line.name).empty()) &&
+         llvm::none_of(program.files, is_it);
+}
+
+std::vector<edit> translate_includes(const file_editor &file, const tree &program, bool is_cuda_source,
+                                     bool has_changed) {
+  constexpr const char *reason = "the portable header brings SYCL, and takes the place of CUDA's headers";
+  const std::string ours = header_include(program, file.path);
+  std::vector<edit> edits;
+  if (is_cuda_source || has_changed)
+    edits.push_back(
+        {place_for_include(file.path, file.text), {ours + "\n" + (is_cuda_source ? preamble(file) : "")}, reason});
+  for (const include_line &line : file.tokens.includes())
+    if (is_cuda_header(line, program))
+      edits.push_back(
+          {{file.path, line.begin, line.end}, is_cuda_source || has_changed ? pieces{} : pieces{ours}, reason});
+  return edits;
+}
+
+} // namespace sheath::rewrite::migrate

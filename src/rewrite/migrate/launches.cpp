@@ -1,0 +1,226 @@
+// `kernel<<<grid, block, bytes, stream>>>(arguments)` as a `parallel_for`.
+#include "rewrite/migrate/patterns.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+constexpr llvm::StringLiteral reason =
+    "a launch is a parallel_for whose captures are its arguments, evaluated once on the host";
+
+struct launch_text {
+  token_range kernel{};
+  std::vector<token_range> configuration{};
+  token_range parentheses{};
+};
+
+std::size_t start_of_kernel(const file_editor &file, std::size_t last) {
+  const token_list &tokens = file.tokens;
+  if (tokens[last] == ")") {
+    const std::size_t open = tokens.opening(last).value_or(last);
+    return tokens[open - 1].is_word && tokens[open - 1].end() == tokens[open].begin ? open - 1 : open;
+  }
+  for (int depth = 0; last > 0 && (depth > 0 || tokens[last].text.trim('>').empty()); --last) {
+    if (tokens[last] == ")")
+      last = tokens.opening(last).value_or(last);
+    else if (tokens[last].text.trim('>').empty())
+      depth += static_cast<int>(tokens[last].text.size());
+    else if (tokens[last] == "<")
+      --depth;
+  }
+  return file.start_of_name(last);
+}
+
+std::optional<launch_text> read_launch(const file_editor &file, std::size_t open) {
+  const token_list &tokens = file.tokens;
+  std::size_t close = open;
+  while (close < tokens.size() && tokens[close] != ">>>" && tokens[close] != ";")
+    ++close;
+  const std::optional<std::size_t> end = tokens.matches(close, ">>> (") ? tokens.closing(close + 1) : std::nullopt;
+  if (!end)
+    return std::nullopt;
+  launch_text found{{start_of_kernel(file, open - 1), open - 1}, file.split(open, close), {close + 1, *end}};
+  for (std::size_t i = found.kernel.first; i <= *end; ++i)
+    if (tokens[i].directive != tokens[open].directive && i <= close)
+      return std::nullopt;
+  return found.configuration.size() >= 2 ? std::optional(found) : std::nullopt;
+}
+
+class launch_writer {
+public:
+  launch_writer(file_editor &file, const launch_text &text, const launch &known)
+      : file_(file), program_(file.program), text_(text), known_(known), kernel_(program_.needs(known.target.callee)),
+        new_line_(file.tokens[text.kernel.first].directive != 0
+                      ? " "
+                      : "\n" + indentation_at(file.text, file.tokens[text.kernel.first].begin) + "    ") {}
+
+  pieces write() {
+    call_.emplace_back(program_.item);
+    pass_storages();
+    const std::vector<token_range> arguments = file_.split(text_.parentheses.first, text_.parentheses.last);
+    const bool is_plain =
+        arguments.size() == known_.arguments.size() && llvm::none_of(arguments, [&](token_range each) {
+          return file_.tokens[each.first] == "__VA_ARGS__" || file_.tokens[each.last] == "..." || has_directive(each);
+        });
+    if (is_plain) {
+      for (const auto [range, argument] : llvm::zip(arguments, known_.arguments))
+        pass_argument(range, argument);
+      return submission();
+    }
+    if (llvm::any_of(known_.arguments, [](const launch_argument &each) { return each.by_reference; }))
+      file_.refuse(text_.kernel.first - 1, "migrate.unsupported",
+                   "this launch passes a reference; write its arguments out");
+
+    // Where the arguments cannot be told apart, a generic lambda evaluates them.
+    const std::string pack = unused("arguments");
+    capture({pack + "..."});
+    call_.emplace_back(", " + pack + "...");
+    pieces all{"[&](auto... " + pack + ") { "};
+    is_generic_ = true;
+    llvm::append_range(all, submission());
+    llvm::append_values(all, "; }", file_.span_at(text_.parentheses));
+    return all;
+  }
+
+private:
+  bool has_directive(token_range range) const {
+    for (std::size_t i = range.first; i <= range.last; ++i)
+      if (file_.tokens[i].directive != file_.tokens[text_.kernel.first].directive)
+        return true;
+    return false;
+  }
+
+  /// A name for a capture that hides nothing in the kernel's call, and is no macro's.
+  std::string unused(std::string name) {
+    const auto is_taken = [&] {
+      for (std::size_t i = text_.kernel.first; i <= text_.kernel.last; ++i)
+        if (file_.tokens[i].text == name)
+          return true;
+      return name == kernel_.name || name == program_.item || program_.known.macro_names.contains(name) ||
+             !taken_.insert(name).second;
+    };
+    while (is_taken())
+      name += "_";
+    return name;
+  }
+
+  void capture(const pieces &text) {
+    if (!captures_.empty())
+      captures_.emplace_back(", ");
+    llvm::append_range(captures_, text);
+  }
+
+  void pass_storages() {
+    std::string dynamic;
+    for (const std::string &key : kernel_.storages) {
+      const storage &each = program_.storage_of(key);
+      const storage_names &names = program_.names_of(key);
+      if (each.where >= storage::kind::global) {
+        const std::string name = unused(names.parameter);
+        capture({name + " = " + each.scope + names.buffer + ".ptr"});
+        call_.emplace_back(", *" + name);
+        continue;
+      }
+      const bool is_dynamic = each.where == storage::kind::dynamic;
+      if (!is_dynamic || dynamic.empty())
+        declare_accessor(each, names.buffer);
+      if (is_dynamic && dynamic.empty())
+        dynamic = names.buffer;
+      call_.emplace_back(", " + (is_dynamic ? dynamic : names.buffer) + "[0]");
+    }
+  }
+
+  void declare_accessor(const storage &local, const std::string &name) {
+    accessors_.emplace_back(new_line_ + "sycl::local_accessor<" + local_type(local) + "> " + name + "(");
+    if (local.where == storage::kind::dynamic && text_.configuration.size() > 2)
+      llvm::append_values(accessors_, "sheath::dynamic_count(", file_.span_at(text_.configuration[2]), ")");
+    else
+      accessors_.emplace_back("1");
+    accessors_.emplace_back(", " + program_.handler + ");");
+    capture({name});
+  }
+
+  void pass_argument(token_range range, const launch_argument &argument) {
+    const span value = file_.span_at(range);
+    const bool in_macro = file_.tokens[range.first].directive != 0 && file_.tokens[range.last].is_word;
+    if (argument.is_literal && !argument.by_reference && !in_macro) {
+      llvm::append_values(call_, ", ", value);
+      return;
+    }
+    // In a macro, a parameter's name may be that of one of the macro's own.
+    const std::string wanted = argument.parameter.empty() ? "argument" : argument.parameter;
+    const std::string name = unused(file_.tokens[range.first].directive != 0 ? wanted + "_argument" : wanted);
+    if (argument.by_reference)
+      capture({name + " = &(", value, ")"});
+    else if (!argument.conversion.empty())
+      capture({name + " = static_cast<" + argument.conversion + ">(", value, ")"});
+    else
+      capture({name + " = ", value});
+    call_.emplace_back((argument.by_reference ? ", *" : ", ") + name);
+  }
+
+  std::string name_argument() {
+    if (!known_.instance || is_generic_)
+      return "";
+    const std::string name = "class " + program_.fresh(kernel_.name + "_launch");
+    return known_.instance->empty() ? "<" + name + ">" : "<sheath::instance<" + name + *known_.instance + ">>";
+  }
+
+  pieces submission() {
+    pieces all = *fill_in(file_, "$S3.", text_.configuration);
+    if (!accessors_.empty()) {
+      all.emplace_back("submit([&](sycl::handler &" + program_.handler + ") {");
+      llvm::append_range(all, accessors_);
+      all.emplace_back(new_line_ + program_.handler + ".");
+    }
+    const std::string name = name_argument();
+    const bool may_depend = known_.in_template && accessors_.empty() && text_.configuration.size() > 3 && !name.empty();
+    llvm::append_values(
+        all, (may_depend ? "template parallel_for" : "parallel_for") + name + "(" + new_line_ + "sheath::geometry(",
+        file_.span_at({text_.configuration[0].first, text_.configuration[1].last}), ")," + new_line_ + "[");
+    llvm::append_range(all, captures_);
+    all.emplace_back("](sycl::nd_item<3> " + program_.item + ")" +
+                     (kernel_.needs_warps ? " [[sycl::reqd_sub_group_size(32)]] {" : " {") + new_line_ +
+                     (new_line_ == " " ? "" : "  "));
+    llvm::append_values(all, file_.span_at(text_.kernel), "(");
+    llvm::append_range(all, call_);
+    all.emplace_back(");" + new_line_ + (accessors_.empty() ? "})" : "}); })"));
+    return all;
+  }
+
+  file_editor &file_;
+  plan &program_;
+  const launch_text &text_;
+  const launch &known_;
+  const function &kernel_;
+  const std::string new_line_;
+  std::set<std::string> taken_;
+  pieces accessors_;
+  pieces captures_;
+  pieces call_;
+  bool is_generic_ = false;
+};
+
+} // namespace
+
+void translate_launches(file_editor &file) {
+  const auto &launches = file.program.known.launches;
+  for (std::size_t open = 0; open < file.tokens.size(); ++open) {
+    if (file.tokens[open] != "<<<" || file.tokens[open - 1] == "operator")
+      continue;
+    const std::optional<launch_text> text = read_launch(file, open);
+    const auto known = text ? launches.find(file.place_at(text->parentheses.first - 1)) : launches.end();
+    const char *why = text ? "this launch does not name its kernel; launch each kernel by name"
+                           : "macros hold parts of this launch; write it out";
+    if (known != launches.end())
+      file.replace({text->kernel.first, text->parentheses.last}, launch_writer(file, *text, known->second).write(),
+                   reason);
+    else if (file.tokens[open].directive != 0)
+      file.note(open, "migrate.unsupported", why);
+    else
+      file.refuse(open, "migrate.unsupported", why);
+  }
+}
+
+} // namespace sheath::rewrite::migrate

@@ -1,0 +1,60 @@
+// Passes the work-item, local memory and device variables down from each kernel to the functions that use them.
+#include "rewrite/migrate/file_editor.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+constexpr llvm::StringLiteral reason = "SYCL passes the work-item, local memory and device variables as parameters";
+
+void put_first(file_editor &file, std::size_t open, const std::vector<std::string> &fresh) {
+  const token_list &tokens = file.tokens;
+  if (fresh.empty() || file.is_dropped(open))
+    return;
+  const std::string list = llvm::join(fresh, ", ");
+  const bool same_line = !llvm::StringRef(file.text).slice(tokens[open].end(), tokens[open + 1].begin).contains('\n');
+  if (tokens.matches(open + 1, "void )"))
+    file.replace({open + 1, open + 1}, {list}, reason);
+  else
+    file.replace({open, open}, {"(" + list + (tokens[open + 1] == ")" ? "" : same_line ? ", " : ",")}, reason);
+}
+
+void capture(file_editor &file, std::size_t close, const function &lambda) {
+  const std::size_t open = file.tokens.opening(close).value_or(close);
+  std::vector<std::string> names = file.program.arguments(lambda);
+  llvm::append_range(names, lambda.local_references);
+  if (names.empty() || file.tokens.matches(open, "[ & ]") || file.tokens.matches(open, "[ & ,"))
+    return;
+  file.replace({close, close}, {(close == open + 1 ? "&" : ", &") + llvm::join(names, ", &") + "]"}, reason);
+}
+
+} // namespace
+
+void add_parameters(file_editor &file) {
+  const plan &program = file.program;
+  file.for_each(program.known.declarations, [&](std::size_t open, const std::string &key) {
+    const function &needs = program.needs(key);
+    put_first(file, open, program.parameters(needs));
+    if (!needs.crosses_files)
+      return;
+    std::size_t start = open;
+    for (const token_list &tokens = file.tokens; start > 0 && tokens[start - 1].directive == tokens[open].directive &&
+                                                 !llvm::StringRef(";{}:").contains(tokens[start - 1].text) &&
+                                                 !tokens[start - 1].text.starts_with("\"");)
+      start = tokens[start - 1] == ")" ? tokens.opening(start - 1).value_or(start - 1) : start - 1;
+    if (file.tokens[start] != "template" && file.tokens[start] != "#")
+      file.insert_before(start, "SYCL_EXTERNAL ", "a device function that another file calls is SYCL_EXTERNAL");
+  });
+  file.for_each(program.known.calls, [&](std::size_t close, const call &made) {
+    const std::vector<std::string> fresh = program.arguments(program.needs(made.callee));
+    if (const std::optional<std::size_t> open = file.tokens.opening(close))
+      put_first(file, *open, fresh);
+    else if (!fresh.empty())
+      file.refuse(close, "migrate.unsupported", "this call's parentheses lie in different macros; write it out");
+  });
+  file.for_each(program.known.lambdas,
+                [&](std::size_t close, const std::string &key) { capture(file, close, program.needs(key)); });
+}
+
+} // namespace sheath::rewrite::migrate

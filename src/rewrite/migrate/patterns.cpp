@@ -1,0 +1,85 @@
+#include "rewrite/migrate/patterns.hpp"
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+constexpr const char *default_queue = "sheath::default_queue()";
+
+bool mentions_any(const file_editor &file, std::initializer_list<llvm::StringRef> names) {
+  return llvm::any_of(names, [&](llvm::StringRef name) { return file.program.known.words.contains(name); });
+}
+
+std::optional<pieces> symbol_address(file_editor &file, token_range symbol, const token_range *offset) {
+  const facts &known = file.program.known;
+  const auto reference = known.references.find(file.place_at(symbol.last));
+  if (reference == known.references.end() || !known.storages.contains(reference->second.first) ||
+      file.start_of_name(symbol.last) != symbol.first) {
+    file.refuse(symbol.first, "migrate.unsupported",
+                "this is not the plain name of a __device__ or __constant__ variable that can change; name one here");
+    return std::nullopt;
+  }
+  const span qualifier{file.path, file.tokens[symbol.first].begin, file.tokens[symbol.last].begin};
+  const std::string pointer = file.program.names_of(reference->second.first).buffer + ".ptr";
+  if (offset == nullptr || is_zero(file, *offset))
+    return pieces{qualifier, pointer};
+  return pieces{"sheath::byte_at(", qualifier, pointer + ", ", file.span_at(*offset), ")"};
+}
+
+unsigned take_digit(llvm::StringRef &pattern) {
+  const unsigned digit = pattern.front() - '0';
+  pattern = pattern.drop_front();
+  return digit;
+}
+
+/// Consumes what follows a `$`.
+std::optional<pieces> placeholder(file_editor &file, llvm::StringRef &pattern, llvm::ArrayRef<token_range> arguments) {
+  if (pattern.consume_front("I") || pattern.consume_front("W"))
+    return pieces{file.program.item};
+  if (pattern.consume_front("Q"))
+    return pieces{default_queue};
+  if (pattern.consume_front("D"))
+    return pieces{mentions_any(file, {"cudaStream_t"}) ? "sheath::wait_all()" : std::string(default_queue) + ".wait()"};
+  if (pattern.consume_front("H"))
+    return pieces{
+        mentions_any(file, {"cudaMallocHost", "cudaHostAlloc", "cudaMallocManaged", "cudaHostRegister", "__managed__"})
+            ? ".wait()"
+            : ""};
+  if (pattern.consume_front("*"))
+    return arguments.empty() ? pieces{} : pieces{file.span_at({arguments.front().first, arguments.back().last})};
+  if (pattern.consume_front("S")) {
+    const unsigned index = take_digit(pattern);
+    if (index >= arguments.size() || is_zero(file, arguments[index]))
+      return pieces{default_queue};
+    return pieces{"sheath::queue_of(", file.span_at(arguments[index]), ")"};
+  }
+  if (pattern.consume_front("V")) {
+    const token_range symbol = arguments[take_digit(pattern)];
+    return symbol_address(file, symbol, pattern.consume_front("+") ? &arguments[take_digit(pattern)] : nullptr);
+  }
+  const unsigned first = take_digit(pattern);
+  const unsigned last = pattern.consume_front("-") ? take_digit(pattern) : first;
+  return pieces{file.span_at({arguments[first].first, arguments[last].last})};
+}
+
+} // namespace
+
+bool is_zero(const file_editor &file, token_range argument) {
+  const llvm::StringRef word = file.tokens[argument.first].text;
+  return argument.first == argument.last && (word.rtrim("uUlL") == "0" || word == "NULL" || word == "nullptr");
+}
+
+std::optional<pieces> fill_in(file_editor &file, llvm::StringRef pattern, llvm::ArrayRef<token_range> arguments) {
+  pieces result;
+  while (!pattern.empty()) {
+    const auto [plain, rest] = pattern.split('$');
+    result.emplace_back(plain.str());
+    pattern = rest;
+    const std::optional<pieces> filled = pattern.empty() ? pieces{} : placeholder(file, pattern, arguments);
+    if (!filled)
+      return std::nullopt;
+    llvm::append_range(result, *filled);
+  }
+  return result;
+}
+
+} // namespace sheath::rewrite::migrate

@@ -1,0 +1,124 @@
+#include "rewrite/migrate/plan.hpp"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace sheath::rewrite::migrate {
+namespace {
+
+/// Whether `into` grew.
+bool inherit(function &into, const function &from) {
+  const auto size = [&] { return std::tuple(into.needs_item, into.needs_warps, into.storages.size()); };
+  const auto before = size();
+  into.needs_item |= from.needs_item;
+  into.needs_warps |= from.needs_warps;
+  into.storages.insert(from.storages.begin(), from.storages.end());
+  return size() != before;
+}
+
+} // namespace
+
+plan::plan(facts gathered) : known(std::move(gathered)), item(fresh("item")), handler(fresh("handler")) {
+  merge_functions();
+  propagate();
+  name_storages();
+  for (const auto &[key, each] : merged_) {
+    if (!arguments(each).empty())
+      known.obstacles.insert(each.unless_plain.begin(), each.unless_plain.end());
+  }
+  for (const auto &[open, declared] : known.declarations)
+    for (const std::string &key : needs(declared).storages)
+      if (const storage &used = storage_of(key);
+          needs(declared).crosses_files && !used.is_extern && used.where >= storage::kind::global)
+        known.obstacles[open] = "this function is called from another file, which cannot reach its variable '" +
+                                used.name + "'; declare that extern in a header";
+}
+
+void plan::merge_functions() {
+  for (const auto &[key, each] : known.functions) {
+    function &all = merged_[known.leader(key)];
+    inherit(all, each);
+    all.name = all.name.empty() ? each.name : all.name;
+    all.is_kernel |= each.is_kernel;
+    all.crosses_files |= each.crosses_files;
+    all.callees.insert(each.callees.begin(), each.callees.end());
+    all.local_references.insert(each.local_references.begin(), each.local_references.end());
+    all.unless_plain.insert(each.unless_plain.begin(), each.unless_plain.end());
+    all.needs_item |= all.is_kernel;
+    std::erase_if(all.storages, [&](const std::string &used) { return !known.storages.contains(used); });
+  }
+}
+
+void plan::propagate() {
+  std::map<const function *, std::vector<function *>> callers;
+  std::vector<const function *> pending;
+  for (auto &[key, each] : merged_) {
+    pending.push_back(&each);
+    for (const std::string &callee : each.callees)
+      callers[&needs(callee)].push_back(&each);
+  }
+  while (!pending.empty()) {
+    const function *callee = pending.back();
+    pending.pop_back();
+    for (function *caller : callers[callee])
+      if (caller != callee && inherit(*caller, *callee))
+        pending.push_back(caller);
+  }
+}
+
+void plan::name_storages() {
+  std::map<std::string, unsigned> namesakes;
+  for (const auto &[key, each] : known.storages)
+    namesakes[each.name] += each.reference.empty() ? 0 : 1;
+  for (const auto &[key, each] : known.storages) {
+    storage_names &names = storage_names_[key];
+    names.buffer = fresh(each.name + (each.where >= storage::kind::global ? "_device" : "_memory"));
+    // A variable at namespace scope is hidden by a parameter of its name, where that hides nothing else.
+    if (each.reference.empty())
+      names.parameter = names.buffer;
+    else if (namesakes[each.name] == 1 && !known.declared_names.contains(each.name))
+      names.parameter = each.name;
+    else
+      names.parameter = fresh(each.name + "_global");
+  }
+}
+
+const function &plan::needs(const std::string &key) const { return merged_.at(known.leader(key)); }
+
+std::string plan::fresh(const std::string &wanted) {
+  std::string name = wanted;
+  for (unsigned count = 2; !known.words.insert(name).second; ++count)
+    name = wanted + "_" + std::to_string(count);
+  return name;
+}
+
+std::vector<std::string> plan::parameters(const function &of) const {
+  std::vector<std::string> all;
+  if (of.needs_item)
+    all.push_back("const sycl::nd_item<3> &" + item);
+  for (const std::string &key : of.storages) {
+    const storage &each = storage_of(key);
+    const std::string &name = names_of(key).parameter;
+    if (const auto [before, after] = llvm::StringRef(each.reference).split('@'); !before.empty())
+      all.push_back(before.str() + name + after.str());
+    else
+      all.push_back(local_type(each) + " &" + name);
+  }
+  return all;
+}
+
+std::vector<std::string> plan::arguments(const function &of) const {
+  std::vector<std::string> all;
+  if (of.needs_item)
+    all.push_back(item);
+  for (const std::string &key : of.storages)
+    all.push_back(names_of(key).parameter);
+  return all;
+}
+
+std::string local_type(const storage &local) {
+  if (local.where == storage::kind::dynamic)
+    return "sheath::dynamic_bytes";
+  return llvm::formatv("sheath::local_bytes<{0}, {1}>", std::max(local.size, local.alignment), local.alignment);
+}
+
+} // namespace sheath::rewrite::migrate

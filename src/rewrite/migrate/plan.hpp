@@ -1,0 +1,47 @@
+// The parameters that each device function gains, and the new names.
+#pragma once
+
+#include "rewrite/migrate/facts.hpp"
+
+namespace sheath::rewrite::migrate {
+
+struct storage_names {
+  std::string parameter{}; ///< in device functions
+  std::string buffer{};    ///< for a device variable, the host's USMBuffer; for local memory, the accessor
+};
+
+class plan {
+public:
+  /// Takes the facts, and passes each function's needs on to its callers.
+  explicit plan(facts gathered);
+
+  /// The needs of every function that shares text with this one, and of all that they call.
+  const function &needs(const std::string &key) const;
+
+  const storage &storage_of(const std::string &key) const { return known.storages.at(key); }
+  const storage_names &names_of(const std::string &key) const { return storage_names_.at(key); }
+
+  /// A name that the program does not use, and that no earlier call gave.
+  std::string fresh(const std::string &wanted);
+
+  /// The new parameters of a function, as it declares them or as a caller names them.
+  std::vector<std::string> parameters(const function &of) const;
+  std::vector<std::string> arguments(const function &of) const;
+
+  facts known;
+  std::string item;
+  std::string handler;
+
+private:
+  void merge_functions();
+  void propagate();
+  void name_storages();
+
+  std::map<std::string, function> merged_;
+  std::map<std::string, storage_names> storage_names_;
+};
+
+/// The element type of the accessor that holds a `__shared__` variable.
+std::string local_type(const storage &local);
+
+} // namespace sheath::rewrite::migrate

@@ -1,0 +1,65 @@
+#include "rewrite/restrict/restrict.hpp"
+
+#include "rewrite/restrict/steps.hpp"
+
+namespace sheath::rewrite::restricting {
+namespace {
+
+llvm::Expected<changes> refuse_other_languages(const tree &program) {
+  for (const frontend::source &input : program.sources)
+    if (input.language != ir::language::sycl)
+      return report::refusal("usage", "this is not SYCL; for CUDA, run `sheath migrate` first, or `sheath harden`",
+                             {input.path});
+  return changes{};
+}
+
+/// The errors that the edits would cause.
+llvm::Error try_out(tree program, const changes &wanted) {
+  if (wanted.edits.empty())
+    return llvm::Error::success();
+  for (auto &[path, each] : program.files) { // errors are to name places in the tree as it is now
+    each.input = path;
+    each.lines = unchanged_lines(each.text);
+  }
+  const pass apply = [&](const tree &) -> llvm::Expected<changes> { return changes{.edits = wanted.edits}; };
+  return run_passes(program, {apply, check_compiles}).takeError();
+}
+
+llvm::Expected<changes> apply_restrictions(const tree &program, const options &chosen) {
+  llvm::Expected<units> all = parse_sources(program);
+  if (!all)
+    return all.takeError();
+  const parsed_program parsed(program, std::move(*all));
+
+  changes needed;
+  remove_exceptions(parsed, needed);
+  order_queues(parsed, needed);
+  if (chosen.sync == synchronisation::every_kernel)
+    wait_after_kernels(parsed, needed);
+  if (report::exit_status(needed.findings) != 0)
+    return needed;
+
+  // A pointer can be used in more ways than a rewrite can foresee. If one breaks, the pointers stay as they are.
+  changes with_buffers = needed;
+  use_usm_buffers(parsed, with_buffers);
+  llvm::Error broken = try_out(program, with_buffers);
+  if (!broken)
+    return with_buffers;
+  report::finding first = report::findings_of(std::move(broken)).front();
+  if (llvm::Error error = try_out(program, needed))
+    return error;
+  first.rule = "restrict.raw-pointer";
+  first.level = report::severity::note;
+  first.message = "no pointer became a USMBuffer, because " + first.message;
+  first.related.clear();
+  needed.findings.push_back(std::move(first));
+  return needed;
+}
+
+} // namespace
+
+std::vector<pass> passes(const options &chosen) {
+  return {refuse_other_languages, [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
+}
+
+} // namespace sheath::rewrite::restricting
