@@ -12,6 +12,17 @@
 namespace sheath::ir {
 namespace {
 
+/// Clang passes the address of an annotated field through a call, which would keep the whole object in memory.
+void remove_field_annotations(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::ptr_annotation)
+      continue;
+    call->replaceAllUsesWith(call->getArgOperand(0));
+    call->eraseFromParent();
+  }
+}
+
 /// Folds what is constant, and nothing else. Returns whether an instruction went, which may let SROA do more.
 bool fold_constants(llvm::Function &function) {
   bool folded = false;
@@ -39,6 +50,7 @@ public:
     function.removeFnAttr(llvm::Attribute::OptimizeNone);
     function.removeFnAttr(llvm::Attribute::NoInline);
     remove_unwinding(function);
+    remove_field_annotations(function);
 
     std::vector<llvm::CallInst *> calls;
     std::size_t size = function.getInstructionCount();

@@ -1,11 +1,11 @@
 #include "codegen/cpu/cpu.hpp"
 
 #include "codegen/cpu/atomics.hpp"
-#include "codegen/cpu/entry.hpp"
 #include "codegen/cpu/target.hpp"
+#include "codegen/cpu/vector/vectorise.hpp"
 #include "codegen/cpu/waits.hpp"
-#include "ir/passes.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -13,10 +13,116 @@ namespace sheath::codegen {
 namespace {
 
 using namespace cpu;
+using abi::cpu_level;
 
-constexpr llvm::StringLiteral simplify = "sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,lcssa";
-constexpr llvm::StringLiteral tidy =
-    "sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
+/// For a work-item by itself. It leaves out the passes that copy branches or widen integers, which vectors pay for.
+constexpr llvm::StringLiteral simplify =
+    "lower-expect,sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm),loop(indvars<no-widen>,loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,sccp,"
+    "instcombine<no-verify-fixpoint>,sroa<modify-cfg>,dse,loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-"
+    "fixpoint>,lcssa";
+
+/// For an entry, once the work-item's function is inside its loops.
+constexpr llvm::StringLiteral tidy = "mem2reg,early-cse,simplifycfg,loop-mssa(licm)";
+constexpr llvm::StringLiteral tidy_vectors =
+    "mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,early-cse,loop-mssa(licm),loop(indvars),"
+    "instcombine<no-verify-fixpoint>,adce,simplifycfg";
+constexpr llvm::StringLiteral tidy_and_vectorise_loops =
+    "mem2reg,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(loop-idiom,indvars),"
+    "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,loop-unroll,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg";
+
+constexpr unsigned most_instructions_to_double = 400;
+
+/// Builds the variants of one kernel. Each hands the launches that do not suit it to the one built before it.
+class kernel_builder {
+public:
+  kernel_builder(const ir::kernel &kernel, const cpu_options &options, ir::pass_runner &passes)
+      : kernel_(kernel), options_(options), passes_(passes), name_(kernel.function->getName()),
+        item_(make_work_item(kernel)) {}
+
+  cpu_kernel build() {
+    prepare();
+    cpu_kernel built{};
+    for (const cpu_level level : {cpu_level::baseline, cpu_level::avx2, cpu_level::avx512}) {
+      if (level == cpu_level::baseline)
+        add({});
+      else if (options_.optimisation > 0 && options_.triple.isX86())
+        add_level(level);
+      newest_->setLinkage(llvm::GlobalValue::ExternalLinkage);
+      built.symbols[static_cast<int>(level)] = newest_->getName();
+    }
+    built.scratch_per_item = scratch_per_item_;
+    return built;
+  }
+
+private:
+  void prepare() {
+    llvm::Function &function = *item_.function;
+    set_level(function, cpu_level::baseline);
+    if (options_.optimisation > 0)
+      passes_.run(function, simplify);
+    // What `restrict` promised of one work-item does not hold between several.
+    for (llvm::Instruction &instruction : llvm::instructions(function)) {
+      instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);
+      instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
+    }
+    mark_spin_loops(function);
+    resolve_scopes(function);
+  }
+
+  void add_level(cpu_level level) {
+    llvm::Function &function = *item_.function;
+    const std::vector<llvm::CallInst *> waits = waits_of(function);
+    const bool has_collectives =
+        llvm::any_of(waits, [](const llvm::CallInst *wait) { return wait_of(*wait) != abi::wait_kind::barrier; });
+    const bool has_lanes = !function.getArg(item_parameter::local_id)->use_empty() ||
+                           !function.getArg(item_parameter::local_number)->use_empty();
+    const unsigned natural = has_collectives ? abi::sub_group_size : register_bits(level) / 32;
+
+    // Every launch must find a variant with AVX2 at least, since the baseline has no fused multiply-add.
+    if (level == cpu_level::avx2 &&
+        !(has_lanes && add({level, natural, has_collectives ? gangs::span_rows : gangs::cover_rows})))
+      add({.level = level});
+    if (!has_lanes || (level == cpu_level::avx2 && !has_collectives) || !add({level, natural, gangs::fill_rows}))
+      return;
+    // Twice the width hides the latency of a loop's recurrence, and halves the rounds' work at barriers.
+    const llvm::DominatorTree dominators(function);
+    const bool repeats = !waits.empty() || !llvm::LoopInfo(dominators).empty();
+    if (natural < abi::sub_group_size && repeats && function.getInstructionCount() <= most_instructions_to_double)
+      add({level, 2 * natural, gangs::fill_rows});
+  }
+
+  bool add(const variant &how) {
+    llvm::ValueToValueMapTy unused;
+    const work_item copy{llvm::CloneFunction(item_.function, unused), item_.group_variables};
+    set_level(*copy.function, how.level);
+    if (how.width > 1 && !vectorise(*copy.function, how, passes_))
+      return false;
+    lower_unobserved_atomics(*copy.function);
+    const suspension waits = make_resumable(*copy.function, options_.optimisation > 0);
+    const entry made = make_entry(kernel_, copy, how, waits, newest_);
+    newest_ = made.function;
+    newest_->setName(name_ + "." + name_of(how.level) + ".x" + llvm::Twine(how.width) +
+                     (how.layout == gangs::span_rows ? ".spanning" : ""));
+    scratch_per_item_ = std::max(scratch_per_item_, scratch_per_item(how, waits));
+    if (options_.optimisation > 0) {
+      llvm::InlineFunctionInfo inlined;
+      std::ignore = llvm::InlineFunction(*made.item_call, inlined); // a call that stays is only slower
+      const bool is_quick_scalar = how.level != cpu_level::baseline || !options_.triple.isX86();
+      passes_.run(*newest_, how.width > 1 ? tidy_vectors : is_quick_scalar ? tidy_and_vectorise_loops : tidy);
+    }
+    return true;
+  }
+
+  const ir::kernel &kernel_;
+  const cpu_options &options_;
+  ir::pass_runner &passes_;
+  std::string name_;
+  work_item item_;
+  llvm::Function *newest_ = nullptr;
+  std::uint64_t scratch_per_item_ = 0;
+};
 
 } // namespace
 
@@ -28,32 +134,12 @@ llvm::Expected<std::vector<cpu_kernel>> build_for_cpu(ir::program &program, cons
   ir::pass_runner passes(machine->get());
   std::vector<cpu_kernel> built;
   for (ir::kernel &kernel : program.kernels) {
-    const std::string name = kernel.function->getName().str();
-    const work_item item = make_work_item(kernel);
+    built.push_back(kernel_builder(kernel, options, passes).build());
     kernel.function = nullptr;
-    set_level(*item.function, abi::cpu_level::baseline);
-    if (options.optimisation > 0)
-      passes.run(*item.function, simplify);
-    mark_spin_loops(*item.function);
-    resolve_scopes(*item.function);
-    lower_unobserved_atomics(*item.function);
-    const suspension waits = make_resumable(*item.function, options.optimisation > 0);
-    const entry made = make_entry(kernel, item, {}, waits, nullptr);
-    made.function->setName(name + ".baseline");
-    made.function->setLinkage(llvm::GlobalValue::ExternalLinkage);
-    if (options.optimisation > 0) {
-      llvm::InlineFunctionInfo unused;
-      std::ignore = llvm::InlineFunction(*made.item_call, unused);
-      passes.run(*made.function, tidy);
-    }
-    cpu_kernel &result = built.emplace_back();
-    result.symbols.fill(made.function->getName().str());
-    result.scratch_per_item = scratch_per_item({}, waits);
   }
   passes.run(*program.module, "globaldce");
   std::string problems;
-  llvm::raw_string_ostream out(problems);
-  if (llvm::verifyModule(*program.module, &out))
+  if (llvm::raw_string_ostream out(problems); llvm::verifyModule(*program.module, &out))
     return llvm::createStringError("the CPU back end made invalid code: " + problems);
   return built;
 }

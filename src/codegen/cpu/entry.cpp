@@ -22,7 +22,7 @@ public:
     builder_.SetInsertPoint(block("entry"));
     allocate();
     load_shape();
-    if (how_.width > 1)
+    if (how_.layout == gangs::fill_rows)
       leave_unsuitable_rows_to(*otherwise);
     load_closure(kernel);
     run_groups();
@@ -36,6 +36,18 @@ private:
   }
   llvm::Value *parameter(entry_parameter which) { return function_->getArg(which); }
   llvm::Value *local_size(unsigned axis) { return arguments_[item_parameter::local_size + axis]; }
+
+  llvm::Value *local_id(unsigned axis) { return arguments_[item_parameter::local_id + axis]; }
+  llvm::Value *group_size() {
+    return builder_.CreateMul(builder_.CreateMul(local_size(0), local_size(1)), local_size(2));
+  }
+
+  /// How far the loop along an axis runs.
+  llvm::Value *extent(unsigned axis) {
+    if (how_.layout != gangs::span_rows)
+      return local_size(axis);
+    return axis == 0 ? group_size() : builder_.getInt32(1);
+  }
 
   void declare() {
     llvm::Type *pointer = builder_.getPtrTy();
@@ -88,10 +100,8 @@ private:
   void leave_unsuitable_rows_to(llvm::Function &otherwise) {
     llvm::BasicBlock *suitable = block("suitable");
     llvm::BasicBlock *unsuitable = block("unsuitable");
-    builder_.CreateCondBr(how_.has_whole_gangs
-                              ? builder_.CreateIsNull(builder_.CreateAnd(local_size(0), how_.width - 1))
-                              : builder_.CreateICmpUGE(local_size(0), builder_.getInt32(shortest_row)),
-                          suitable, unsuitable);
+    builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateAnd(local_size(0), how_.width - 1)), suitable,
+                          unsuitable);
     builder_.SetInsertPoint(unsuitable);
     builder_.CreateCall(&otherwise, llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(function_->args())));
     builder_.CreateRetVoid();
@@ -180,9 +190,8 @@ private:
     llvm::Type *word = builder_.getInt32Ty();
     const llvm::FunctionCallee callee = function_->getParent()->getOrInsertFunction(
         "__sheath_end_waits", word, builder_.getPtrTy(), builder_.getInt64Ty(), word);
-    llvm::Value *items = builder_.CreateMul(builder_.CreateMul(local_size(0), local_size(1)), local_size(2));
     return builder_.CreateIsNotNull(
-        builder_.CreateCall(callee, {parameter(scratch), builder_.getInt64(waits_.frame_size), items}));
+        builder_.CreateCall(callee, {parameter(scratch), builder_.getInt64(waits_.frame_size), group_size()}));
   }
 
   void run_axis(unsigned axis) {
@@ -193,11 +202,13 @@ private:
       else
         run_gang();
       id[0] = builder_.CreateAdd(id[0], builder_.getInt32(axis > 0 ? 1 : how_.width), "", true, true);
-      return builder_.CreateICmpULT(id[0], local_size(axis));
+      return builder_.CreateICmpULT(id[0], extent(axis));
     });
   }
 
   void run_gang() {
+    llvm::Value *row = builder_.CreateAdd(builder_.CreateMul(local_id(2), local_size(1)), local_id(1));
+    arguments_[item_parameter::local_number] = builder_.CreateAdd(builder_.CreateMul(row, local_size(0)), local_id(0));
     llvm::Value *frame = builder_.CreateLoad(builder_.getPtrTy(), frame_);
     arguments_[item_parameter::frame] = arguments_[item_parameter::frame_variables] = frame;
     call_ = builder_.CreateCall(item_.function, arguments_);
@@ -220,7 +231,7 @@ private:
 } // namespace
 
 std::uint64_t scratch_per_item(const variant &how, const suspension &waits) {
-  return llvm::divideCeil(waits.frame_size, how.has_whole_gangs ? how.width : std::min(how.width, shortest_row));
+  return llvm::divideCeil(waits.frame_size, how.layout == gangs::cover_rows ? 1 : how.width);
 }
 
 entry make_entry(const ir::kernel &kernel, const work_item &item, const variant &how, const suspension &waits,

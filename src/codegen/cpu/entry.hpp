@@ -5,15 +5,19 @@
 
 namespace sheath::codegen::cpu {
 
-/// One way of running a kernel. A gang is the neighbours along axis 0 that one call of the function runs together.
-struct variant {
-  abi::cpu_level level = abi::cpu_level::baseline;
-  unsigned width = 1;           ///< of a gang
-  bool has_whole_gangs = false; ///< whether it serves only rows that are a multiple of `width` long
+/// Which work-items make up a gang: those that one call of the function runs together.
+enum class gangs {
+  fill_rows,  ///< neighbours along axis 0; only for rows that are a multiple of the width long
+  cover_rows, ///< neighbours along axis 0, with idle lanes at the end of a row
+  span_rows,  ///< work-items with consecutive numbers, as in a sub-group; the id along axis 0 is that number
 };
 
-/// A variant with partial gangs leaves shorter rows to another.
-inline constexpr unsigned shortest_row = 4;
+/// One way of running a kernel.
+struct variant {
+  abi::cpu_level level = abi::cpu_level::baseline;
+  unsigned width = 1; ///< of a gang
+  gangs layout = gangs::cover_rows;
+};
 
 /// The scratch memory that a variant needs for each work-item.
 std::uint64_t scratch_per_item(const variant &how, const suspension &waits);

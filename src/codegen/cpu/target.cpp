@@ -71,4 +71,13 @@ void set_level(llvm::Function &function, abi::cpu_level level) {
   function.addFnAttr("min-legal-vector-width", bits);
 }
 
+llvm::Function *make_helper(llvm::Module &module, llvm::FunctionType *type, const llvm::Twine &name,
+                            abi::cpu_level level) {
+  auto *function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
+  function->setDoesNotThrow();
+  function->setUWTableKind(llvm::UWTableKind::Default);
+  set_level(*function, level);
+  return function;
+}
+
 } // namespace sheath::codegen::cpu

@@ -15,6 +15,15 @@ void retarget(llvm::Module &module, const llvm::TargetMachine &machine, const cp
 /// Lets `function` use the instructions of `level`, and no others.
 void set_level(llvm::Function &function, abi::cpu_level level);
 
+/// Declares an internal function of `level` that throws nothing.
+llvm::Function *make_helper(llvm::Module &module, llvm::FunctionType *type, const llvm::Twine &name,
+                            abi::cpu_level level);
+
+inline llvm::StringRef name_of(abi::cpu_level level) {
+  constexpr llvm::StringRef names[] = {"baseline", "avx2", "avx512"};
+  return names[static_cast<int>(level)];
+}
+
 /// The size of the level's vector registers.
 inline unsigned register_bits(abi::cpu_level level) { return 128U << static_cast<unsigned>(level); }
 

@@ -20,7 +20,7 @@ llvm::Function *declare_work_item(llvm::Function &kernel) {
   item->addFnAttrs(llvm::AttrBuilder(kernel.getContext(), kernel.getAttributes().getFnAttrs()));
   item->removeFnAttr(llvm::Attribute::Memory);
   item->setDoesNotThrow();
-  for (unsigned i = 0; i < item_parameter::group_variables; ++i) {
+  for (unsigned i = 0; i < item_parameter::local_number; ++i) {
     const llvm::Function *builtin = ir::declare(*kernel.getParent(), static_cast<ir::builtin>(i / 3));
     item->addParamAttrs(i, llvm::AttrBuilder(kernel.getContext(), builtin->getAttributes().getRetAttrs()));
   }
@@ -60,14 +60,6 @@ void move_parameters(llvm::IRBuilder<> &builder, llvm::Function &kernel, llvm::F
       instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
 }
 
-llvm::Value *lane_of(llvm::IRBuilder<> &builder, llvm::Function &item) {
-  llvm::Value *linear = item.getArg(item_parameter::local_id + 2);
-  for (const unsigned axis : {1, 0})
-    linear = builder.CreateAdd(builder.CreateMul(linear, item.getArg(item_parameter::local_size + axis)),
-                               item.getArg(item_parameter::local_id + axis));
-  return builder.CreateAnd(linear, abi::sub_group_size - 1);
-}
-
 void replace_geometry_and_returns(llvm::Function &item) {
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(item))) {
     llvm::IRBuilder<> builder(&instruction);
@@ -75,7 +67,8 @@ void replace_geometry_and_returns(llvm::Function &item) {
     if (llvm::isa<llvm::ReturnInst>(instruction))
       builder.CreateRet(builder.getFalse());
     else if (which == ir::builtin::lane)
-      instruction.replaceAllUsesWith(lane_of(builder, item));
+      instruction.replaceAllUsesWith(
+          builder.CreateAnd(item.getArg(item_parameter::local_number), abi::sub_group_size - 1));
     else if (which && *which <= ir::builtin::group_count)
       instruction.replaceAllUsesWith(
           item.getArg(3 * static_cast<unsigned>(*which) + ir::axis_of(llvm::cast<llvm::CallBase>(instruction))));

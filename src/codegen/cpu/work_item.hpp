@@ -14,11 +14,12 @@ enum : unsigned {
   local_size = 3,
   group_id = 6,
   group_count = 9,
-  group_variables = 12, ///< where the kernel's variables in local memory lie
-  starts,               ///< whether this is the group's first round
-  frame,                ///< the values that are kept while it is suspended
-  frame_variables,      ///< the same address, for memory to which the kernel has pointers
-  kernel,               ///< the first of the kernel's own
+  local_number = 12, ///< of the work-item in its group
+  group_variables,   ///< where the kernel's variables in local memory lie
+  starts,            ///< whether this is the group's first round
+  frame,             ///< the values that are kept while it is suspended
+  frame_variables,   ///< the same address, for memory to which the kernel has pointers
+  kernel,            ///< the first of the kernel's own
 };
 } // namespace item_parameter
 

@@ -1,0 +1,102 @@
+// What lanes do together: shuffles, ballots, and atomic updates of one address.
+#include "codegen/cpu/target.hpp"
+#include "codegen/cpu/vector/gang.hpp"
+#include "codegen/cpu/waits.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace sheath::codegen::cpu {
+namespace {
+
+using llvm::AtomicRMWInst;
+
+/// Picks within each register of `values`, then between the registers. With constant `sources` it all folds away.
+llvm::Value *permute(gang &lanes, llvm::Value *values, llvm::Value *sources) {
+  const unsigned register_lanes = register_bits(lanes.how.level) / 32;
+  const llvm::Intrinsic::ID within_register = lanes.how.level == abi::cpu_level::avx512
+                                                  ? llvm::Intrinsic::x86_avx512_permvar_si_512
+                                                  : llvm::Intrinsic::x86_avx2_permd;
+  const llvm::SmallVector<llvm::Value *> registers = lanes.split(values, register_lanes);
+  llvm::SmallVector<llvm::Value *> parts = lanes.split(lanes.CreateFreeze(sources), register_lanes);
+  for (llvm::Value *&part : parts) {
+    llvm::SmallVector<llvm::Value *> picked;
+    for (llvm::Value *from : registers)
+      picked.push_back(lanes.CreateIntrinsic(within_register, {from, part}));
+    for (unsigned bit = register_lanes; picked.size() > 1; bit *= 2) {
+      llvm::Value *is_upper = lanes.CreateIsNotNull(lanes.CreateAnd(part, bit));
+      for (std::size_t pair = 0; pair < picked.size() / 2; ++pair)
+        picked[pair] = lanes.CreateSelect(is_upper, picked[2 * pair + 1], picked[2 * pair]);
+      picked.truncate(picked.size() / 2);
+    }
+    part = picked.front();
+  }
+  return llvm::concatenateVectors(lanes, parts);
+}
+
+llvm::Value *shuffle(gang &lanes, llvm::Value *value, llvm::Value *source) {
+  if (lanes.is_uniform(value))
+    return lanes.base(value);
+  llvm::Value *values = lanes.CreateFreeze(lanes.vector(value));
+  if (lanes.is_uniform(source))
+    return lanes.CreateExtractElement(values, lanes.CreateAnd(lanes.base(source), abi::sub_group_size - 1));
+  return permute(lanes, values, lanes.vector(source));
+}
+
+llvm::Value *ballot(gang &lanes, llvm::Value *named, llvm::Value *predicate) {
+  llvm::Value *votes = lanes.bits(lanes.CreateLogicalAnd(lanes.mask, lanes.CreateIsNotNull(lanes.vector(predicate))));
+  return lanes.CreateAnd(lanes.is_uniform(named) ? votes : lanes.splat(votes), lanes.base_or_vector(named));
+}
+
+/// The reduction that turns the lanes' operands into one with the same effect.
+llvm::RecurKind reduction_for(AtomicRMWInst::BinOp operation) {
+  using enum llvm::RecurKind;
+  constexpr std::pair<AtomicRMWInst::BinOp, llvm::RecurKind> reductions[] = {
+      {AtomicRMWInst::Add, Add},   {AtomicRMWInst::Sub, Add},  {AtomicRMWInst::And, And},  {AtomicRMWInst::Or, Or},
+      {AtomicRMWInst::Xor, Xor},   {AtomicRMWInst::Min, SMin}, {AtomicRMWInst::Max, SMax}, {AtomicRMWInst::UMin, UMin},
+      {AtomicRMWInst::UMax, UMax}, {AtomicRMWInst::FAdd, FAdd}};
+  const auto *found = llvm::find_if(reductions, [&](const auto &row) { return row.first == operation; });
+  return found != std::end(reductions) ? found->second : None;
+}
+
+/// Adds the lanes to the old value one after another, so that it rounds as separate updates would.
+llvm::Value *add_in_order(gang &lanes, AtomicRMWInst &update, llvm::Value *terms) {
+  llvm::Value *address = lanes.base(update.getPointerOperand());
+  llvm::Type *bits = lanes.getIntNTy(update.getType()->getScalarSizeInBits());
+  llvm::BasicBlock *attempt = lanes.new_block("attempt");
+  llvm::BasicBlock *added = lanes.new_block("added");
+  lanes.CreateBr(attempt);
+  lanes.SetInsertPoint(attempt);
+  llvm::LoadInst *old = lanes.CreateAlignedLoad(bits, address, update.getAlign());
+  old->setAtomic(llvm::AtomicOrdering::Monotonic, update.getSyncScopeID());
+  llvm::Value *sum = lanes.CreateFAddReduce(lanes.CreateBitCast(old, update.getType()), terms);
+  llvm::Value *exchange =
+      lanes.CreateAtomicCmpXchg(address, old, lanes.CreateBitCast(sum, bits), update.getAlign(), update.getOrdering(),
+                                llvm::AtomicOrdering::Monotonic, update.getSyncScopeID());
+  lanes.CreateCondBr(lanes.CreateExtractValue(exchange, 1), added, attempt);
+  lanes.SetInsertPoint(added);
+  return exchange;
+}
+
+} // namespace
+
+llvm::Value *widen_collective(gang &lanes, llvm::CallInst &call) {
+  return wait_of(call) == abi::wait_kind::shuffle ? shuffle(lanes, call.getArgOperand(1), call.getArgOperand(2))
+                                                  : ballot(lanes, call.getArgOperand(0), call.getArgOperand(1));
+}
+
+llvm::Value *widen_update(gang &lanes, AtomicRMWInst &update) {
+  const llvm::RecurKind reduction = reduction_for(update.getOperation());
+  if (reduction == llvm::RecurKind::None || !update.use_empty() || !lanes.is_uniform(update.getPointerOperand()))
+    return for_each_lane(lanes, update);
+  llvm::Value *neutral = lanes.splat(llvm::getRecurrenceIdentity(reduction, update.getType(), {}));
+  llvm::Value *terms = lanes.CreateSelect(lanes.mask, lanes.vector(update.getValOperand()), neutral);
+  if (reduction == llvm::RecurKind::FAdd)
+    return add_in_order(lanes, update, terms);
+  return lanes.CreateAtomicRMW(update.getOperation(), lanes.base(update.getPointerOperand()),
+                               llvm::createSimpleReduction(lanes, terms, reduction), update.getAlign(),
+                               update.getOrdering(), update.getSyncScopeID());
+}
+
+} // namespace sheath::codegen::cpu

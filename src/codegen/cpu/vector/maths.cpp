@@ -1,0 +1,100 @@
+// Transcendental functions on vectors, from glibc's libmvec. Each is called through a pointer that starts at a loop
+// over the scalar function, and that a constructor points at the library's if the running system has it.
+#include "codegen/cpu/target.hpp"
+#include "codegen/cpu/vector/gang.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace sheath::codegen::cpu {
+namespace {
+
+constexpr llvm::StringRef vector_functions[] = {
+    "acos",  "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",  "erfc", "exp",
+    "exp10", "exp2",  "expm1", "hypot", "log",  "log10", "log1p", "log2", "pow", "sin",  "sinh", "tan",  "tanh"};
+
+/// The C name of the function that `call` calls, directly or as an intrinsic, if it has a vector form.
+std::optional<std::string> c_name(const llvm::CallInst &call) {
+  const bool is_float = call.getType()->isFloatTy();
+  const llvm::Function *callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || !(is_float || call.getType()->isDoubleTy()))
+    return std::nullopt;
+  llvm::StringRef name = callee->getName();
+  if (callee->isIntrinsic())
+    name = llvm::Intrinsic::getBaseName(callee->getIntrinsicID()).split('.').second;
+  else if (is_float)
+    name.consume_back("f");
+  if (!llvm::is_contained(vector_functions, name))
+    return std::nullopt;
+  return name.str() + (is_float ? "f" : "");
+}
+
+llvm::Function *scalar_stand_in(gang &lanes, llvm::FunctionType *type, llvm::Function *scalar) {
+  llvm::Function *function = make_helper(lanes.module, type, "sheath.scalar_maths", lanes.how.level);
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(lanes.getContext(), "entry", function));
+  llvm::Value *result = llvm::PoisonValue::get(type->getReturnType());
+  for (unsigned lane = 0; lane < llvm::cast<llvm::FixedVectorType>(result->getType())->getNumElements(); ++lane) {
+    llvm::SmallVector<llvm::Value *> arguments;
+    for (llvm::Argument &argument : function->args())
+      arguments.push_back(builder.CreateExtractElement(&argument, lane));
+    result = builder.CreateInsertElement(result, builder.CreateCall(scalar, arguments), lane);
+  }
+  builder.CreateRet(result);
+  return function;
+}
+
+void bind_at_start(llvm::GlobalVariable &pointer, llvm::StringRef symbol) {
+  constexpr int before_the_programs_own = 101;
+  llvm::Module &module = *pointer.getParent();
+  llvm::IRBuilder<> builder(module.getContext());
+  llvm::Function *constructor = make_helper(module, llvm::FunctionType::get(builder.getVoidTy(), false),
+                                            "sheath.bind_maths", abi::cpu_level::baseline);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "entry", constructor));
+  llvm::Value *found = builder.CreateCall(
+      module.getOrInsertFunction("__sheath_find_vector_maths", builder.getPtrTy(), builder.getPtrTy()),
+      builder.CreateGlobalString(symbol));
+  builder.CreateStore(builder.CreateSelect(builder.CreateIsNull(found), pointer.getInitializer(), found), &pointer);
+  builder.CreateRetVoid();
+  llvm::appendToGlobalCtors(module, constructor, before_the_programs_own);
+}
+
+} // namespace
+
+llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
+  const std::optional<std::string> name = c_name(call);
+  if (!name)
+    return nullptr;
+  const unsigned register_lanes = register_bits(lanes.how.level) / call.getType()->getScalarSizeInBits();
+  llvm::Type *part = llvm::FixedVectorType::get(call.getType(), register_lanes);
+  auto *type = llvm::FunctionType::get(part, llvm::SmallVector<llvm::Type *>(call.arg_size(), part), false);
+  // The x86 vector function ABI: instruction set, no mask, lanes, and a letter for each vector parameter.
+  const std::string symbol = std::string(lanes.how.level == abi::cpu_level::avx512 ? "_ZGVeN" : "_ZGVdN") +
+                             std::to_string(register_lanes) + std::string(call.arg_size(), 'v') + "_" + *name;
+  llvm::GlobalVariable *pointer = lanes.module.getNamedGlobal("sheath." + symbol);
+  if (pointer == nullptr) {
+    pointer = new llvm::GlobalVariable(lanes.module, lanes.getPtrTy(), false, llvm::GlobalValue::InternalLinkage,
+                                       scalar_stand_in(lanes, type, call.getCalledFunction()), "sheath." + symbol);
+    bind_at_start(*pointer, symbol);
+  }
+
+  // Idle lanes get an ordinary argument, because a special one sends the whole register down the library's slow path.
+  llvm::Value *ordinary =
+      llvm::ConstantFP::get(lanes.widen(call.getType()), *name == "acosh" || *name == "acoshf" ? 2 : 0.5);
+  llvm::SmallVector<llvm::SmallVector<llvm::Value *>> arguments(lanes.how.width / register_lanes);
+  for (llvm::Value *argument : call.args()) {
+    llvm::Value *whole = lanes.CreateFreeze(lanes.CreateSelect(lanes.mask, lanes.vector(argument), ordinary));
+    for (auto [list, piece] : llvm::zip_equal(arguments, lanes.split(whole, register_lanes)))
+      list.push_back(piece);
+  }
+  llvm::SmallVector<llvm::Value *> results;
+  for (const auto &list : arguments) {
+    llvm::CallInst *result = lanes.CreateCall(type, lanes.CreateLoad(lanes.getPtrTy(), pointer), list);
+    result->setDoesNotAccessMemory();
+    result->setDoesNotThrow();
+    result->addFnAttr(llvm::Attribute::WillReturn);
+    results.push_back(result);
+  }
+  return results.size() == 1 ? results.front() : llvm::concatenateVectors(lanes, results);
+}
+
+} // namespace sheath::codegen::cpu

@@ -1,0 +1,138 @@
+// Loads and stores: one vector access where the addresses are neighbours, and gathers or a loop where they are not.
+#include "codegen/cpu/vector/gang.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace sheath::codegen::cpu {
+namespace {
+
+/// The farthest apart, in elements, that lanes may be for whole vectors to be moved and shuffled.
+constexpr std::int64_t widest_interleaving = 4;
+
+class access {
+public:
+  access(gang &lanes, llvm::Instruction &instruction)
+      : lanes_(lanes), instruction_(instruction), address_(llvm::getLoadStorePointerOperand(&instruction)),
+        element_(llvm::getLoadStoreType(&instruction)), type_(lanes.widen(element_)),
+        alignment_(llvm::getLoadStoreAlignment(&instruction)),
+        bits_(instruction.getDataLayout().getTypeSizeInBits(element_)), width_(lanes.how.width) {
+    const shape known = lanes.shapes_of.of(address_);
+    if (is_plain() && !known.is_varying() && known.stride % (bits_ / 8) == 0)
+      step_ = known.stride / (bits_ / 8);
+    if (is_plain())
+      vector_alignment_ = std::min(alignment_, llvm::Align(bits_ / 8));
+  }
+
+  llvm::Value *load() {
+    const auto otherwise = [&] { return gather(); };
+    if (step_ == 0)
+      return lanes_.either(guard(), [&] { return lanes_.splat(lanes_.on_bases(instruction_)); }, otherwise);
+    if (step_ == 1 && has_masked_form())
+      return lanes_.either(
+          guard(), [&] { return lanes_.CreateMaskedLoad(type_, at(0), vector_alignment_, lanes_.mask); }, otherwise);
+    if (step_ == -1 || (step_ > 0 && step_ <= widest_interleaving))
+      return lanes_.either(guard_and_all_lanes(), [&] { return load_whole(); }, otherwise);
+    return gather();
+  }
+
+  llvm::Value *store(llvm::Value *value) {
+    const auto scatter = [&] { return for_each_lane(lanes_, instruction_); };
+    const auto masked = [&] {
+      return lanes_.either(
+          step_ == 1 && has_masked_form() ? guard() : lanes_.getFalse(),
+          [&] { return lanes_.CreateMaskedStore(lanes_.vector(value), at(0), vector_alignment_, lanes_.mask); },
+          scatter);
+    };
+    // AVX2's masked stores are slow on some processors, so they only serve gangs that need them.
+    const bool has_quick_masks = lanes_.how.level == abi::cpu_level::avx512;
+    if (step_ == -1 || (has_quick_masks ? step_ > 1 && step_ <= widest_interleaving : step_ == 1))
+      return lanes_.either(guard_and_all_lanes(), [&] { return store_whole(lanes_.vector(value)); }, masked);
+    return masked();
+  }
+
+private:
+  bool is_plain() const {
+    return !instruction_.isAtomic() && !instruction_.isVolatile() && llvm::isPowerOf2_64(bits_) && bits_ >= 8 &&
+           bits_ <= 64;
+  }
+  bool has_masked_form() const { return bits_ >= 32 || lanes_.how.level == abi::cpu_level::avx512; }
+  llvm::Value *guard() { return lanes_.guard(address_); }
+  llvm::Value *guard_and_all_lanes() { return lanes_.CreateAnd(guard(), lanes_.all(lanes_.mask)); }
+  llvm::Value *at(std::int64_t index) {
+    return lanes_.CreateGEP(element_, lanes_.base(address_), lanes_.getInt64(index));
+  }
+  llvm::Value *vector_at(std::int64_t index) { return lanes_.CreateAlignedLoad(type_, at(index), vector_alignment_); }
+
+  /// Reads the gaps between the lanes' elements too, but nothing before the first or after the last.
+  llvm::Value *load_whole() {
+    if (step_ == -1)
+      return lanes_.CreateVectorReverse(vector_at(1 - width_));
+    const std::int64_t step = *step_;
+    const std::int64_t last_part = (step - 1) * width_;
+    const std::int64_t overhang = step - 1;
+    llvm::SmallVector<llvm::Value *> parts;
+    for (std::int64_t first = 0; first <= last_part; first += width_)
+      parts.push_back(vector_at(first == last_part ? first - overhang : first));
+    llvm::SmallVector<int> picks;
+    for (std::int64_t index = 0; index < step * width_; index += step)
+      picks.push_back(index < last_part ? index : index + overhang);
+    return step == 1 ? parts.front() : lanes_.CreateShuffleVector(llvm::concatenateVectors(lanes_, parts), picks);
+  }
+
+  llvm::Value *store_whole(llvm::Value *vector) {
+    if (step_ == -1)
+      return lanes_.CreateAlignedStore(lanes_.CreateVectorReverse(vector), at(1 - width_), vector_alignment_);
+    if (step_ == 1)
+      return lanes_.CreateAlignedStore(vector, at(0), vector_alignment_);
+    llvm::Value *last = nullptr;
+    for (std::int64_t first = 0; first < *step_ * width_; first += width_) {
+      llvm::SmallVector<int> picks;
+      llvm::SmallVector<llvm::Constant *> written;
+      for (std::int64_t index = first; index < first + width_; ++index) {
+        picks.push_back(index % *step_ == 0 ? index / *step_ : llvm::PoisonMaskElem);
+        written.push_back(lanes_.getInt1(index % *step_ == 0));
+      }
+      last = lanes_.CreateMaskedStore(lanes_.CreateShuffleVector(vector, picks), at(first), vector_alignment_,
+                                      llvm::ConstantVector::get(written));
+    }
+    return last;
+  }
+
+  llvm::Value *gather() {
+    if (!is_plain() || (bits_ < 32 && alignment_.value() * 8 < static_cast<std::uint64_t>(bits_)))
+      return for_each_lane(lanes_, instruction_);
+    llvm::Value *addresses = lanes_.vector(address_);
+    if (bits_ >= 32)
+      return lanes_.CreateMaskedGather(type_, addresses, vector_alignment_, lanes_.mask);
+
+    // There are no gathers of less than a word. The aligned word that holds an element lies on the same page.
+    llvm::Type *words = lanes_.widen(lanes_.getInt32Ty());
+    llvm::Value *numbers = lanes_.CreatePtrToInt(addresses, lanes_.widen(lanes_.getInt64Ty()));
+    llvm::Value *aligned = lanes_.CreateIntToPtr(lanes_.CreateAnd(numbers, ~std::uint64_t{3}), addresses->getType());
+    llvm::Value *loaded = lanes_.CreateMaskedGather(words, aligned, llvm::Align(4), lanes_.mask);
+    llvm::Value *shifts = lanes_.CreateShl(lanes_.CreateAnd(lanes_.CreateTrunc(numbers, words), 3), 3);
+    return lanes_.CreateBitCast(lanes_.CreateTrunc(lanes_.CreateLShr(loaded, shifts), words->getWithNewBitWidth(bits_)),
+                                type_);
+  }
+
+  gang &lanes_;
+  llvm::Instruction &instruction_;
+  llvm::Value *address_;
+  llvm::Type *element_;
+  llvm::Type *type_;
+  llvm::Align alignment_;
+  llvm::Align vector_alignment_;
+  std::int64_t bits_;
+  std::int64_t width_;
+  std::optional<std::int64_t> step_; ///< from lane to lane, in elements
+};
+
+} // namespace
+
+llvm::Value *widen_load(gang &lanes, llvm::LoadInst &load) { return access(lanes, load).load(); }
+
+llvm::Value *widen_store(gang &lanes, llvm::StoreInst &store) {
+  return access(lanes, store).store(store.getValueOperand());
+}
+
+} // namespace sheath::codegen::cpu

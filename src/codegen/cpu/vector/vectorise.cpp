@@ -1,0 +1,79 @@
+#include "codegen/cpu/vector/vectorise.hpp"
+
+#include "codegen/cpu/vector/legality.hpp"
+#include "codegen/cpu/vector/private_memory.hpp"
+#include "codegen/cpu/vector/widen.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace sheath::codegen::cpu {
+namespace {
+
+/// Drops what only informs the optimiser, and takes the vector types of the source apart.
+void reduce_to_scalars(llvm::Function &item, ir::pass_runner &passes) {
+  bool has_vectors = false;
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(item))) {
+    has_vectors |= instruction.getType()->isVectorTy() ||
+                   llvm::any_of(instruction.operands(), [](auto &each) { return each->getType()->isVectorTy(); });
+    const auto *hint = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (hint != nullptr && hint->isAssumeLikeIntrinsic() && hint->use_empty())
+      instruction.eraseFromParent();
+  }
+  if (has_vectors)
+    passes.run(item, "scalarizer<load-store;variable-insert-extract>,dce");
+}
+
+/// Takes the fields out of a structure where it is made, so that no phi has to carry it.
+void unpack_structures(llvm::Function &item) {
+  for (llvm::BasicBlock &block : item)
+    if (block.getSinglePredecessor() != nullptr)
+      llvm::FoldSingleEntryPHINodes(&block);
+  std::vector<llvm::ExtractValueInst *> fields;
+  for (llvm::Instruction &instruction : llvm::instructions(item))
+    if (auto *field = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
+      fields.push_back(field);
+  for (llvm::ExtractValueInst *field : fields)
+    if (auto *source = llvm::dyn_cast<llvm::Instruction>(field->getAggregateOperand()))
+      field->moveBefore(*source->getInsertionPointAfterDef());
+}
+
+/// Works out a work-item's ids from its number, for gangs that span rows.
+void derive_ids(llvm::Function &item) {
+  llvm::IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::Value *rest = item.getArg(item_parameter::local_number);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    llvm::Value *size = item.getArg(item_parameter::local_size + axis);
+    item.getArg(item_parameter::local_id + axis)->replaceAllUsesWith(axis < 2 ? builder.CreateURem(rest, size) : rest);
+    rest = builder.CreateUDiv(rest, size);
+  }
+}
+
+} // namespace
+
+bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes) {
+  if (!is_candidate(item))
+    return false;
+  reduce_to_scalars(item, passes);
+  unpack_structures(item);
+  if (how.layout == gangs::span_rows)
+    derive_ids(item);
+  share_private_memory(item, how.width);
+  passes.run(item, "lower-switch,unreachableblockelim,loop-simplify,lcssa");
+
+  const llvm::DominatorTree dominators(item);
+  const llvm::LoopInfo loops(dominators);
+  if (!llvm::all_of(loops.getLoopsInPreorder(), [](const llvm::Loop *loop) { return loop->isLoopSimplifyForm(); }))
+    return false;
+  schedule order(item, dominators, loops);
+  const shapes known(item, how, order);
+  if (!can_run_in_lock_step(item, order, known))
+    return false;
+  widen_function(item, how, order, known);
+  // Nothing is shared between blocks yet, so that only what a barrier needs is kept across it.
+  passes.run(item, "verify,mem2reg,sccp,instsimplify,adce,simplifycfg,lcssa");
+  return true;
+}
+
+} // namespace sheath::codegen::cpu

@@ -1,0 +1,13 @@
+// Whole-function vectorisation: neighbouring work-items become the lanes of vectors.
+#pragma once
+
+#include "codegen/cpu/entry.hpp"
+#include "ir/passes.hpp"
+
+namespace sheath::codegen::cpu {
+
+/// Makes a work-item's function run a gang of `how.width`. If that could change a result, or would be slower, it returns
+/// false, and the function is of no further use.
+bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes);
+
+} // namespace sheath::codegen::cpu
