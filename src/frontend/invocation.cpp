@@ -22,7 +22,6 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
     return {"-xcuda",
             "-std=c++17",
             "--cuda-path=" + cuda_path(),
-            "--cuda-gpu-arch=sm_90",
             "-fuse-cuid=none",
             pass == side::host ? "--cuda-host-only" : "--cuda-device-only",
             "-include",
@@ -100,6 +99,9 @@ llvm::Expected<std::shared_ptr<clang::CompilerInvocation>>
 invocation_for(const source &input, side pass, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
   std::vector<std::string> words{clang_path()};
   llvm::append_range(words, language_flags(input.language, pass));
+  const auto names_architecture = [](llvm::StringRef flag) { return flag.starts_with("--offload-arch="); };
+  if (input.language == ir::language::cuda && llvm::none_of(input.flags, names_architecture))
+    words.emplace_back("--offload-arch=sm_90");
   llvm::append_range(words, input.flags);
   llvm::append_values(words, "-fsyntax-only", "-w", "--", input.path);
   const auto arguments = llvm::map_to_vector(words, [](const std::string &word) { return word.c_str(); });

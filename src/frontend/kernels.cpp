@@ -162,6 +162,7 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
     library = library_functions(unit);
     if (input.language == ir::language::sycl)
       return find_sycl_kernels(unit);
+    cuda::keep_calls(unit.module);
     uninstantiated = uninstantiated_kernels(unit.syntax);
     return find_entry_points(unit);
   };

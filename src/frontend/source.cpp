@@ -1,5 +1,7 @@
 #include "frontend/source.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
+
 #include <clang/Tooling/ArgumentsAdjusters.h>
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/Support/FileSystem.h>
@@ -40,6 +42,8 @@ llvm::Expected<source> describe(std::string path, std::string directory, std::ve
     language = ir::language::cuda;
   else if (kind == "cl")
     language = ir::language::opencl;
+  if (language == ir::language::cuda)
+    flags = cuda::clang_flags_for(flags, directory);
   return source{std::move(path), std::move(directory), std::move(flags), language};
 }
 

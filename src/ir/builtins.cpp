@@ -30,6 +30,7 @@ constexpr signature signatures[] = {
     {"__sheath_sub_group_barrier", 1, false},
     {"__sheath_shuffle", 3, true},
     {"__sheath_ballot", 2, true},
+    {"__sheath_grid_barrier", 0, false},
     {"__sheath_tally", 1, true},
     {"__sheath_precondition", 1, false},
     {"__sheath_assumption", 1, false},

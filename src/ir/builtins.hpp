@@ -21,6 +21,7 @@ enum class builtin {
   shuffle,
   ballot,
   // The rest come only from code that is verified, so no back end meets them.
+  grid_barrier, ///< waits for the whole launch, and orders all memory
   tally,        ///< (predicate): for how many of the group's work-items it holds. It follows a barrier directly.
   precondition, ///< (condition): `__requires`
   assumption,   ///< (condition): `__assume`

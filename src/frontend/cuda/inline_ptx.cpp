@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/Support/Regex.h>
 
 namespace sheath::frontend::cuda {
 namespace {
@@ -79,17 +78,24 @@ public:
   }
 
 private:
-  bool read_type() {
-    const llvm::StringRef type = text_.words.back();
+  llvm::Type *type_named(llvm::StringRef name) {
+    if (name.consume_back("16x2"))
+      return llvm::FixedVectorType::get(name == "bf" ? site_.getBFloatTy() : site_.getHalfTy(), 2);
     unsigned bits = 0;
-    if (type.empty() || type.drop_front().getAsInteger(10, bits) || !llvm::is_contained({8U, 16U, 32U, 64U}, bits))
-      return false;
-    is_signed_ = type[0] == 's';
-    element_ = type == "f32" ? site_.getFloatTy() : type == "f64" ? site_.getDoubleTy() : site_.getIntNTy(bits);
+    if (name.ltrim("bfsu").getAsInteger(10, bits) || !llvm::is_contained({8U, 16U, 32U, 64U}, bits))
+      return nullptr;
+    if (name.starts_with("f"))
+      return bits == 64 ? site_.getDoubleTy() : bits == 32 ? site_.getFloatTy() : site_.getHalfTy();
+    return name.starts_with("bf") ? site_.getBFloatTy() : site_.getIntNTy(bits);
+  }
+
+  bool read_type() {
+    is_signed_ = text_.words.back().starts_with("s");
+    element_ = type_named(text_.words.back());
     const auto is_narrow_space = [](llvm::StringRef word) {
       return word.starts_with("shared") || word == "local" || word == "param" || word == "const" || word == "async";
     };
-    return type != "f16" && llvm::none_of(text_.words, is_narrow_space);
+    return element_ != nullptr && llvm::none_of(text_.words, is_narrow_space);
   }
 
   bool read_operands() {

@@ -1,7 +1,10 @@
 // LLVM's intrinsics for NVIDIA's GPUs.
 #include "frontend/cuda/lower.hpp"
 
+#include "ir/kernel.hpp"
+
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 namespace sheath::frontend::cuda {
 namespace {
@@ -106,6 +109,25 @@ llvm::Value *lower_fence(call_site &site, llvm::StringRef name) {
   return scope ? site.fence(llvm::AtomicOrdering::SequentiallyConsistent, *scope) : nullptr;
 }
 
+/// `__isShared` and its kin, where every object that the pointer may come from gives the same answer.
+llvm::Value *lower_space_test(call_site &site, llvm::StringRef space) {
+  llvm::SmallVector<const llvm::Value *> objects;
+  llvm::getUnderlyingObjects(site.argument(0), objects, nullptr, 0);
+  const auto space_of = [](const llvm::Value *object) -> llvm::StringRef {
+    const auto *parameter = llvm::dyn_cast<llvm::Argument>(object);
+    if (parameter != nullptr && !parameter->hasByValAttr())
+      return "global";
+    if (llvm::isa<llvm::GlobalVariable>(object)) {
+      const unsigned number = object->getType()->getPointerAddressSpace();
+      return number == ir::space::local ? "shared" : number == ir::space::global ? "global" : "";
+    }
+    return llvm::isa<llvm::AllocaInst>(object) ? "local" : "";
+  };
+  if (objects.empty() || !llvm::all_equal(llvm::map_range(objects, space_of)) || space_of(objects[0]).empty())
+    return nullptr;
+  return site.getInt1(space.starts_with(space_of(objects[0])));
+}
+
 llvm::Value *arbitrary(call_site &site, llvm::StringRef /*name*/) { return site.opaque(ir::opaque::arbitrary); }
 
 struct family {
@@ -126,6 +148,7 @@ constexpr family families[] = {
     {"ldu.global",
      [](call_site &s, llvm::StringRef) -> llvm::Value * { return s.CreateLoad(s.type(), s.argument(0)); }},
     {"texsurf.handle", [](call_site &s, llvm::StringRef) { return s.opaque(ir::opaque::texel); }},
+    {"isspacep.", lower_space_test},
     {"activemask", arbitrary},
     {"match.", arbitrary},
     {"redux.", arbitrary},
@@ -157,7 +180,7 @@ llvm::Value *atomic_named(call_site &site, llvm::StringRef name, llvm::ArrayRef<
                           abi::scope scope, llvm::AtomicOrdering order) {
   if (name == "cas" && operands.size() == 3)
     return site.compare_exchange(operands[0], operands[1], operands[2], scope, order);
-  const bool is_float = operands.back()->getType()->isFloatingPointTy();
+  const bool is_float = operands.back()->getType()->isFPOrFPVectorTy();
   const auto operation = llvm::StringSwitch<AtomicRMWInst::BinOp>(name)
                              .Case("add", is_float ? AtomicRMWInst::FAdd : AtomicRMWInst::Add)
                              .Case("exch", AtomicRMWInst::Xchg)

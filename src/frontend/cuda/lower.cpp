@@ -45,6 +45,10 @@ llvm::Value *lower_texture_reference(call_site &site) {
   return site.opaque(ir::opaque::texel);
 }
 
+bool is_grid_barrier(llvm::StringRef symbol) {
+  return symbol.starts_with("_ZNK18cooperative_groups") && symbol.ends_with("10grid_group4syncEv");
+}
+
 llvm::Value *lower_call(call_site &site) {
   if (site.call.isInlineAsm())
     return lower_inline_ptx(site);
@@ -55,6 +59,8 @@ llvm::Value *lower_call(call_site &site) {
   }
   if (name.consume_front("__nv_"))
     return lower_libdevice(site, name);
+  if (is_grid_barrier(name))
+    return site.builtin(ir::builtin::grid_barrier);
   if (name.starts_with("tex"))
     return lower_texture_reference(site);
   return lower_by(library, name, site);
@@ -96,6 +102,14 @@ void merge_dynamic_shared(llvm::Function &function) {
 llvm::StringRef written_in(const llvm::Instruction &instruction) {
   const llvm::DILocation *place = instruction.getDebugLoc();
   return place != nullptr ? place->getScope()->getSubprogram()->getName() : "";
+}
+
+void keep_calls(llvm::Module &module) {
+  for (llvm::Function &function : module)
+    if (is_grid_barrier(function.getName())) {
+      function.deleteBody();
+      function.setComdat(nullptr);
+    }
 }
 
 void lower(llvm::Function &function) {

@@ -5,6 +5,9 @@
 
 namespace sheath::frontend::cuda {
 
+/// Before inlining: keeps the library's functions that have a meaning of their own from being taken apart.
+void keep_calls(llvm::Module &module);
+
 /// Lowers a function into which everything has been inlined.
 void lower(llvm::Function &function);
 

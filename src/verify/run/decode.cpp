@@ -219,7 +219,7 @@ private:
     operation step{.what = action::builtin, .detail = static_cast<std::uint32_t>(which)};
     for (unsigned index = 0; index < call.arg_size(); ++index)
       step.operands[index] = operand(index);
-    if (which == ir::builtin::barrier) {
+    if (which == ir::builtin::barrier || which == ir::builtin::grid_barrier) {
       slots counters;
       for (const llvm::Loop *loop = loops_.getLoopFor(call.getParent()); loop != nullptr; loop = loop->getParentLoop())
         counters.push_back(counter_of(loop));

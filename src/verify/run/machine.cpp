@@ -1,5 +1,7 @@
 #include "verify/run/machine.hpp"
 
+#include <llvm/IR/InstIterator.h>
+
 namespace sheath::verify {
 namespace run {
 namespace {
@@ -10,11 +12,23 @@ constexpr std::int64_t steps_after_fault = 100'000;
 /// A work-item then gives way, since it may be spinning.
 constexpr std::int64_t steps_at_a_time = 50'000;
 constexpr double largest_group = 1 << 20;
+constexpr double largest_whole_launch = 1 << 16;
 /// Making a work-item's slots counts as a step for each this many.
 constexpr std::size_t slots_per_step = 2;
 
-std::vector<std::array<std::uint32_t, 3>> groups_of(const witness &candidate) {
+double size_of(const std::uint32_t (&extents)[3]) { return 1.0 * extents[0] * extents[1] * extents[2]; }
+
+/// Those of the witness's work-items; or all, if they must meet at a barrier and are few enough.
+std::vector<std::array<std::uint32_t, 3>> groups_of(const witness &candidate, const llvm::Function &kernel) {
   std::vector<std::array<std::uint32_t, 3>> groups;
+  const auto &count = candidate.shape.groups;
+  const auto is_grid_barrier = [](const llvm::Value &each) {
+    return ir::builtin_of(each) == ir::builtin::grid_barrier;
+  };
+  if (size_of(count) * size_of(candidate.shape.items) <= largest_whole_launch &&
+      llvm::any_of(llvm::instructions(kernel), is_grid_barrier))
+    for (std::uint32_t index = 0; index < size_of(count); ++index)
+      groups.push_back({index % count[0], index / count[0] % count[1], index / count[0] / count[1]});
   for (const work_item &each : candidate.items)
     if (!llvm::is_contained(groups, each.group))
       groups.push_back(each.group);
@@ -22,8 +36,6 @@ std::vector<std::array<std::uint32_t, 3>> groups_of(const witness &candidate) {
     groups.emplace_back();
   return groups;
 }
-
-double size_of_group(const abi::geometry &shape) { return 1.0 * shape.items[0] * shape.items[1] * shape.items[2]; }
 
 bool is_possible(const witness &candidate, const ir::kernel &kernel) {
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -33,7 +45,7 @@ bool is_possible(const witness &candidate, const ir::kernel &kernel) {
     if (candidate.shape.groups[axis] == 0 || llvm::any_of(candidate.items, is_outside))
       return false;
   }
-  const double size = size_of_group(candidate.shape);
+  const double size = size_of(candidate.shape.items);
   return size >= 1 && size <= largest_group && candidate.arguments.size() == kernel.parameters.size();
 }
 
@@ -41,8 +53,8 @@ bool is_possible(const witness &candidate, const ir::kernel &kernel) {
 
 machine::machine(const ir::kernel &kernel, const witness &candidate)
     : witness_(candidate), layout_(kernel.function->getDataLayout()), memory_(candidate, layout_),
-      groups_(groups_of(candidate)), races_(memory_, groups_.size()), group_size_(size_of_group(candidate.shape)),
-      copies_(groups_.size()), steps_left_(most_steps) {
+      groups_(groups_of(candidate, *kernel.function)), races_(memory_, groups_.size()),
+      group_size_(size_of(candidate.shape.items)), copies_(groups_.size()), steps_left_(most_steps) {
   code_ = decode(*kernel.function, layout_, [&](const llvm::Value &variable) { return memory_.object_of(variable); });
   pass_arguments(kernel);
   const auto &size = candidate.shape.items;
@@ -206,6 +218,7 @@ std::optional<fault> machine::run() {
     steps_left_ -= static_cast<std::int64_t>(items_.size());
     for (std::size_t first = 0; first < items_.size(); first += group_size_)
       moves |= release_group(llvm::MutableArrayRef(items_).slice(first, group_size_));
+    moves = moves || release_launch();
   }
   return breaks_annotation_ ? std::nullopt : found_;
 }

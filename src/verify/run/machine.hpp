@@ -46,7 +46,8 @@ private:
   // schedule.cpp: work-items together.
   bool release_group(llvm::MutableArrayRef<item> group);
   bool release_sub_group(llvm::MutableArrayRef<item> lanes, bool accepts_absence);
-  bool find_divergence(llvm::ArrayRef<item> group);
+  bool release_launch();
+  bool find_divergence(llvm::ArrayRef<item> team, ir::builtin which);
   const operation &operation_of(const item &waiting) const { return code_.operations[waiting.next]; }
   bool waits_at(const item &each, ir::builtin which) const;
   const value &operand_of(const item &waiting, unsigned index) const;

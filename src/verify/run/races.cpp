@@ -33,7 +33,7 @@ bool share_sub_group(const agent &a, const agent &b) {
 bool race_detector::is_ordered(const record &earlier, const record &later, sharing space) const {
   const agent &first = agents[earlier.by];
   const agent &second = agents[later.by];
-  if (earlier.by == later.by)
+  if (earlier.by == later.by || earlier.time < grid_barrier_)
     return true;
   // A release after the one and an acquire before the other may order them. Which pairs they really order is not
   // followed, so such accesses are never reported.

@@ -33,6 +33,7 @@ public:
 
   void note_access(const access &made, address place, unsigned bytes, reporter report);
   void note_barrier(std::uint32_t group, unsigned fences);
+  void note_grid_barrier() { grid_barrier_ = ++now_; }
   void note_sub_group_barrier(llvm::ArrayRef<std::uint32_t> members);
   void note_fence(std::uint32_t group) { groups_[group].has_fenced = true; }
 
@@ -72,6 +73,7 @@ private:
   std::vector<group_state> groups_;
   std::vector<record> records_;
   std::uint32_t now_ = 0;
+  std::uint32_t grid_barrier_ = 0;
 };
 
 } // namespace sheath::verify::run

@@ -26,17 +26,18 @@ void machine::note_divergence(const item &waiting, const item &other) {
                     other.state == status::returned ? nullptr : operation_of(other).source}}});
 }
 
-/// Notes any divergence, and tells whether it keeps the group from going on. Those who have returned do not.
-bool machine::find_divergence(llvm::ArrayRef<item> group) {
-  const item *first = llvm::find_if(group, [&](const item &each) { return waits_at(each, builtin::barrier); });
-  if (first == group.end())
+/// Notes any divergence among those who must meet at a kind of barrier, and tells whether it keeps them from going on.
+/// Those who have returned do not.
+bool machine::find_divergence(llvm::ArrayRef<item> team, builtin which) {
+  const item *first = llvm::find_if(team, [&](const item &each) { return waits_at(each, which); });
+  if (first == team.end())
     return false;
   const slots &counters = code_.lists[operation_of(*first).immediate];
-  for (const item &other : group) {
+  for (const item &other : team) {
     const auto is_same_round = [&](slot counter) { return first->frame[counter].bits == other.frame[counter].bits; };
     if (other.state == status::returned) {
       note_divergence(*first, other);
-    } else if (waits_at(other, builtin::barrier) &&
+    } else if ((waits_at(other, which) || waits_at(other, builtin::grid_barrier)) &&
                (other.next != first->next || !llvm::all_of(counters, is_same_round))) {
       note_divergence(*first, other);
       return true;
@@ -50,7 +51,8 @@ bool machine::find_divergence(llvm::ArrayRef<item> group) {
 bool machine::release_sub_group(llvm::MutableArrayRef<item> lanes, bool accepts_absence) {
   bool released = false;
   for (item &leader : lanes) {
-    if (leader.state != status::waiting || waits_at(leader, builtin::barrier) || waits_at(leader, builtin::tally))
+    if (!waits_at(leader, builtin::sub_group_barrier) && !waits_at(leader, builtin::shuffle) &&
+        !waits_at(leader, builtin::ballot))
       continue;
     const auto which = static_cast<builtin>(operation_of(leader).detail);
     const std::uint64_t mask = operand_of(leader, 0).bits;
@@ -101,7 +103,7 @@ bool machine::release_group(llvm::MutableArrayRef<item> group) {
       released |= release_sub_group(group.drop_front(first).take_front(abi::sub_group_size), accepts_absence);
     return released;
   };
-  if (find_divergence(group))
+  if (find_divergence(group, builtin::barrier))
     return false;
   if (release_sub_groups(false))
     return true;
@@ -129,6 +131,17 @@ bool machine::release_group(llvm::MutableArrayRef<item> group) {
     races_.note_barrier(group[0].number / group_size_, fences);
   for (item &each : waiting)
     resume(each, count);
+  return true;
+}
+
+bool machine::release_launch() {
+  const auto &count = witness_.shape.groups;
+  if (find_divergence(items_, builtin::grid_barrier) || 1.0 * count[0] * count[1] * count[2] != groups_.size() ||
+      !llvm::all_of(items_, [&](const item &each) { return waits_at(each, builtin::grid_barrier); }))
+    return false;
+  races_.note_grid_barrier();
+  for (item &each : items_)
+    resume(each, {});
   return true;
 }
 
