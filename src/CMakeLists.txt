@@ -6,6 +6,8 @@ sheath_library(frontend USES with_clang DEPENDS sheath_ir)
 set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(verify USES with_llvm DEPENDS sheath_host)
+target_include_directories(sheath_verify SYSTEM PRIVATE ${SHEATH_Z3_INCLUDE_DIR})
+target_link_libraries(sheath_verify PRIVATE ${SHEATH_Z3_LIBRARY})
 
 sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
 sheath_library(rewrite USES with_clang DEPENDS sheath_verify)

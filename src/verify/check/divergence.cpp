@@ -1,0 +1,60 @@
+#include "verify/check/checks.hpp"
+#include "verify/check/evidence.hpp"
+#include "verify/trace/names.hpp"
+
+namespace sheath::verify {
+namespace {
+
+constexpr std::size_t most_doubts = 4;
+
+/// The condition that the second work-item is one of those that a meeting waits for.
+term is_expected(const meeting &place, const world &launch, const pairing &pair) {
+  if (!place.mask.exists())
+    return pair.is_pair;
+  const term lane = modulo(launch.linear_id(pair.other), abi::sub_group_size);
+  term_list lanes;
+  for (unsigned bit = 0; bit < abi::sub_group_size; ++bit)
+    lanes.push_back(implies(equal(lane, bit), modulo(quotient(place.mask, power_of_two(bit)), 2) >= 1));
+  return pair.is_pair && pair.shares_sub_group && conjoin(*lane->store, lanes);
+}
+
+} // namespace
+
+divergence_conclusion check_divergence(const subject &on, const trace &run) {
+  world &launch = on.launch;
+  divergence_conclusion result;
+  result.uniform = {true, true};
+  pairing pair(launch, pairing::relation::same_iteration);
+  std::size_t doubts = 0;
+  for (const meeting &place : run.meetings) {
+    const term their_guard = pair.theirs(place.guard);
+    if (their_guard == place.guard)
+      continue;
+    const term core = place.guard && !their_guard && is_expected(place, launch, pair);
+    term_list subjects = place.counters;
+    subjects.push_back(place.guard);
+    const term context = context_of(launch, llvm::ArrayRef(run.facts).take_front(place.facts), subjects);
+    const term question = pair.mine(core && context) && pair.theirs(context);
+    if (launch.oracle.refutes(question))
+      continue;
+    result.uniform.of_sub_groups = false;
+    result.uniform.of_groups &= place.mask.exists();
+    if (result.is == verdict::violated || ++doubts > most_doubts)
+      continue;
+    if (const std::optional<evidence> found =
+            confirm(on, {property::divergence, question, core, &pair.other, {place.at}})) {
+      result.add(finding_for(on, *found));
+      continue;
+    }
+    result.add(
+        {.rule = rule_for(property::divergence),
+         .level = report::severity::undecided,
+         .message =
+             std::string("cannot tell whether all of a ") + (place.mask.exists() ? "sub-group" : "group") +
+             " reach this barrier together; they would if this were the same for each: " + to_string(place.guard),
+         .where = place_of(place.at, on.kernel)});
+  }
+  return result;
+}
+
+} // namespace sheath::verify

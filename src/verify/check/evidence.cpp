@@ -1,0 +1,174 @@
+#include "verify/check/evidence.hpp"
+
+#include "verify/trace/layout.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace sheath::verify {
+namespace {
+
+class witness_builder {
+public:
+  witness_builder(const subject &on, valuation values) : on_(on), launch_(on.launch), values_(std::move(values)) {}
+
+  witness build(const suspicion &doubt) {
+    result_.breaks = doubt.breaks;
+    result_.suspects = doubt.suspects;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      result_.shape.groups[axis] = value_of(launch_.groups[axis]);
+      result_.shape.items[axis] = value_of(launch_.items[axis]);
+    }
+    if (launch_.shared_bytes.exists())
+      result_.shared_bytes = std::max<wide>(value_of(launch_.shared_bytes), 0);
+    add_item(launch_.first);
+    if (doubt.other != nullptr)
+      add_item(*doubt.other);
+    for (const llvm::Argument &formal : on_.kernel.function->args())
+      result_.arguments.push_back(argument_for(formal));
+    for (const term atom : subterms(doubt.question))
+      add_content(atom);
+    for (const term atom : launch_.narrowed_contents)
+      add_content(atom);
+    return std::move(result_);
+  }
+
+private:
+  wide value_of(term value) const { return evaluate(value, values_); }
+
+  /// As `value_of`, but for a floating-point number it makes the comparisons come out as the solver had them.
+  std::uint64_t bits_for(term value) const {
+    const auto real = launch_.reals.find(value);
+    if (real == launch_.reals.end() || value->range.is_point() || !values_.contains(real->second.level))
+      return value_of(value);
+    llvm::APFloat number(value_of(real->second.is_nan) != 0 ? NAN
+                                                            : static_cast<double>(value_of(real->second.level)) / 2);
+    bool is_inexact = false;
+    number.convert(real->second.type->getFltSemantics(), llvm::RoundingMode::NearestTiesToEven, &is_inexact);
+    return number.bitcastToAPInt().getZExtValue();
+  }
+
+  void add_item(const identity &ids) {
+    work_item &item = result_.items.emplace_back();
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      item.group[axis] = value_of(ids.group[axis]);
+      item.local[axis] = value_of(ids.local[axis]);
+    }
+  }
+
+  unsigned object_for(const region &source) {
+    const auto [at, is_new] = objects_.try_emplace(&source, result_.objects.size());
+    if (is_new) {
+      witness_object made{.name = source.name,
+                          .variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(source.origin)};
+      if (source.bytes.exists())
+        made.bytes = std::max<wide>(value_of(source.bytes), 0);
+      result_.objects.push_back(std::move(made));
+    }
+    return at->second;
+  }
+
+  witness_argument argument_for(const llvm::Argument &formal) {
+    const term value = on_.arguments[formal.getArgNo()];
+    for (const auto &[part, coefficient] : polynomial(value).parts)
+      if (const region *target = launch_.region_at(part))
+        return value_of(part) == 0
+                   ? witness_argument{}
+                   : witness_argument{static_cast<std::uint64_t>(value_of(value - part)), object_for(*target)};
+    const bool is_free_real = formal.getType()->isFloatingPointTy() && value->kind == op::symbol &&
+                              !values_.contains(value) && !value->range.is_point();
+    const std::uint64_t bits =
+        is_free_real ? llvm::APFloat::getOne(formal.getType()->getFltSemantics()).bitcastToAPInt().getZExtValue()
+                     : bits_for(value);
+    return {bits & llvm::maskTrailingOnes<std::uint64_t>(bits_of(formal.getType()))};
+  }
+
+  void add_content(term atom) {
+    const auto known =
+        atom->kind == op::apply ? launch_.contents.find(static_cast<unsigned>(atom->value)) : launch_.contents.end();
+    if (known == launch_.contents.end() || known->second.of->origin == nullptr)
+      return;
+    const content &place = known->second;
+    const std::uint64_t bits = bits_for(atom);
+    const auto offset = static_cast<std::int64_t>(value_of(atom->operands[0]) * place.scale);
+    const unsigned object = object_for(*place.of);
+    for (unsigned index = 0; index < place.bytes && offset >= 0; ++index)
+      result_.objects[object].contents.try_emplace(offset + index, bits >> 8 * index);
+  }
+
+  const subject &on_;
+  const world &launch_;
+  valuation values_;
+  witness result_;
+  llvm::DenseMap<const region *, unsigned> objects_;
+};
+
+/// Keeps each free value of a question within `sizes`, where its range allows that.
+term smallness(const world &launch, term question, interval sizes) {
+  term_list limits;
+  for (const term part : subterms(question)) {
+    const bool is_content = part->kind == op::apply && launch.contents.contains(static_cast<unsigned>(part->value));
+    if (part->kind != op::symbol && !is_content)
+      continue;
+    const interval wanted = launch.region_at(part) != nullptr ? interval{1, unbounded}
+                            : part->varies != variation::none || is_content
+                                ? interval{std::min<wide>(sizes.low, -1), 16 * sizes.high}
+                                : sizes;
+    if (!intersection(wanted, part->range).is_empty())
+      limits.push_back(within(part, wanted));
+  }
+  return conjoin(*question->store, limits);
+}
+
+} // namespace
+
+bool is_approximate(const world &launch, term condition) {
+  subterms parts(condition);
+  for (const term known : launch.facts)
+    if (known->kind == op::equals)
+      parts.add(known);
+  return llvm::any_of(launch.approximate, [&](term symbol) { return parts.contains(symbol); });
+}
+
+std::optional<evidence> confirm(const subject &on, const suspicion &doubt) {
+  world &launch = on.launch;
+  term previous;
+  for (const interval sizes : {interval{1, 64}, interval{-4096, 4096}, interval{}}) {
+    const term question =
+        sizes.is_finite() ? doubt.question && smallness(launch, doubt.question, sizes) : doubt.question;
+    if (question == std::exchange(previous, question))
+      continue;
+    solution found = launch.oracle.solve(question);
+    if (found.is != answer::possible)
+      continue;
+    witness input = witness_builder(on, std::move(found.values)).build(doubt);
+    if (std::optional<fault> seen = run_witness(on.kernel, input))
+      return evidence{std::move(input), std::move(*seen), is_approximate(launch, doubt.core)};
+  }
+  return std::nullopt;
+}
+
+std::optional<evidence> try_plain_launch(const subject &on, property breaks) {
+  world &launch = on.launch;
+  term question = conjoin(launch.terms, launch.facts);
+  for (unsigned axis = 0; axis < 3; ++axis)
+    question = question && equal(launch.first.group[axis], 0);
+  pairing neighbour(launch, pairing::relation::other_group);
+  const term has_neighbour = neighbour.theirs(conjoin(launch.terms, launch.facts)) && launch.second.group[0] >= 1 &&
+                             launch.second.group[0] <= 1;
+  const term is_crowded = launch.items[0] >= std::min<wide>(launch.items[0]->range.high, 64);
+  for (const term wish : {has_neighbour, is_crowded})
+    if (launch.oracle.solve(question && wish).is == answer::possible)
+      question = question && wish;
+  solution found = launch.oracle.solve(question && smallness(launch, question, {1, 64}));
+  if (found.is != answer::possible)
+    found = launch.oracle.solve(question);
+  if (found.is != answer::possible)
+    return std::nullopt;
+  witness input = witness_builder(on, std::move(found.values)).build({breaks, question, question, &launch.second});
+  std::optional<fault> seen = run_witness(on.kernel, input);
+  if (!seen)
+    return std::nullopt;
+  return evidence{std::move(input), std::move(*seen), !launch.approximate.empty()};
+}
+
+} // namespace sheath::verify

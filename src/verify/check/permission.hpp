@@ -1,0 +1,30 @@
+// Whether the permissions of two work-items can cover the same byte.
+#pragma once
+
+#include "verify/check/inquiry.hpp"
+
+namespace sheath::verify {
+
+/// An access to memory that work-items share, with what is worth computing once for it.
+struct permission {
+  const access *source = nullptr;
+  std::size_t index = 0; ///< in its trace
+  interval bytes{};      ///< holds every byte that any work-item touches
+  term premise{};        ///< null until it is first needed
+  term rough_premise{};  ///< without the tests of data, which rarely matter
+};
+
+/// The distinct accesses of a trace to global and local memory.
+std::vector<permission> permissions_of(const trace &run);
+
+/// False if the regions or the ranges alone keep two permissions apart.
+bool may_overlap(const permission &a, const permission &b);
+
+/// The condition that `a` in the first work-item and `b` in the second share a byte.
+term overlap(const access &a, const access &b, pairing &pair);
+
+/// Null if `clash` cannot hold with the first work-item at `a` and the second at `b`; otherwise the whole question.
+term open_question(world &launch, const trace &run_of_a, permission &a, const trace &run_of_b, permission &b,
+                   pairing &pair, term clash);
+
+} // namespace sheath::verify

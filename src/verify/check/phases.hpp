@@ -1,0 +1,12 @@
+// Whether barriers come between two accesses of one group.
+#pragma once
+
+#include "verify/check/inquiry.hpp"
+
+namespace sheath::verify {
+
+/// The condition that no barrier of a kind separates access `a` of the first work-item from access `b` of the second.
+/// Both are indices into the trace, and its barriers must be uniform.
+term in_same_phase(const trace &run, pairing &pair, std::size_t a, std::size_t b, clock kind);
+
+} // namespace sheath::verify

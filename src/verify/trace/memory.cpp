@@ -1,0 +1,204 @@
+// Loads, stores and atomics.
+#include "ir/builtins.hpp"
+#include "verify/trace/explorer.hpp"
+#include "verify/trace/layout.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace sheath::verify {
+namespace {
+
+constexpr std::size_t most_pointees = 16;
+constexpr std::size_t most_accesses = 200'000;
+constexpr wide longest_exact_table = 64;
+constexpr wide longest_scanned_table = 65536;
+
+/// Whether a region's address is added in, here or in an arm of a choice.
+bool has_base(term value, const world &launch, unsigned depth = 0) {
+  if (value->kind == op::symbol)
+    return launch.region_at(value) != nullptr;
+  if ((value->kind != op::sum && value->kind != op::choice) || value->range.high < power_of_two(55) ||
+      depth > 2 * most_pointees)
+    return false;
+  return llvm::any_of(value->operands, [&](term part) { return has_base(part, launch, depth + 1); });
+}
+
+const llvm::Constant *fixed_contents(const region &of) {
+  const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(of.origin);
+  return variable != nullptr && variable->isConstant() && variable->hasInitializer() &&
+                 !variable->isExternallyInitialized()
+             ? variable->getInitializer()
+             : nullptr;
+}
+
+} // namespace
+
+void explorer::find_pointees(term address, term condition, std::vector<pointee> &found) {
+  if ((condition && at_.guard)->is_false())
+    return;
+  for (const auto &[part, coefficient] : polynomial(address).parts) {
+    if (part->kind == op::choice && found.size() < most_pointees && has_base(part, launch_)) {
+      const term rest = address - part * coefficient;
+      find_pointees(rest + part->operands[1] * coefficient, condition && part->operands[0], found);
+      find_pointees(rest + part->operands[2] * coefficient, condition && !part->operands[0], found);
+      return;
+    }
+  }
+  for (const auto &[part, coefficient] : polynomial(address).parts) {
+    if (const region *target = launch_.region_at(part);
+        target != nullptr && coefficient == 1 && !has_base(address - part, launch_)) {
+      found.push_back({condition, target, address - part});
+      return;
+    }
+  }
+  found.push_back({condition, launch_.anywhere, address});
+}
+
+std::vector<explorer::pointee> explorer::pointees_of(term address) {
+  std::vector<pointee> found;
+  find_pointees(address, terms_.truth(true), found);
+  for (pointee &each : found)
+    each.offset = each.target == launch_.anywhere ? wrapped(each.offset, interval::of_signed(64))
+                                                  : at_.number(each.offset, 64, true);
+  return found;
+}
+
+void explorer::touch(const llvm::Instruction &instruction, const llvm::Value &address, term bytes, use kind,
+                     term stored) {
+  if (probes_ > 0 || how_.only_annotations)
+    return;
+  if (result_.accesses.size() > most_accesses)
+    return give_up(nullptr, "a kernel this large");
+  for (const pointee &each : pointees_of(scalar_of(address))) {
+    access made{now(instruction), each.target, each.offset, bytes, kind, abi::scope::system, phase_, stored};
+    made.guard = made.guard && each.condition && bytes >= 1;
+    if (made.is_atomic())
+      made.scope = ir::scope_of(instruction);
+    if (!made.guard->is_false())
+      result_.accesses.push_back(std::move(made));
+  }
+}
+
+void explorer::access_memory(const llvm::Instruction &instruction) {
+  const auto size_of = [&](llvm::Type *type) {
+    return terms_.constant(launch_.layout.getTypeStoreSize(type).getFixedValue());
+  };
+  const bool is_atomic = instruction.isAtomic();
+  if (const auto *reading = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+    touch(instruction, *reading->getPointerOperand(), size_of(reading->getType()),
+          is_atomic ? use::atomic_read : use::read);
+  } else if (const auto *writing = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+    const llvm::Value &value = *writing->getValueOperand();
+    touch(instruction, *writing->getPointerOperand(), size_of(value.getType()),
+          is_atomic ? use::atomic_write : use::write,
+          how_.with_stored_values && probes_ == 0 && bits_of(value.getType()) <= 64 && !value.getType()->isVectorTy() &&
+                  !value.getType()->isAggregateType()
+              ? scalar_of(value)
+              : term());
+  } else if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)) {
+    touch(instruction, *instruction.getOperand(0), size_of(instruction.getOperand(1)->getType()), use::atomic_write);
+  } else if (!llvm::isa<llvm::FenceInst>(instruction)) {
+    give_up(&instruction, std::string("the instruction '") + instruction.getOpcodeName() + "'");
+  }
+  if (!shape_.matters(instruction))
+    return;
+  term_list value =
+      is_atomic || !llvm::isa<llvm::LoadInst>(instruction)
+          ? arbitrary_value(instruction.getType())
+          : load(scalar_of(*instruction.getOperand(0)), instruction.getType(), looks_unsigned(instruction));
+  values_[&instruction] = std::move(value);
+}
+
+term_list explorer::load(term address, llvm::Type *type, bool is_unsigned) {
+  const std::vector<pointee> sources = pointees_of(address);
+  if (sources.empty() || (type->isVectorTy() && bits_of(type) % 8 != 0))
+    return arbitrary_value(type);
+  term_list scalars;
+  for (const leaf &each : leaves_of(type, launch_.layout)) {
+    term value;
+    for (const pointee &source : llvm::reverse(sources)) {
+      const term own = read(*source.target, source.offset + each.offset, each.type, is_unsigned);
+      value = value.exists() ? choice(source.condition, own, value) : own;
+    }
+    scalars.push_back(value);
+  }
+  return scalars;
+}
+
+/// What a constant table holds at an offset, or else its range; null if neither is known.
+term explorer::read_table(const region &from, term offset, unsigned bytes, interval range) {
+  const llvm::Constant *table = fixed_contents(from);
+  if (table == nullptr || !from.bytes.exists())
+    return {};
+  const interval offsets = at_.known().range(offset);
+  if (offsets.is_empty() || !interval{0, from.bytes->value - bytes}.contains(offsets))
+    return {};
+  const polynomial whole(offset);
+  const wide stride = std::max<wide>(whole.content(), 1);
+  const wide last = offsets.high - floor_modulo(offsets.high - whole.constant, stride);
+  const wide count = floor_divide(last - offsets.low, stride) + 1;
+  if (count < 1 || count > longest_scanned_table)
+    return {};
+  at_.note_nonlinear(offset);
+  term exact;
+  interval values{unbounded, -unbounded};
+  for (wide at = last; at >= offsets.low; at -= stride) {
+    const std::optional<std::uint64_t> bits = read_constant(*table, at, bytes, launch_.layout);
+    if (!bits)
+      return {};
+    const wide value = floor_modulo(*bits - range.low, range.high - range.low + 1) + range.low;
+    values = hull(values, {value, value});
+    if (count <= longest_exact_table)
+      exact = exact.exists() ? choice(offset <= at, terms_.constant(value), exact) : terms_.constant(value);
+  }
+  return exact.exists() ? exact : at_.pure(from.name + '_' + std::to_string(bytes), {offset}, values);
+}
+
+term explorer::read(const region &from, term offset, llvm::Type *type, bool is_unsigned) {
+  const unsigned bits = bits_of(type);
+  const unsigned bytes = launch_.layout.getTypeStoreSize(type);
+  const interval range = interval::of_word(std::min(bits, 64U), !is_unsigned && bits > 1);
+  const bool is_constant = !written_.contains(&from);
+  if (bits > 64 || from.space == memory::anywhere ||
+      (from.space == memory::own && !(from.holds_argument && is_constant)))
+    return at_.arbitrary(range, "a value from " + from.name);
+  if (const term entry = read_table(from, offset, bytes, range); entry.exists())
+    return entry;
+
+  const bool is_shared = from.space == memory::local || !is_constant;
+  if (!is_shared)
+    taken_as_constant_.insert(&from);
+  if (from.holds_argument && type->isPointerTy() && offset->is_constant() && launch_.policy == assuming::defaults) {
+    const region *&target = launch_.pointer_fields[{&from, static_cast<std::uint64_t>(offset->value)}];
+    if (target == nullptr)
+      target = &launch_.add_region(
+          {.name = "the pointer at byte " + to_string(offset) + " of " + from.name, .is_assumed_separate = true});
+    return target->base;
+  }
+
+  const unsigned scale = modulo(offset, bytes)->range == interval{0, 0} ? bytes : 1;
+  term_list arguments{quotient(offset, scale)};
+  const std::string type_name = (is_unsigned ? "u" : "i") + std::to_string(bits);
+  const declaration contents{.name = scale == from.element_size && bytes == scale ? from.name + "[{}]"
+                                     : scale == bytes ? "((" + type_name + " *)" + from.name + ")[{}]"
+                                                      : type_name + "_at(" + from.name + ", {})",
+                             .range = range,
+                             .is_opaque = !from.holds_argument};
+  unsigned function = 0;
+  if (!is_shared) {
+    function = launch_.function_named(contents, from.base->id);
+  } else {
+    function = terms_.declare(contents);
+    const bool is_trusted = how_.trusts_shared_reads && !shape_.has_sub_group_barrier;
+    result_.relies_on_race_freedom |= is_trusted;
+    arguments.append(at_.counters);
+    if (!is_trusted)
+      arguments.push_back(launch_.first.self);
+    else if (from.space == memory::local)
+      arguments.append(launch_.first.group.begin(), launch_.first.group.end());
+  }
+  launch_.contents[function] = {&from, bytes, scale};
+  return terms_.apply(function, arguments);
+}
+
+} // namespace sheath::verify
