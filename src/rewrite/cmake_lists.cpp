@@ -4,6 +4,7 @@
 #include "rewrite/tokens.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace sheath::rewrite {
@@ -49,12 +50,14 @@ bool defines_main(const std::string &text) {
 
 std::string options_of(const tree &program, const frontend::source &input) {
   std::string options;
-  for (const llvm::StringRef flag : {"-D", "-U"})
+  for (const llvm::StringRef flag : {"-D", "-U", "-ffp-contract="})
     for (const std::string &value : flag_values(input, flag))
       options += " " + quoted(flag.str() + value);
   for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
     for (const std::string &value : flag_values(input, flag)) {
       const std::string path = absolute_path(value, input.directory);
+      if (llvm::sys::fs::exists(path + "/cuda_runtime_api.h"))
+        continue;
       const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
       options += " " + flag.str() + " \"" +
                  (mirrored ? "${CMAKE_CURRENT_SOURCE_DIR}/" + escaped(program.relative(path)) : escaped(path)) + "\"";

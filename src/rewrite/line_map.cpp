@@ -48,7 +48,9 @@ std::map<std::string, entry> untouched_entries(const std::string &folder) {
   const auto parsed = buffer ? llvm::expectedToOptional(json::parse((*buffer)->getBuffer())) : std::nullopt;
   std::vector<entry> entries;
   json::Path::Root root;
-  if (json::ObjectMapper in(parsed ? *parsed : nullptr, root); !parsed || !in || !in.map("files", entries))
+  if (!parsed)
+    return {};
+  if (json::ObjectMapper in(*parsed, root); !in || !in.map("files", entries))
     return {};
   std::map<std::string, entry> untouched;
   for (entry &each : entries) {

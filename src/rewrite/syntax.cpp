@@ -3,6 +3,7 @@
 #include "rewrite/portable_header.hpp"
 
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/Parallel.h>
 #include <llvm/Support/Path.h>
 
 namespace sheath::rewrite {
@@ -23,15 +24,15 @@ std::optional<span> file_span(clang::SourceLocation begin, unsigned length, cons
 
 llvm::Expected<units> parse_sources(const tree &program) {
   const frontend::overlay texts = program.overlay();
-  units parsed;
+  units parsed(program.sources.size());
+  std::vector<std::vector<report::finding>> failures(parsed.size());
+  llvm::parallelFor(0, parsed.size(), [&](std::size_t index) {
+    if (llvm::Error error = frontend::parse(program.sources[index], texts).moveInto(parsed[index]))
+      failures[index] = report::findings_of(std::move(error));
+  });
   std::vector<report::finding> errors;
-  for (const frontend::source &input : program.sources) {
-    auto unit = frontend::parse(input, texts);
-    if (unit)
-      parsed.push_back(std::move(*unit));
-    else
-      llvm::append_range(errors, report::findings_of(unit.takeError()));
-  }
+  for (const std::vector<report::finding> &each : failures)
+    llvm::append_range(errors, each);
   if (errors.empty())
     return parsed;
 

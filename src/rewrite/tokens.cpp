@@ -64,6 +64,23 @@ std::optional<std::size_t> token_list::partner(std::size_t bracket, int step) co
 std::optional<std::size_t> token_list::closing(std::size_t open) const { return partner(open, 1); }
 std::optional<std::size_t> token_list::opening(std::size_t close) const { return partner(close, -1); }
 
+std::vector<token_range> token_list::split(std::size_t open, std::size_t close,
+                                           llvm::function_ref<bool(std::size_t)> is_inner) const {
+  std::vector<token_range> parts;
+  std::size_t first = open + 1;
+  for (std::size_t i = first; i < close; ++i) {
+    if (tokens_[i] == "(" || tokens_[i] == "[" || tokens_[i] == "{") {
+      i = closing(i).value_or(i);
+    } else if (tokens_[i] == "," && !(is_inner && is_inner(i))) {
+      parts.push_back({first, i - 1});
+      first = i + 1;
+    }
+  }
+  if (first < close)
+    parts.push_back({first, close - 1});
+  return parts;
+}
+
 bool token_list::matches(std::size_t index, llvm::StringRef words) const {
   return llvm::all_of(llvm::split(words, ' '), [&](llvm::StringRef word) { return (*this)[index++] == word; });
 }

@@ -1,6 +1,7 @@
 // A file as it is written: its tokens before preprocessing, in every branch and every macro definition.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <optional>
@@ -17,6 +18,12 @@ struct token {
 
   unsigned end() const { return begin + static_cast<unsigned>(text.size()); }
   bool operator==(llvm::StringRef other) const { return text == other; }
+};
+
+/// The tokens [first, last].
+struct token_range {
+  std::size_t first = 0;
+  std::size_t last = 0;
 };
 
 struct include_line {
@@ -45,6 +52,10 @@ public:
 
   /// The bracket that the one at `close` closes.
   std::optional<std::size_t> opening(std::size_t close) const;
+
+  /// The arguments between two tokens, such as a call's parentheses. `is_inner` says of a comma that it separates none.
+  std::vector<token_range> split(std::size_t open, std::size_t close,
+                                 llvm::function_ref<bool(std::size_t)> is_inner = {}) const;
 
   /// Whether the tokens from `index` on are `words`, which are separated by spaces.
   bool matches(std::size_t index, llvm::StringRef words) const;

@@ -1,6 +1,6 @@
 // Questions about the chosen device, which is the program's only one, number 0.
 // Provides: device_properties device_attribute get_properties get_attribute get_device set_device count_devices
-// Provides: get_version attribute_of
+// Provides: get_version attribute_of chosen_properties resident_groups
 #ifndef SHEATH_DEVICE_INFO_HPP
 #define SHEATH_DEVICE_INFO_HPP
 
@@ -89,12 +89,26 @@ inline error_code get_properties(device_properties *properties, int number) {
   return success;
 }
 
+inline const device_properties &chosen_properties() {
+  static const device_properties known = [] {
+    device_properties found;
+    require(get_properties(&found, 0));
+    return found;
+  }();
+  return known;
+}
+
+/// An upper bound on the groups of `items` work-items that one compute unit runs at a time.
+inline error_code resident_groups(int *count, int items) {
+  if (items < 1 || items > 1024)
+    return portable::failed(invalid_value);
+  *count = std::min(32, 2048 / items);
+  return success;
+}
+
 inline error_code get_attribute(int *value, device_attribute attribute, int number) {
-  device_properties properties;
-  const error_code code = get_properties(&properties, number);
-  if (code == success)
-    *value = attribute(properties);
-  return code;
+  *value = attribute(chosen_properties());
+  return set_device(number);
 }
 
 } // namespace sheath

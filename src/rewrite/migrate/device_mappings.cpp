@@ -54,6 +54,8 @@ rows collectives() {
       {"__any_sync", call, "sheath::any_lane($W, $*)"},
       {"__all_sync", call, "sheath::all_lanes($W, $*)"},
       {"__match_any_sync", call, "sheath::match_lanes($W, $*)"},
+      {"cooperative_groups", name, "sheath::groups"},
+      {"this_thread_block", call, "sheath::groups::this_thread_block($W)", 0, 0},
   };
   for (const std::string way : {"", "_up", "_down", "_xor"})
     all.push_back({"__shfl" + way + "_sync", call, "sheath::shuffle" + way + "($W, $*)"});
@@ -128,6 +130,9 @@ rows integer_intrinsics() {
       {"__ldg", call, "(*($0))", 1, 1},
       {"__ldcs", call, "(*($0))", 1, 1},
       {"__ldca", call, "(*($0))", 1, 1},
+      {"__ldlu", call, "(*($0))", 1, 1},
+      {"__stcs", call, "(void)(*($0) = $1)", 2, 2},
+      {"__stwb", call, "(void)(*($0) = $1)", 2, 2},
       {"__trap", call, "assert(false)", 0, 0},
   };
 }
@@ -149,6 +154,7 @@ rows real_intrinsics() {
       {"__sincosf", name, "sheath::sine_cosine"},
       {"__frsqrt_rn", call, "float(1.0 / sycl::sqrt(double(float($0))))", 1, 1},
       {"__fmaf_rn", call, "sycl::fma(float($0), float($1), float($2))", 3, 3},
+      {"__fmaf_ieee_rn", call, "sycl::fma(float($0), float($1), float($2))", 3, 3},
       {"__fma_rn", call, "sycl::fma(double($0), double($1), double($2))", 3, 3},
       {"__int2float_rn", call, "static_cast<float>(int($0))", 1, 1},
       {"__uint2float_rn", call, "static_cast<float>(unsigned($0))", 1, 1},
@@ -178,6 +184,62 @@ rows real_intrinsics() {
   return all;
 }
 
+rows halves() {
+  rows all;
+  struct narrow_type {
+    std::string names, type, word;
+  };
+  for (const auto &[names, type, word] : {narrow_type{"half __half __nv_half nv_half", "sheath::half", "half"},
+                                          narrow_type{"__nv_bfloat16 nv_bfloat16", "sheath::bfloat16", "bfloat16"}}) {
+    for (const char *pair : {"", "2"})
+      for (const llvm::StringRef each : llvm::split(names, ' '))
+        all.push_back({each.str() + pair, name, type + pair});
+    const std::string one = "static_cast<" + type + ">", two = type + "2";
+    llvm::append_range(all,
+                       rows{
+                           {"__float2" + word, call, one + "(float($0))", 1, 1},
+                           {"__float2" + word + "_rn", call, one + "(float($0))", 1, 1},
+                           {"__double2" + word, call, one + "(double($0))", 1, 1},
+                           {"__int2" + word + "_rn", call, one + "(int($0))", 1, 1},
+                           {"__" + word + "2float", call, "float(" + one + "($0))", 1, 1},
+                           {"make_" + word + "2", call, two + "($*)", 2, 2},
+                           {"__halves2" + word + "2", call, two + "($*)", 2, 2},
+                           {"__floats2" + word + "2_rn", call, two + "(float($0), float($1))", 2, 2},
+                           {"__float2" + word + "2_rn", call, "sheath::both<" + type + ">(float($0))", 1, 1},
+                           {"__" + word + "2" + word + "2", name, "sheath::both<" + type + ">"},
+                           {"__float22" + word + "2_rn", name, "sheath::from_floats<" + type + ">"},
+                           {"__" + word + "22float2", name, "sheath::to_floats"},
+                           {"__low2" + word, call, one + "(($0).x)", 1, 1},
+                           {"__high2" + word, call, one + "(($0).y)", 1, 1},
+                           {"__" + word + "_as_ushort", call, "sycl::bit_cast<unsigned short, " + type + ">($0)", 1, 1},
+                           {"__ushort_as_" + word, call, "sycl::bit_cast<" + type + ", unsigned short>($0)", 1, 1},
+                       });
+  }
+  all.push_back({"__low2float", call, "float(($0).x)", 1, 1});
+  all.push_back({"__high2float", call, "float(($0).y)", 1, 1});
+  using pair = std::pair<std::string, std::string>;
+  for (const auto &[theirs, ours] : {pair{"add", "add"},
+                                     {"sub", "subtract"},
+                                     {"mul", "multiply"},
+                                     {"neg", "negate"},
+                                     {"fma", "fused"},
+                                     {"min", "smaller"},
+                                     {"max", "larger"},
+                                     {"abs", "magnitude"}})
+    for (const char *both : {"", "2"})
+      all.push_back({"__h" + theirs + both, name, "sheath::narrow::" + ours});
+  all.push_back({"__hdiv", name, "sheath::narrow::divide"});
+  all.push_back({"__h2div", name, "sheath::narrow::divide"});
+  for (const auto &[theirs, ours] : {pair{"eq", "=="}, {"lt", "<"}, {"le", "<="}, {"gt", ">"}, {"ge", ">="}})
+    all.push_back({"__h" + theirs, call, "(sheath::narrow::compare($*) " + ours + " 0)", 2, 2});
+
+  for (const std::string each : {"sqrt", "rsqrt", "exp", "exp2", "log", "log2", "sin", "cos", "floor", "ceil"})
+    for (const char *prefix : {"h", "h2"})
+      all.push_back({prefix + each, call,
+                     "sheath::narrow::map($0, [](float value) { return sycl::" + each + "(value); })", 1, 1});
+  return all;
+}
+
 rows vectors() {
   rows all;
   for (const llvm::StringRef element :
@@ -199,6 +261,7 @@ std::vector<mapping_table> device_mappings() {
       {"Functions", "a kernel calls SYCL's function, with the conversions that CUDA's made", functions()},
       {"Integer intrinsics", "the intrinsic is written with SYCL's integer functions", integer_intrinsics()},
       {"Floating-point intrinsics", "the intrinsic is written with SYCL's maths", real_intrinsics()},
+      {"Half and bfloat16", "16-bit numbers are sycl::half, or the portable header's", halves()},
       {"Vector types", "vectors keep CUDA's layout", vectors()},
   };
 }

@@ -81,6 +81,7 @@ struct facts {
   llvm::StringSet<> cuda_names{};     ///< those that only CUDA declares or defines
   llvm::StringSet<> declared_names{}; ///< those that the user does, but for `storages` at namespace scope
   llvm::StringSet<> macro_names{};
+  llvm::StringSet<> use_overloads{}; ///< the sources that call CUDA's `min` or `max`
   std::map<place, name_use> names{};
   std::set<place> template_arguments{}; ///< the commas before these separate no arguments of a call
 

@@ -6,19 +6,8 @@ file_editor::file_editor(const std::string &file_path, const std::string &file_t
     : path(file_path), text(file_text), tokens(file_text), program(whole), dropped_(tokens.size() + 1) {}
 
 std::vector<token_range> file_editor::split(std::size_t open, std::size_t close) const {
-  std::vector<token_range> parts;
-  std::size_t first = open + 1;
-  for (std::size_t i = first; i < close; ++i) {
-    if (tokens[i] == "(" || tokens[i] == "[" || tokens[i] == "{") {
-      i = tokens.closing(i).value_or(i);
-    } else if (tokens[i] == "," && !program.known.template_arguments.contains(place_at(i + 1))) {
-      parts.push_back({first, i - 1});
-      first = i + 1;
-    }
-  }
-  if (first < close)
-    parts.push_back({first, close - 1});
-  return parts;
+  return tokens.split(
+      open, close, [&](std::size_t comma) { return program.known.template_arguments.contains(place_at(comma + 1)); });
 }
 
 std::size_t file_editor::start_of_name(std::size_t name) const {
@@ -46,6 +35,14 @@ void file_editor::replace(token_range range, pieces fresh, llvm::StringRef reaso
   for (; next <= range.last; ++next)
     dropped_[next] = true;
   edits_.push_back({span_at(range), std::move(fresh), reason.str()});
+}
+
+void file_editor::replace_call(token_range range, pieces fresh, llvm::StringRef reason) {
+  std::vector<bool> before(dropped_.begin() + range.first, dropped_.begin() + range.last + 1);
+  replace(range, std::move(fresh), reason);
+  for (std::size_t i = range.first + 1; i <= range.last; ++i)
+    if (dropped_[i] && !before[i - range.first])
+      left_out_.insert(i);
 }
 
 void file_editor::insert_before(std::size_t index, std::string fresh, llvm::StringRef reason) {
@@ -82,7 +79,7 @@ void file_editor::note(std::size_t index, llvm::StringRef rule, const std::strin
 void file_editor::finish(changes &all) {
   llvm::append_range(all.edits, std::move(edits_));
   for (auto &[index, found] : findings_) {
-    if (dropped_[index])
+    if (left_out_.contains(index))
       continue;
     found.where = locate(span_at({index, index}), text);
     all.findings.push_back(std::move(found));

@@ -6,12 +6,6 @@
 
 namespace sheath::rewrite::migrate {
 
-/// The tokens [first, last].
-struct token_range {
-  std::size_t first = 0;
-  std::size_t last = 0;
-};
-
 class file_editor {
 public:
   file_editor(const std::string &file_path, const std::string &file_text, plan &whole);
@@ -36,6 +30,9 @@ public:
   void insert_before(std::size_t index, std::string fresh, llvm::StringRef reason);
   void insert_after(std::size_t index, std::string fresh, llvm::StringRef reason);
 
+  /// Replaces a call. Nothing is reported about the arguments that this leaves out.
+  void replace_call(token_range range, pieces fresh, llvm::StringRef reason);
+
   /// Deletes tokens with the blanks after them.
   void remove(token_range range, llvm::StringRef reason);
 
@@ -46,7 +43,7 @@ public:
   void refuse(std::size_t index, llvm::StringRef rule, const std::string &message);
   void note(std::size_t index, llvm::StringRef rule, const std::string &message);
 
-  /// Moves the edits, and the findings about tokens that no edit drops, to `all`.
+  /// Moves the edits and the findings to `all`.
   void finish(changes &all);
 
   const std::string &path;
@@ -58,6 +55,7 @@ private:
   std::vector<edit> edits_;
   std::multimap<std::size_t, report::finding> findings_;
   std::vector<bool> dropped_;
+  std::set<std::size_t> left_out_;
 };
 
 /// The steps of migrating a file.

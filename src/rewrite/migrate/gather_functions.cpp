@@ -33,7 +33,10 @@ const FunctionDecl &as_written(const FunctionDecl &declared) {
 
 bool can_take_more_parameters(const FunctionDecl &declared) {
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&declared);
-  return declared.getIdentifier() != nullptr && (method == nullptr || !method->isVirtual());
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declared))
+    return !constructor->isCopyOrMoveConstructor() && !constructor->isDefaulted();
+  const bool is_functor = declared.getOverloadedOperator() == clang::OO_Call && !clang::isLambdaCallOperator(&declared);
+  return (declared.getIdentifier() != nullptr || is_functor) && (method == nullptr || !method->isVirtual());
 }
 
 class function_visitor : public users_code_visitor {
@@ -116,23 +119,25 @@ public:
     if (callee == nullptr || !is_candidate(*callee))
       return true;
     const call target{key_of(*callee), resolved != nullptr};
-    function &found = known_.functions[target.callee];
-    found.crosses_files |= !callee->isDefined() && !as_written(*callee).isDefined();
-    if (const auto *launched = llvm::dyn_cast<clang::CUDAKernelCallExpr>(called)) {
+    if (const auto *launched = llvm::dyn_cast<clang::CUDAKernelCallExpr>(called))
       note_launch(*launched, *callee, target);
-      return true;
-    }
-    merge_call(known_.calls.try_emplace(at(called->getRParenLoc()), target).first->second, target);
-    if (on_device())
-      known_.functions[key_of(*current())].callees.insert(target.callee);
-    else if (target.is_resolved)
-      found.unless_plain[at(called->getExprLoc())] =
-          "this function needs the work-item or device memory, but the host calls it; give the host one of its own";
+    else
+      note_call(called->getRParenLoc(), called->getExprLoc(), target);
+    note_definition(*callee);
     return true;
   }
 
   bool VisitCXXConstructExpr(clang::CXXConstructExpr *made) override {
-    note_edge(*made->getConstructor(), made->getExprLoc());
+    const FunctionDecl &constructor = *made->getConstructor();
+    note_edge(constructor, made->getExprLoc());
+    if (!is_candidate(constructor))
+      return true;
+    note_definition(constructor);
+    if (made->getParenOrBraceRange().isValid())
+      note_call(made->getParenOrBraceRange().getEnd(), made->getExprLoc(), {key_of(constructor), true});
+    else
+      known_.functions[key_of(constructor)].unless_plain[at(made->getExprLoc())] =
+          "this constructor needs the work-item or its memory; call it with braces, into which they can go";
     return true;
   }
 
@@ -213,6 +218,19 @@ private:
     instances_[current()->getCanonicalDecl()].calls.emplace_back(callee.getCanonicalDecl(), where);
     if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
       if_reached(where, "a SYCL kernel cannot call a virtual function; use a template or a switch");
+  }
+
+  void note_definition(const FunctionDecl &callee) {
+    known_.functions[key_of(callee)].crosses_files |= !callee.isDefined() && !as_written(callee).isDefined();
+  }
+
+  void note_call(clang::SourceLocation close, clang::SourceLocation where, const call &target) {
+    merge_call(known_.calls.try_emplace(at(close), target).first->second, target);
+    if (on_device())
+      known_.functions[key_of(*current())].callees.insert(target.callee);
+    else if (target.is_resolved)
+      known_.functions[target.callee].unless_plain[at(where)] =
+          "this function needs the work-item or device memory, but the host calls it; give the host one of its own";
   }
 
   void merge_call(call &known, const call &another) {

@@ -11,6 +11,13 @@
 namespace sheath::rewrite::migrate {
 namespace {
 
+constexpr llvm::StringLiteral host_only[] = {"malloc", "free", "clock"};
+constexpr llvm::StringLiteral group_functions[] = {"this_thread_block", "this_grid", "coalesced_threads"};
+
+bool is_global(const clang::Decl &declared) {
+  return declared.getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
 void classify_words(clang::ASTUnit &unit, facts &known) {
   clang::Preprocessor &preprocessor = unit.getPreprocessor();
   const clang::ASTContext &context = unit.getASTContext();
@@ -30,6 +37,8 @@ void classify_words(clang::ASTUnit &unit, facts &known) {
     if (macro != nullptr ? is_in_cuda_header(macro->getDefinitionLoc(), unit.getSourceManager())
                          : llvm::any_of(found, [](const clang::NamedDecl *each) { return is_cudas(*each); }) &&
                                !(may_be_shared && llvm::any_of(found, is_foreign)))
+      known.cuda_names.insert(word);
+    if (llvm::is_contained(group_functions, word) && known.words.contains("cooperative_groups"))
       known.cuda_names.insert(word);
     if (unit.getLangOpts().CUDA && (word == "__syncthreads" || word.starts_with("__nvvm_"))) // built into Clang
       known.cuda_names.insert(word);
@@ -81,6 +90,12 @@ public:
   bool VisitTypedefTypeLoc(clang::TypedefTypeLoc type) override { return note(type.getNameLoc(), type.getDecl()); }
   bool VisitTagTypeLoc(clang::TagTypeLoc type) override { return note(type.getNameLoc(), type.getDecl()); }
 
+  bool VisitUnresolvedLookupExpr(clang::UnresolvedLookupExpr *lookup) override {
+    if (const std::string name = lookup->getName().getAsString(); name == "min" || name == "max")
+      known_.use_overloads.insert(unit_.getMainFileName());
+    return true;
+  }
+
   bool TraverseTemplateArgumentLoc(const clang::TemplateArgumentLoc &argument) override {
     const clang::SourceManager &sources = context_.getSourceManager();
     for (clang::SourceLocation start = argument.getSourceRange().getBegin(); start.isValid();
@@ -115,35 +130,39 @@ public:
   }
 
 private:
+  /// The C library's functions count as CUDA's only where a kernel calls them.
+  bool means_cudas(const clang::NamedDecl &meant, bool from_library) const {
+    const llvm::StringRef name = meant.getName();
+    if (!known_.cuda_names.contains(name))
+      return from_library && on_device();
+    return from_library || (is_cudas(meant) && (is_global(meant) || llvm::is_contained(group_functions, name)));
+  }
+
   bool note(clang::SourceLocation where, const clang::NamedDecl *meant) {
     if (meant == nullptr || meant->getIdentifier() == nullptr || where.isInvalid())
       return true;
     const llvm::StringRef name = meant->getName();
-    const bool only_cudas = known_.cuda_names.contains(name) || !known_.words.contains(name);
-    const bool has_row = !mappings_of(name).empty();
-    const bool barred = name == "malloc" || name == "free" || name == "clock";
-    if (!only_cudas && !has_row && !barred)
-      return true;
-
-    // The C library's functions are CUDA's only where a kernel calls them.
-    const bool is_global = meant->getDeclContext()->getRedeclContext()->isTranslationUnit();
-    const bool from_library =
-        !is_own(*meant) && llvm::isa<clang::FunctionDecl>(meant) && (is_global || meant->isInStdNamespace());
-    const bool is_builtin = from_library && has_row && name.starts_with("__");
-    const bool is_theirs = only_cudas
-                               ? (is_cudas(*meant) && is_global) || is_builtin ||
-                                     (from_library && has_row && mappings_of(name).front().row->how == form::maths)
-                               : from_library && on_device();
     if (!known_.words.contains(name)) {
-      if (is_cudas(*meant) && is_global && !spelling_of(where, context_))
+      if (is_cudas(*meant) && is_global(*meant) && !spelling_of(where, context_) && !is_in_c_library(name))
         known_.obstacles[at(where)] = "this macro pastes together CUDA's name '" + name.str() + "'; write the name out";
       return true;
     }
+    if (!known_.cuda_names.contains(name) && mappings_of(name).empty() && !llvm::is_contained(host_only, name))
+      return true;
+
+    const bool from_library =
+        !is_own(*meant) && llvm::isa<clang::FunctionDecl>(meant) && (is_global(*meant) || meant->isInStdNamespace());
+    const bool is_theirs =
+        means_cudas(*meant, from_library && (is_global(*meant) || !known_.cuda_names.contains(name)));
+    if (is_theirs && (name == "min" || name == "max"))
+      known_.use_overloads.insert(unit_.getMainFileName());
     name_use &use = known_.names[at(where)];
     use.is_cudas |= is_theirs;
-    use.is_own |= !is_theirs && (only_cudas || !from_library);
+    use.is_own |= !is_theirs && (known_.cuda_names.contains(name) || !from_library);
     return true;
   }
+
+  bool is_in_c_library(llvm::StringRef name) const { return context_.Idents.get(name).getBuiltinID() != 0; }
 };
 
 } // namespace

@@ -129,6 +129,7 @@ std::vector<mapping> devices() {
       {"cudaDeviceAttr", name, "sheath::device_attribute"},
       {"cudaDriverGetVersion", name, "sheath::get_version"},
       {"cudaRuntimeGetVersion", name, "sheath::get_version"},
+      {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", call, "sheath::resident_groups($0, $2)", 4, 4},
       {"cudaComputeModeDefault", name, "0"},
       {"cudaComputeModeProhibited", name, "2"},
       {"cudaSetDeviceFlags", ignored},

@@ -9,11 +9,18 @@
 namespace sheath::rewrite::migrate {
 namespace {
 
-std::string preamble(const file_editor &file) {
+/// What nvcc declares before a file's first line. A file that needs no SYCL is spared the time that its headers take.
+std::string preamble(const file_editor &file, const std::string &ours, bool has_changed) {
   const facts &known = file.program.known;
-  std::string text = known.words.contains("__CUDACC__") ? "#define SHEATH_HAS_KERNELS 1\n" : "";
+  const bool uses_overloads = known.use_overloads.contains(file.path);
+  std::string text = has_changed || uses_overloads ? ours + "\n" : "";
+  if (text.empty())
+    for (const std::string header : {"assert.h", "limits.h", "math.h", "stdio.h", "stdlib.h", "string.h", "time.h"})
+      text += "#include <" + header + ">\n";
+  if (known.words.contains("__CUDACC__"))
+    text += "#define SHEATH_HAS_KERNELS 1\n";
   for (const llvm::StringRef name : {"min", "max"})
-    if (known.words.contains(name))
+    if (uses_overloads && known.words.contains(name))
       text += mappings_of(name).front().row->text + "\n";
   return text;
 }
@@ -33,8 +40,9 @@ std::vector<edit> translate_includes(const file_editor &file, const tree &progra
   const std::string ours = header_include(program, file.path);
   std::vector<edit> edits;
   if (is_cuda_source || has_changed)
-    edits.push_back(
-        {place_for_include(file.path, file.text), {ours + "\n" + (is_cuda_source ? preamble(file) : "")}, reason});
+    edits.push_back({place_for_include(file.path, file.text),
+                     {is_cuda_source ? preamble(file, ours, has_changed) : ours + "\n"},
+                     reason});
   for (const include_line &line : file.tokens.includes())
     if (is_cuda_header(line, program))
       edits.push_back(

@@ -40,6 +40,8 @@ constexpr family features[] = {
     {"cudaLaunchHostFunc cudaStreamAddCallback", "host callbacks", "wait for the stream, then call the function"},
     {"clock", "the device's clock", "measure the time on the host"},
     {"__activemask", "the set of lanes that happen to run together", "compute the mask with __ballot_sync"},
+    {"__shfl __ballot __any __all", "a mask of the lanes that take part", "use the _sync form"},
+    {"coalesced_threads", "the set of lanes that happen to run together", "use a tile"},
     {"malloc free", "allocation in a kernel", "allocate on the host, and pass the memory"},
 };
 

@@ -41,9 +41,13 @@ std::vector<report::finding> library_uses(const tree &program) {
   return uses;
 }
 
-/// Plain C++ may call the runtime API, and then needs its headers.
-frontend::source with_cuda_headers(frontend::source input) {
-  input.flags.insert(input.flags.begin(), {"-isystem", frontend::cuda_path("include")});
+/// Migrated code is that of one architecture, with one default stream. Plain C++ may call the runtime API too.
+frontend::source for_migration(frontend::source input) {
+  llvm::erase_if(input.flags, [](llvm::StringRef flag) {
+    return flag.starts_with("--offload-arch=") || flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+  });
+  if (!is_cuda(input))
+    input.flags.insert(input.flags.begin(), {"-isystem", frontend::cuda_path("include")});
   return input;
 }
 
@@ -64,7 +68,7 @@ llvm::Expected<facts> gather(const tree &program) {
     for (const frontend::side side : {frontend::side::host, frontend::side::device}) {
       if (side == frontend::side::device && !(is_cuda(input) && known.words.contains("__CUDA_ARCH__")))
         continue;
-      auto unit = frontend::parse(is_cuda(input) ? input : with_cuda_headers(input), texts, side);
+      auto unit = frontend::parse(for_migration(input), texts, side);
       if (!unit) {
         llvm::append_range(errors, report::findings_of(unit.takeError()));
         break;

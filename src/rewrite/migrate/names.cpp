@@ -149,8 +149,8 @@ private:
     const token_range whole{file_.start_of_name(index), *close};
     const form how = found->row->how;
     if (how == form::ignored)
-      return file_.replace(whole, {tokens_.is_statement(whole.first, whole.last) ? "(void)0" : "sheath::success"},
-                           "this hint has no counterpart in SYCL, and changes no result");
+      return file_.replace_call(whole, {tokens_.is_statement(whole.first, whole.last) ? "(void)0" : "sheath::success"},
+                                "this hint has no counterpart in SYCL, and changes no result");
     std::optional<pieces> text = fill_in(file_, found->row->text, arguments);
     if (!text)
       return;
@@ -160,7 +160,7 @@ private:
       text->insert(text->begin(), "SHEATH_TRY(");
       text->emplace_back(")");
     }
-    file_.replace(whole, std::move(*text), found->reason);
+    file_.replace_call(whole, std::move(*text), found->reason);
   }
 
   file_editor &file_;

@@ -17,7 +17,12 @@ void put_first(file_editor &file, std::size_t open, const std::vector<std::strin
   if (tokens.matches(open + 1, "void )"))
     file.replace({open + 1, open + 1}, {list}, reason);
   else
-    file.replace({open, open}, {"(" + list + (tokens[open + 1] == ")" ? "" : same_line ? ", " : ",")}, reason);
+    file.replace({open, open},
+                 {tokens[open].text.str() + list +
+                  (tokens.closing(open) == open + 1 ? ""
+                   : same_line                      ? ", "
+                                                    : ",")},
+                 reason);
 }
 
 void capture(file_editor &file, std::size_t close, const function &lambda) {

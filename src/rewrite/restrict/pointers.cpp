@@ -183,7 +183,7 @@ private:
       return; // a template's own spelling comes before its instances'
     found.name = declared.getNameAsString();
     found.where = frontend::location_of(declared.getLocation(), context_.getSourceManager());
-    if (pointee.isNull() || pointee->isUndeducedType())
+    if (pointee.isNull() || pointee->isUndeducedType() || (is_deduced && pointee->isDependentType()))
       return;
     found.pointee = pointee.getAsString(context_.getPrintingPolicy());
     if (pointee->isDependentType() || pointee->isIncompleteType() || pointee->isFunctionType())

@@ -31,8 +31,9 @@ public:
   bool VisitDeclaratorDecl(clang::DeclaratorDecl *declared) override {
     const auto *field = llvm::dyn_cast<clang::FieldDecl>(declared);
     const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared);
-    const auto *made =
-        variable == nullptr ? nullptr : llvm::dyn_cast_if_present<clang::CXXConstructExpr>(variable->getInit());
+    const auto *made = variable == nullptr || !variable->hasInit()
+                           ? nullptr
+                           : llvm::dyn_cast<clang::CXXConstructExpr>(variable->getInit()->IgnoreImplicit());
     const bool is_bare = field != nullptr ? !field->hasInClassInitializer() && is_left_to_default(*field)
                                           : made != nullptr && made->getSourceRange() == variable->getLocation();
     const std::optional<span> name = span_of(declared->getLocation(), context_);

@@ -1,5 +1,6 @@
 #include "rewrite/restrict/restrict.hpp"
 
+#include "rewrite/restrict/dpct.hpp"
 #include "rewrite/restrict/steps.hpp"
 
 namespace sheath::rewrite::restricting {
@@ -59,7 +60,8 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
 } // namespace
 
 std::vector<pass> passes(const options &chosen) {
-  return {refuse_other_languages, [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
+  return {refuse_other_languages, remove_dpct,
+          [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
 }
 
 } // namespace sheath::rewrite::restricting
