@@ -26,6 +26,7 @@ struct witness_object {
   /// Without a length, any offset from zero up is inside the object.
   std::optional<std::uint64_t> bytes{};
   std::map<std::int64_t, std::uint8_t> contents{}; ///< by offset; every other byte is zero
+  std::map<std::int64_t, unsigned> pointers{};     ///< by offset, the objects to whose starts it holds pointers
 };
 
 struct witness_argument {
@@ -60,6 +61,7 @@ struct fault {
   std::vector<event> events{}; ///< two for a race or a divergence, one for an overrun
   /// The memory concerned: an `Argument`, a `GlobalVariable` or an `AllocaInst`. Null for a divergence.
   const llvm::Value *base = nullptr;
+  std::optional<unsigned> object{};      ///< in place of `base`, for an object that only `pointers` lead to
   std::int64_t offset = 0;               ///< of the first byte at fault, from the start of the object
   std::optional<std::uint64_t> length{}; ///< of the object, in bytes
   bool is_same_value = false;            ///< both events of a race store the same bytes

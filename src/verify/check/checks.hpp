@@ -9,6 +9,7 @@ namespace sheath::verify {
 struct uniform_barriers {
   bool of_groups = false;
   bool of_sub_groups = false;
+  bool of_grid = false;
 };
 
 struct divergence_conclusion : conclusion {

@@ -23,10 +23,11 @@ term is_expected(const meeting &place, const world &launch, const pairing &pair)
 divergence_conclusion check_divergence(const subject &on, const trace &run) {
   world &launch = on.launch;
   divergence_conclusion result;
-  result.uniform = {true, true};
-  pairing pair(launch, pairing::relation::same_iteration);
+  result.uniform = {true, true, true};
+  pairing in_group(launch, pairing::relation::same_iteration), in_grid(launch, pairing::relation::across_grid);
   std::size_t doubts = 0;
   for (const meeting &place : run.meetings) {
+    pairing &pair = place.spans_grid ? in_grid : in_group;
     const term their_guard = pair.theirs(place.guard);
     if (their_guard == place.guard)
       continue;
@@ -37,7 +38,7 @@ divergence_conclusion check_divergence(const subject &on, const trace &run) {
     const term question = pair.mine(core && context) && pair.theirs(context);
     if (launch.oracle.refutes(question))
       continue;
-    result.uniform.of_sub_groups = false;
+    result.uniform.of_sub_groups = result.uniform.of_grid = false;
     result.uniform.of_groups &= place.mask.exists();
     if (result.is == verdict::violated || ++doubts > most_doubts)
       continue;
@@ -46,13 +47,15 @@ divergence_conclusion check_divergence(const subject &on, const trace &run) {
       result.add(finding_for(on, *found));
       continue;
     }
-    result.add(
-        {.rule = rule_for(property::divergence),
-         .level = report::severity::undecided,
-         .message =
-             std::string("cannot tell whether all of a ") + (place.mask.exists() ? "sub-group" : "group") +
-             " reach this barrier together; they would if this were the same for each: " + to_string(place.guard),
-         .where = place_of(place.at, on.kernel)});
+    result.add({.rule = rule_for(property::divergence),
+                .level = report::severity::undecided,
+                .message = std::string("cannot tell whether all of a ") +
+                           (place.mask.exists() ? "sub-group"
+                            : place.spans_grid  ? "grid"
+                                                : "group") +
+                           " reach this barrier together; they would if this were the same for each: " +
+                           to_string(place.guard),
+                .where = place_of(place.at, on.kernel)});
   }
   return result;
 }

@@ -25,6 +25,7 @@ public:
       add_item(*doubt.other);
     for (const llvm::Argument &formal : on_.kernel.function->args())
       result_.arguments.push_back(argument_for(formal));
+    add_pointer_fields();
     for (const term atom : subterms(doubt.question))
       add_content(atom);
     for (const term atom : launch_.narrowed_contents)
@@ -82,10 +83,21 @@ private:
     return {bits & llvm::maskTrailingOnes<std::uint64_t>(bits_of(formal.getType()))};
   }
 
+  void add_pointer_fields() {
+    std::map<unsigned, std::pair<const region *, std::uint64_t>> fields; // in an order that addresses do not decide
+    for (const auto &[field, target] : launch_.pointer_fields)
+      fields[target->base->id] = field;
+    for (const auto &[id, field] : fields) {
+      const unsigned target = object_for(*launch_.pointer_fields.at(field));
+      const unsigned holder = object_for(*field.first);
+      result_.objects[holder].pointers[static_cast<std::int64_t>(field.second)] = target;
+    }
+  }
+
   void add_content(term atom) {
     const auto known =
         atom->kind == op::apply ? launch_.contents.find(static_cast<unsigned>(atom->value)) : launch_.contents.end();
-    if (known == launch_.contents.end() || known->second.of->origin == nullptr)
+    if (known == launch_.contents.end() || known->second.of->space == memory::anywhere)
       return;
     const content &place = known->second;
     const std::uint64_t bits = bits_for(atom);

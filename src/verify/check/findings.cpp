@@ -35,6 +35,10 @@ const region *region_of(const subject &on, const llvm::Value *base) {
   return nullptr;
 }
 
+const region *region_of(const subject &on, const witness_object &object) {
+  return &*llvm::find_if(on.launch.regions, [&](const region &each) { return each.name == object.name; });
+}
+
 std::string scalar_text(const llvm::Argument &formal, const ir::parameter &source, std::uint64_t bits) {
   const llvm::APInt word(bits_of(formal.getType()), bits, false, true);
   if (!formal.getType()->isFloatingPointTy())
@@ -63,7 +67,7 @@ std::string launch_text(const subject &on, const witness &input) {
 std::string memory_text(const subject &on, const witness &input) {
   std::vector<std::string> parts;
   for (const witness_object &object : input.objects) {
-    const auto source = llvm::find_if(on.launch.regions, [&](const region &each) { return each.name == object.name; });
+    const region *source = region_of(on, object);
     const bool is_scalar = source->element_size <= 8 && !source->holds_argument;
     const unsigned size = is_scalar ? source->element_size : 4;
     std::map<std::int64_t, std::uint64_t> elements;
@@ -94,7 +98,7 @@ report::finding finding_for(const subject &on, const evidence &found) {
   const fault &seen = found.seen;
   const auto who = [&](const event &each) { return item_text(each.item, found.input.shape); };
   const auto verb = [](const event &each) { return each.writes ? " writes " : " reads "; };
-  const region *target = region_of(on, seen.base);
+  const region *target = seen.object ? region_of(on, found.input.objects[*seen.object]) : region_of(on, seen.base);
   const std::string element = target != nullptr ? element_text(*target, on.launch.terms.constant(seen.offset))
                                                 : "memory through a null pointer";
   const bool is_swapped = seen.events.front().instruction == nullptr;

@@ -25,7 +25,7 @@ term premise_of(world &launch, const trace &run, const moment &when, llvm::Array
 }
 
 pairing::pairing(world &launch, relation how) : kind(how), other(launch.second), last_id_(launch.second.self->id) {
-  if (kind != relation::other_group) {
+  if (kind == relation::same_group || kind == relation::same_iteration) {
     other.group = launch.first.group;
     identity stranger = launch.second;
     stranger.group = launch.first.group;
@@ -37,7 +37,7 @@ pairing::pairing(world &launch, relation how) : kind(how), other(launch.second),
   for (unsigned axis = 0; axis < 3; ++axis)
     differences.push_back(kind == relation::other_group ? !equal(launch.first.group[axis], other.group[axis])
                                                         : !equal(launch.first.local[axis], other.local[axis]));
-  is_pair = disjoin(launch.terms, differences);
+  is_pair = kind == relation::across_grid ? launch.terms.truth(true) : disjoin(launch.terms, differences);
   shares_sub_group = kind == relation::other_group
                          ? launch.terms.truth(false)
                          : equal(quotient(launch.linear_id(launch.first), abi::sub_group_size),
@@ -48,7 +48,7 @@ term pairing::theirs(term value) {
   const std::size_t old = seen_.size();
   seen_.add(value);
   for (const term part : llvm::drop_begin(seen_, old)) {
-    if (kind == relation::same_iteration || part->kind != op::symbol || part->varies == variation::none ||
+    if (kind >= relation::same_iteration || part->kind != op::symbol || part->varies == variation::none ||
         part->id <= last_id_)
       continue;
     declaration copy = part->store->declaration_of(part);

@@ -31,6 +31,7 @@ public:
     other_group,
     same_group,
     same_iteration, ///< in the same group, and in the same iteration of each loop
+    across_grid,    ///< in any group, and in the same iteration of each loop
   };
 
   pairing(world &launch, relation kind);

@@ -34,7 +34,8 @@ std::vector<permission> permissions_of(const trace &run) {
     const int kind = static_cast<int>(each.kind) * 8 + static_cast<int>(each.scope);
     if (seen.insert({each.target, each.guard, each.offset, each.bytes, each.phase[0], each.phase[1], each.phase[2],
                      each.stored, kind, place})
-            .second)
+            .second ||
+        !run.copies.empty())
       found.push_back({&each, index, {each.offset->range.low, (each.offset + each.bytes)->range.high - 1}});
   }
   return found;

@@ -59,7 +59,43 @@ term across_iterations(const trace &run, const uneven_loop &loop, std::size_t in
                  implies(distance >= 1, may_meet) && (other < loop.end_access ? terms.truth(true) : distance >= 0));
 }
 
+/// The condition that an access comes at or after a position. Both work-items run the same iterations.
+term has_passed(const trace &run, std::size_t index, view of_access, const position &point, view of_point) {
+  const access &made = run.accesses[index];
+  term is_later = made.guard->store->truth(index >= point.accesses);
+  const auto shared = llvm::make_range(made.counters.begin(), std::ranges::mismatch(made.counters, point.counters).in1);
+  for (const term counter : llvm::reverse(shared))
+    is_later = of_point(counter) < of_access(counter) || (equal(of_point(counter), of_access(counter)) && is_later);
+  return is_later;
+}
+
+/// The condition that access `other` does not wait for the copy that access `copying` is part of.
+term before_completion(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other) {
+  const std::optional<position> &wait = run.copies[*run.accesses[copying].copy].completion;
+  return wait ? !has_passed(run, other, of_other, *wait, of_copy) : run.accesses[other].guard->store->truth(true);
+}
+
+term while_copying(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other,
+                   term same_phase) {
+  const term is_after_start = has_passed(run, other, of_other, {run.accesses[copying].counters, copying}, of_copy);
+  return before_completion(run, copying, of_copy, other, of_other) && (same_phase || is_after_start);
+}
+
 } // namespace
+
+term during_copy(const trace &run, pairing &pair, std::size_t a, std::size_t b, term same_phase) {
+  const auto mine = [](term value) { return value; };
+  const auto theirs = [&](term value) { return pair.theirs(value); };
+  const access &first = run.accesses[a], &second = run.accesses[b];
+  if (!second.copy)
+    return while_copying(run, a, mine, b, theirs, same_phase);
+  if (!first.copy)
+    return while_copying(run, b, theirs, a, mine, same_phase);
+  term is_one_copy = same_phase->store->truth(first.copy == second.copy);
+  for (const term counter : first.counters)
+    is_one_copy = is_one_copy && equal(counter, theirs(counter));
+  return !is_one_copy && before_completion(run, a, mine, b, theirs) && before_completion(run, b, theirs, a, mine);
+}
 
 term in_same_phase(const trace &run, pairing &pair, std::size_t a, std::size_t b, clock kind) {
   term same = equal(run.accesses[a].phase[kind], pair.theirs(run.accesses[b].phase[kind]));

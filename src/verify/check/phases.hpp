@@ -9,4 +9,7 @@ namespace sheath::verify {
 /// Both are indices into the trace, and its barriers must be uniform.
 term in_same_phase(const trace &run, pairing &pair, std::size_t a, std::size_t b, clock kind);
 
+/// As `same_phase`, which is what barriers alone say, where one or both accesses belong to asynchronous copies.
+term during_copy(const trace &run, pairing &pair, std::size_t a, std::size_t b, term same_phase);
+
 } // namespace sheath::verify

@@ -19,7 +19,10 @@ class race_checker {
 public:
   race_checker(const subject &on, const trace &run, uniform_barriers uniform)
       : on_(on), launch_(on.launch), run_(run), uniform_(uniform), neighbour_(launch_, relation::same_group),
-        stranger_(launch_, relation::other_group), needed_(permissions_of(run)) {}
+        stranger_(launch_, relation::other_group), anyone_(launch_, relation::same_group),
+        needed_(permissions_of(run)) {
+    anyone_.is_pair = launch_.terms.truth(true);
+  }
 
   race_conclusion check() {
     for (permission &write : needed_) {
@@ -58,6 +61,8 @@ private:
   }
 
   term is_unordered(const permission &a, const permission &b, pairing &pair) {
+    if (&pair == &stranger_ && uniform_.of_grid)
+      return in_same_phase(run_, pair, a.index, b.index, grid_clock);
     if (&pair == &stranger_ || !uniform_.of_groups)
       return launch_.terms.truth(true);
     const memory space =
@@ -68,6 +73,8 @@ private:
     if (space != memory::local)
       ways.push_back(in_same_phase(run_, pair, a.index, b.index, global_clock));
     const term same = disjoin(launch_.terms, ways);
+    if (&pair == &anyone_)
+      return during_copy(run_, pair, a.index, b.index, same);
     if (!uniform_.of_sub_groups || same->is_false())
       return same;
     return same && implies(pair.shares_sub_group, in_same_phase(run_, pair, a.index, b.index, sub_group_clock));
@@ -76,7 +83,7 @@ private:
   void check(permission &a, permission &b) {
     ++pairs_;
     const bool is_local = a.source->target->space == memory::local || b.source->target->space == memory::local;
-    for (pairing *pair : {&neighbour_, &stranger_}) {
+    for (pairing *pair : {a.source->copy || b.source->copy ? &anyone_ : &neighbour_, &stranger_}) {
       if (pair->is_pair->is_false() || (pair == &stranger_ && is_local))
         continue;
       term clash = escapes_scope(*a.source, *b.source, *pair);
@@ -143,6 +150,7 @@ private:
   const trace &run_;
   uniform_barriers uniform_;
   pairing neighbour_, stranger_;
+  pairing anyone_; ///< in the group, the work-item itself included: a copy races with that too
   std::vector<permission> needed_;
   race_conclusion result_;
   llvm::DenseSet<const region *> raced_;

@@ -18,7 +18,7 @@ std::optional<value> machine::touch(const access &made, const value &pointer, st
                       static_cast<std::int64_t>(pointer.bits + offset - start_of(pointer.object))};
   if (!whole->contains(place.offset, type.bytes())) {
     if (witness_.breaks == property::bounds)
-      note({property::bounds, {{self.item, made.instruction, made.writes}}, whole->base, place.offset, whole->bytes});
+      note(memory_.located({property::bounds, {{self.item, made.instruction, made.writes}}}, place));
     if (whole->bytes) // or the pointer may have been into the middle of something
       return value{.is_unknown = true};
   }

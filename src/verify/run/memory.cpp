@@ -9,16 +9,20 @@ object_id memory::add(object made) {
   return objects_.size();
 }
 
+void memory::set_initial(object_id id, std::uint64_t offset, unsigned bytes, value content) {
+  for (unsigned index = 0; index < bytes && id != 0; ++index)
+    if (const value byte{(content.bits >> (8 * index)) & 0xff, 0, content.is_unknown};
+        byte.bits != 0 || byte.is_unknown)
+      objects_[id - 1].initialiser[static_cast<std::int64_t>(offset + index)] = byte;
+}
+
 void memory::read_initialiser(object_id id, const llvm::Constant &initialiser) {
   if (id == 0 || initialiser.isNullValue() || llvm::isa<llvm::UndefValue>(initialiser))
     return;
   llvm::SmallVector<value> values;
   append_constant(initialiser, layout_, [&](const llvm::Value &variable) { return object_of(variable); }, values);
   for (const auto [place, content] : llvm::zip_equal(lanes_of(initialiser.getType(), layout_), values))
-    for (unsigned index = 0; index < place.type.bytes(); ++index)
-      if (const value byte{(content.bits >> (8 * index)) & 0xff, 0, content.is_unknown};
-          byte.bits != 0 || byte.is_unknown)
-        objects_[id - 1].initialiser[static_cast<std::int64_t>(place.offset + index)] = byte;
+    set_initial(id, place.offset, place.type.bytes(), content);
 }
 
 object_id memory::object_of(const llvm::Value &variable) {
@@ -50,16 +54,34 @@ object_id memory::object_of(const llvm::Value &variable) {
 object_id memory::object_of(const llvm::Argument &argument, const ir::parameter &parameter) {
   const std::optional<unsigned> index = given_.arguments[argument.getArgNo()].object;
   const witness_object *given = index ? &given_.objects[*index] : nullptr;
-  if (parameter.kind == abi::argument_kind::value)
-    return add({&argument, sharing::item, parameter.size, given});
-  if (given == nullptr)
-    return 0;
-  if (given->variable != nullptr)
-    return object_of(*given->variable);
-  if (const object_id known = ids_.lookup(given))
+  if (parameter.kind != abi::argument_kind::value) {
+    const bool is_local = parameter.kind == abi::argument_kind::local;
+    return given == nullptr ? 0 : object_of(*given, &argument, is_local ? sharing::group : sharing::launch);
+  }
+  const object_id id = add({&argument, sharing::item, parameter.size, given});
+  if (given != nullptr)
+    for (const auto &[offset, target] : given->pointers)
+      set_initial(id, offset, sizeof(std::uint64_t),
+                  pointer_to(object_of(given_.objects[target], nullptr, sharing::launch)));
+  return id;
+}
+
+object_id memory::object_of(const witness_object &given, const llvm::Value *base, sharing shared_by) {
+  if (given.variable != nullptr)
+    return object_of(*given.variable);
+  if (const object_id known = ids_.lookup(&given))
     return known;
-  const bool is_local = parameter.kind == abi::argument_kind::local;
-  return ids_[given] = add({&argument, is_local ? sharing::group : sharing::launch, given->bytes, given});
+  return ids_[&given] = add({base, shared_by, given.bytes, &given});
+}
+
+fault memory::located(fault found, address place) const {
+  const object &whole = *find(place.object);
+  found.base = whole.base;
+  if (whole.base == nullptr)
+    found.object = whole.given - given_.objects.data();
+  found.offset = place.offset;
+  found.length = whole.bytes;
+  return found;
 }
 
 memory::page &memory::page_at(address place) {

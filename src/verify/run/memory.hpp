@@ -47,6 +47,9 @@ public:
   /// A number that the race detector keeps for the aligned word at `place`. It starts as zero.
   std::uint32_t &history_of(address place) { return page_at(place).history[(place.offset & (page_size - 1)) / 4]; }
 
+  /// Says in a fault which memory is meant.
+  fault located(fault found, address place) const;
+
   bool is_full() const { return pages_.size() > most_pages; }
 
 private:
@@ -60,6 +63,8 @@ private:
   };
 
   object_id add(object made);
+  void set_initial(object_id id, std::uint64_t offset, unsigned bytes, value content);
+  object_id object_of(const witness_object &given, const llvm::Value *base, sharing shared_by);
   void read_initialiser(object_id id, const llvm::Constant &initialiser);
   page &page_at(address place);
 

@@ -61,15 +61,14 @@ bool race_detector::are_atomic_together(const record &a, const record &b) const 
 
 fault race_detector::race_between(const record &earlier, const record &later, address word) const {
   const unsigned common = earlier.bytes & later.bytes;
-  const object &whole = *memory_.find(word.object);
-  return {.breaks = property::race,
-          .events = {{agents[earlier.by].item, earlier.instruction, earlier.writes},
-                     {agents[later.by].item, later.instruction, later.writes}},
-          .base = whole.base,
-          .offset = word.offset + std::countr_zero(common),
-          .length = whole.bytes,
-          .is_same_value = earlier.has_one_value && later.has_one_value &&
-                           ((earlier.stored ^ later.stored) & bits_of_bytes(common)) == 0};
+  word.offset += std::countr_zero(common);
+  const fault race{.breaks = property::race,
+                   .events = {{agents[earlier.by].item, earlier.instruction, earlier.writes},
+                              {agents[later.by].item, later.instruction, later.writes}},
+
+                   .is_same_value = earlier.has_one_value && later.has_one_value &&
+                                    ((earlier.stored ^ later.stored) & bits_of_bytes(common)) == 0};
+  return memory_.located(race, word);
 }
 
 /// A word keeps, for each instruction and group, the latest accesses of two agents: enough that one is another's.

@@ -72,7 +72,10 @@ term explorer::run_builtin(const llvm::CallBase &call) {
     pass_barrier(call, which == barrier);
     return {};
   case grid_barrier:
-    give_up(&call, "a barrier across the grid");
+    if (probes_ == 0)
+      result_.meetings.push_back({now(call), term(), true});
+    for (const clock kind : {local_clock, global_clock, grid_clock})
+      phase_[kind] = phase_[kind] + 1;
     return {};
   case precondition:
   case assumption:
@@ -108,6 +111,10 @@ void explorer::run_call(const llvm::CallBase &call) {
     if (const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(bulk))
       touch(call, *copy->getRawSource(), bytes, use::read);
     touch(call, *bulk->getRawDest(), bytes, use::write);
+  } else if (callee->getName() == ir::async_copy_name) {
+    value = {start_copy(call)};
+  } else if (callee->getName() == ir::async_wait_name) {
+    await_copies(call);
   } else if (is_pure(call, *callee)) {
     if (matters)
       value = by_element(call, llvm::SmallVector<const llvm::Value *, 3>(call.args()));

@@ -91,6 +91,11 @@ private:
   void annotate(const llvm::CallBase &call, bool is_precondition);
   term in_other_item(term value, unsigned bits);
 
+  // copies.cpp
+  term start_copy(const llvm::CallBase &call);
+  void await_copies(const llvm::CallBase &call);
+  bool differs_within_group(term value);
+
   const ir::kernel &kernel_;
   world &launch_;
   term_store &terms_;
@@ -107,6 +112,8 @@ private:
   llvm::MapVector<const llvm::BasicBlock *, std::vector<edge>> pending_;
   llvm::DenseSet<const region *> taken_as_constant_;
   llvm::DenseSet<term> carried_pointers_;
+  llvm::DenseMap<term, term_list> event_counters_; ///< of the loops in which each event was made
+  wide events_made_ = 0;
   unsigned probes_ = 0; ///< how many of the loops around are only being probed, so that nothing is recorded
   unsigned copies_ = 1; ///< how often unrolling repeats the current block
   std::size_t steps_ = 0;

@@ -169,12 +169,14 @@ void explorer::unroll(const llvm::Loop &loop, edge entry, unsigned count) {
 void explorer::add_loop_meetings(const moment &start, std::size_t first_meeting, term again) {
   std::vector<meeting> inner;
   for (const meeting &each : llvm::drop_begin(result_.meetings, first_meeting))
-    if (llvm::none_of(inner, [&](const meeting &other) { return other.mask == each.mask; }))
+    if (llvm::none_of(inner, [&](const meeting &other) {
+          return other.mask == each.mask && other.spans_grid == each.spans_grid;
+        }))
       inner.push_back(each);
   for (meeting &each : inner) {
-    result_.meetings.push_back({{each.at, start.guard, start.facts, start.counters}, each.mask});
+    result_.meetings.push_back({{each.at, start.guard, start.facts, start.counters}, each.mask, each.spans_grid});
     if (again.exists())
-      result_.meetings.push_back({{each.at, again, at_.facts.size(), at_.counters}, each.mask});
+      result_.meetings.push_back({{each.at, again, at_.facts.size(), at_.counters}, each.mask, each.spans_grid});
   }
 }
 

@@ -16,7 +16,7 @@ struct fact {
 
 /// A work-item counts the barriers that it has passed, of each of these kinds. Where all of a group pass the same
 /// barriers, two accesses are in the same phase exactly if their counts are equal.
-enum clock : unsigned { local_clock, global_clock, sub_group_clock, clock_count };
+enum clock : unsigned { local_clock, global_clock, sub_group_clock, grid_clock, clock_count };
 using clocks = std::array<term, clock_count>;
 
 /// One place in the run. A loop that is not unrolled appears once, with a counter for its iteration.
@@ -38,6 +38,8 @@ struct access : moment {
   clocks phase{};
   term stored{}; ///< null unless the value was asked for and is a scalar
 
+  std::optional<std::size_t> copy{}; ///< which of the trace's copies makes it, in place of the work-item
+
   bool writes() const { return kind == use::write || kind == use::atomic_write; }
   bool is_atomic() const { return kind == use::atomic_read || kind == use::atomic_write; }
 };
@@ -46,6 +48,19 @@ struct access : moment {
 /// of a loop that has one.
 struct meeting : moment {
   term mask{};
+  bool spans_grid = false; ///< every group must come
+};
+
+/// A point in a work-item's run: in an iteration of some loops, and after so many of the trace's accesses.
+struct position {
+  term_list counters{};
+  std::size_t accesses = 0;
+};
+
+/// An asynchronous copy, which a whole group starts together.
+struct async_copy : moment {
+  term event{};
+  std::optional<position> completion{}; ///< of a wait for it that is sure to follow
 };
 
 /// A loop whose iterations pass different numbers of barriers.
@@ -79,6 +94,7 @@ struct trace {
   std::vector<access> accesses{};
   std::vector<meeting> meetings{};
   std::vector<uneven_loop> uneven_loops{};
+  std::vector<async_copy> copies{};
   std::vector<annotation> annotations{};
   term_list counters{};
   /// If there is one, the trace is incomplete and proves nothing.
