@@ -238,6 +238,9 @@ const term *term_pool::convert(const term *number, number_type type) {
   if (number->kind == op::convert && !type.is_float &&
       (fits(number->operands[0]->type, number->type) || type.bits <= number->type.bits))
     return convert(number->operands[0], type);
+  // A size is then one term, whether it was computed in `size_t` or by the model.
+  if (type == byte_count_type && number->type.bits == 64 && (number->kind == op::add || number->kind == op::multiply))
+    return apply(number->kind, convert(number->operands[0], type), convert(number->operands[1], type));
   return intern(op::convert, type, 0, {number});
 }
 

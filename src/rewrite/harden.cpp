@@ -7,10 +7,9 @@
 namespace sheath::rewrite {
 namespace {
 
-llvm::Expected<std::vector<pass>> passes_for(const harden_options &chosen) {
-  if (chosen.memory == memory_model::zero_copy || chosen.memory == memory_model::unified)
-    return report::refusal("usage", "this memory model is not available; use --memory auto or traditional");
-  std::vector<pass> all = migrate::passes();
+std::vector<pass> passes_for(const harden_options &chosen) {
+  std::vector<pass> all = change_memory(chosen.memory);
+  llvm::append_range(all, migrate::passes());
   llvm::append_range(all, restricting::passes(chosen.restrictions));
   return all;
 }
@@ -64,13 +63,10 @@ output_files evidence_of(const report::result &proofs) {
 
 llvm::Expected<report::result> harden(std::vector<frontend::source> sources, const std::string &directory,
                                       const harden_options &chosen) {
-  llvm::Expected<std::vector<pass>> passes = passes_for(chosen);
-  if (!passes)
-    return passes.takeError();
   llvm::Expected<tree> program = read_tree(std::move(sources));
   if (!program)
     return program.takeError();
-  llvm::Expected<std::vector<report::finding>> notes = run_passes(*program, *passes);
+  llvm::Expected<std::vector<report::finding>> notes = run_passes(*program, passes_for(chosen));
   if (!notes)
     return notes.takeError();
   llvm::Expected<verify::results> proofs = prove(*program);

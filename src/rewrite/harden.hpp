@@ -2,11 +2,10 @@
 #pragma once
 
 #include "report/render.hpp"
+#include "rewrite/memory/memory.hpp"
 #include "rewrite/restrict/restrict.hpp"
 
 namespace sheath::rewrite {
-
-enum class memory_model { automatic, traditional, zero_copy, unified };
 
 struct harden_options {
   memory_model memory = memory_model::automatic;

@@ -1,0 +1,91 @@
+#include "rewrite/memory/memory.hpp"
+
+#include "frontend/diagnostics.hpp"
+#include "rewrite/memory/automatic.hpp"
+#include "rewrite/memory/pairs.hpp"
+#include "rewrite/syntax.hpp"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+
+namespace sheath::rewrite {
+namespace {
+
+using namespace memory;
+
+/// Lists the copies that the model has no step for, or none that can be edited.
+class other_copies : public clang::DynamicRecursiveASTVisitor {
+public:
+  other_copies(const survey &program, const llvm::DenseSet<const step *> &listed, editor &edits) : edits_(edits) {
+    ShouldVisitTemplateInstantiations = true;
+    for (const step *each : program.steps)
+      if (each->kind == action::copy)
+        reached_[host::location_of(*each)] |= listed.contains(each);
+    for (const auto &unit : program.units()) {
+      context_ = &unit->getASTContext();
+      for (clang::Decl *each : context_->getTranslationUnitDecl()->noload_decls())
+        if (is_users(each->getLocation(), *context_))
+          TraverseDecl(each);
+    }
+  }
+
+  bool VisitCallExpr(clang::CallExpr *call) override {
+    if (call->getDirectCallee() == nullptr || !call->getDirectCallee()->getNameAsString().starts_with("cudaMemcpy"))
+      return true;
+    report::location where = frontend::location_of(call->getBeginLoc(), context_->getSourceManager());
+    const auto known = reached_.find(where);
+    if (known == reached_.end() || !known->second)
+      edits_.note(
+          "kept-copy", std::move(where),
+          known == reached_.end()
+              ? "this copy stays: it never runs, or runs only where the model of the host program does not follow"
+              : "this copy stays: it is in a macro's definition, or in a function that is not always followed");
+    return true;
+  }
+
+private:
+  editor &edits_;
+  const clang::ASTContext *context_ = nullptr;
+  std::map<report::location, bool> reached_; ///< whether each is listed already
+};
+
+llvm::Expected<changes> reorder(const tree &program) {
+  auto known = survey_of(program, false);
+  if (!known)
+    return known.takeError();
+  if (*known == nullptr)
+    return changes{};
+  editor edits(**known, false);
+  make_host_objects_first(**known, edits);
+  return std::move(edits).finish();
+}
+
+llvm::Expected<changes> change(const tree &program, memory_model wanted) {
+  auto known = survey_of(program, true);
+  if (!known)
+    return known.takeError();
+  if (*known == nullptr)
+    return changes{};
+  const bool unified = wanted == memory_model::unified;
+  editor edits(**known, unified);
+  const auto listed =
+      wanted == memory_model::automatic ? choose_for_each_buffer(**known, edits) : merge_pairs(**known, unified, edits);
+  const other_copies rest(**known, listed, edits);
+  return std::move(edits).finish();
+}
+
+} // namespace
+
+std::vector<pass> change_memory(memory_model wanted) {
+  if (wanted == memory_model::traditional)
+    return {};
+  const pass main_pass = [wanted](const tree &program) { return change(program, wanted); };
+  return wanted == memory_model::automatic ? std::vector{main_pass} : std::vector<pass>{reorder, main_pass};
+}
+
+std::vector<pass> change_memory_checked(memory_model wanted) {
+  std::vector<pass> passes = change_memory(wanted);
+  passes.emplace_back(check_compiles);
+  return passes;
+}
+
+} // namespace sheath::rewrite
