@@ -4,6 +4,9 @@ set(SHEATH_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where compiled objects 
 
 find_program(SHEATH_CCACHE ccache)
 if(SHEATH_CCACHE)
+  # One of Clang's headers mentions #embed, and ccache stores nothing for a file that it finds to include it.
+  # LLVM's headers change only with the compiler, which is part of every key.
+  file(CONFIGURE OUTPUT ${SHEATH_CACHE}/ccache/ccache.conf CONTENT "ignore_headers_in_manifest = ${LLVM_INSTALL_PREFIX}\n")
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DIR=${SHEATH_CACHE}/ccache CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
       CCACHE_DEPEND=1 CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${SHEATH_CCACHE})
 endif()
