@@ -7,6 +7,7 @@ kernel void awaited(global int *data, int rounds) {
   for (int round = 0; round < rounds; ++round) {
     event_t in = async_work_group_copy(tile, mine, 16, 0);
     wait_group_events(1, &in);
+    barrier(CLK_LOCAL_MEM_FENCE);
     tile[get_local_id(0)] += 1;
     barrier(CLK_LOCAL_MEM_FENCE);
     event_t out = async_work_group_copy(mine, tile, 16, 0);
@@ -18,6 +19,22 @@ kernel void awaited(global int *data, int rounds) {
 kernel void strided(global int *columns) {
   local int tile[16];
   event_t done = async_work_group_strided_copy(columns + get_group_id(0), tile, 16, 4, 0);
+  wait_group_events(1, &done);
+}
+
+// Devices differ in whether the wait alone is enough.
+// CHECK: only_awaited ({{.*}}): race unknown
+kernel void only_awaited(global const int *in, global int *out) {
+  local int tile[16];
+  event_t done = async_work_group_copy(tile, in, 16, 0);
+  wait_group_events(1, &done);
+  out[get_global_id(0)] = tile[0];
+}
+
+// CHECK: own_source ({{.*}}): race {{.*}}, divergence violated
+kernel void own_source(global const int *in) {
+  local int tile[16];
+  event_t done = async_work_group_copy(tile, in + get_local_id(0), 16, 0);
   wait_group_events(1, &done);
 }
 

@@ -28,12 +28,15 @@ divergence_conclusion check_divergence(const subject &on, const trace &run) {
   std::size_t doubts = 0;
   for (const meeting &place : run.meetings) {
     pairing &pair = place.spans_grid ? in_grid : in_group;
-    const term their_guard = pair.theirs(place.guard);
+    term their_guard = pair.theirs(place.guard);
+    for (const term argument : place.agreed)
+      their_guard = their_guard && equal(argument, pair.theirs(argument));
     if (their_guard == place.guard)
       continue;
     const term core = place.guard && !their_guard && is_expected(place, launch, pair);
     term_list subjects = place.counters;
     subjects.push_back(place.guard);
+    subjects.append(place.agreed);
     const term context = context_of(launch, llvm::ArrayRef(run.facts).take_front(place.facts), subjects);
     const term question = pair.mine(core && context) && pair.theirs(context);
     if (launch.oracle.refutes(question))
@@ -54,7 +57,7 @@ divergence_conclusion check_divergence(const subject &on, const trace &run) {
                             : place.spans_grid  ? "grid"
                                                 : "group") +
                            " reach this barrier together; they would if this were the same for each: " +
-                           to_string(place.guard),
+                           (pair.theirs(place.guard) == place.guard ? "its arguments" : to_string(place.guard)),
                 .where = place_of(place.at, on.kernel)});
   }
   return result;

@@ -116,7 +116,7 @@ report::finding finding_for(const subject &on, const evidence &found) {
     made.message = "divergent barrier: " + who(first) + " waits here";
     made.related.push_back(
         {other_place, who(second) + (second.instruction == nullptr             ? " returns without reaching it"
-                                     : second.instruction == first.instruction ? " waits here in another iteration"
+                                     : second.instruction == first.instruction ? " waits here in another iteration, or with other arguments"
                                                                                : " waits here")});
   } else {
     made.message = "out of bounds: " + who(first) + verb(first) + element;

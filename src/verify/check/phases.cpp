@@ -75,10 +75,15 @@ term before_completion(const trace &run, std::size_t copying, view of_copy, std:
   return wait ? !has_passed(run, other, of_other, *wait, of_copy) : run.accesses[other].guard->store->truth(true);
 }
 
-term while_copying(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other,
-                   term same_phase) {
+/// Devices differ in whether a wait shows a copy to every work-item, so only a barrier after it is relied on.
+term while_copying(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other, term same_phase) {
+  const async_copy &copy = run.copies[*run.accesses[copying].copy];
+  const clock kind = run.accesses[copying].target->space == memory::local ? local_clock : global_clock;
+  term is_under_way = before_completion(run, copying, of_copy, other, of_other);
+  if (copy.completion)
+    is_under_way = is_under_way || of_other(run.accesses[other].phase[kind]) <= of_copy(copy.last_phase[kind]);
   const term is_after_start = has_passed(run, other, of_other, {run.accesses[copying].counters, copying}, of_copy);
-  return before_completion(run, copying, of_copy, other, of_other) && (same_phase || is_after_start);
+  return is_under_way && (same_phase || is_after_start);
 }
 
 } // namespace

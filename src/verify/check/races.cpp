@@ -135,6 +135,8 @@ private:
     std::string remedy = "it does not if " + first + " in one work-item is never " + second + " in another";
     if (a.target->space == memory::anywhere || b.target->space == memory::anywhere)
       remedy = "that needs a pointer that comes from an argument or a variable";
+    else if (uniform_.of_groups && a.copy.has_value() != b.copy.has_value())
+      remedy = "a barrier for this memory must come before the copy, and another after the wait for it";
     else if (!uniform_.of_groups)
       remedy = "barriers order nothing until they are proved not to diverge";
     return {.rule = rule_for(property::race),

@@ -7,8 +7,11 @@ namespace sheath::verify::run {
 std::optional<value> machine::touch(const access &made, const value &pointer, std::int64_t offset, scalar_type type) {
   constexpr std::int64_t cost = 3;
   const object *whole = pointer.is_unknown ? nullptr : memory_.find(pointer.object);
-  if (whole == nullptr)
+  if (whole == nullptr) {
+    if (!pointer.is_unknown && pointer.object == 0)
+      note({property::bounds, {{races_.agents[made.by].item, made.instruction, made.writes}}});
     return std::nullopt;
+  }
   steps_left_ -= cost;
   const agent &self = races_.agents[made.by];
   const address place{pointer.object,
@@ -73,32 +76,50 @@ machine::status machine::access_memory(item &running, const operation &step) {
   return status::ready;
 }
 
-/// The first work-item of a group to get here makes the copy, as an agent of its own.
-machine::status machine::start_copy(item &running, const operation &step) {
-  llvm::SmallVector<value, 7> given;
-  for (const slot each : code_.lists[step.immediate])
-    given.push_back(running.frame[each]);
-  if (llvm::any_of(given, [](const value &each) { return each.is_unknown; }))
-    return status::stuck;
-
-  std::vector<async_copy> &copies = copies_[running.number / group_size_];
-  if (running.copies == copies.size()) {
-    const auto number = static_cast<std::uint32_t>(races_.agents.size());
-    const agent &self = races_.agents[running.number];
-    races_.agents.push_back({.item = self.item, .group = self.group, .is_copy = true});
-    copies.push_back({number, given[6].bits != 0 ? given[6].bits : number});
-    value to = given[0];
-    value from = given[1];
-    for (std::uint64_t index = 0; index < given[2].bits; ++index) {
-      if (!copy(number, step, to, from, given[3].bits)) {
-        steps_left_ = 0; // the others would go on as if it had been made
-        return status::stuck;
-      }
-      to.bits += given[3].bits * given[4].bits;
-      from.bits += given[3].bits * given[5].bits;
-    }
+bool machine::start_copy(group_call &made, const operation &step, llvm::ArrayRef<value> given) {
+  made.agent = races_.agents.size();
+  made.event = given[6].bits != 0 ? given[6].bits : made.agent;
+  const agent &self = races_.agents[made.by];
+  races_.agents.push_back({.item = self.item, .group = self.group, .is_copy = true});
+  value to = given[0];
+  value from = given[1];
+  for (std::uint64_t index = 0; index < given[2].bits; ++index) {
+    if (!copy(made.agent, step, to, from, given[3].bits))
+      return false;
+    to.bits += given[3].bits * given[4].bits;
+    from.bits += given[3].bits * given[5].bits;
   }
-  running.frame[step.result] = {copies[running.copies++].event};
+  return true;
+}
+
+/// The first work-item of a group to get to a copy or a wait makes it for all. A copy is an agent of its own.
+machine::status machine::call_as_group(item &running, const operation &step) {
+  llvm::SmallVector<value, 7> given;
+  group_call made{running.number};
+  for (const slot each : code_.lists[step.immediate]) {
+    if (running.frame[each].is_unknown)
+      return status::stuck;
+    given.push_back(running.frame[each]);
+    made.arguments.push_back(given.back().bits);
+  }
+
+  std::vector<group_call> &calls = group_calls_[running.number / group_size_];
+  if (running.group_calls == calls.size()) {
+    if (step.what == action::async_copy && !start_copy(made, step, given)) {
+      steps_left_ = 0; // the others would go on as if it had been made
+      return status::stuck;
+    }
+    for (const group_call &each : calls)
+      if (step.what == action::async_wait && each.event == given[0].bits)
+        races_.agents[each.agent].is_complete = true;
+    calls.push_back(made);
+  }
+  const group_call &first = calls[running.group_calls++];
+  if (first.arguments != made.arguments) {
+    note({property::divergence, {{races_.agents[first.by].item, step.source}, {races_.agents[running.number].item, step.source}}});
+    return status::stuck;
+  }
+  running.frame[step.result] = {first.event};
   return status::ready;
 }
 

@@ -48,7 +48,7 @@ enum class action : std::uint8_t {
   exchange,
   copy,
   fill,
-  async_copy, ///< its operands are `code::lists[immediate]`
+  async_copy, ///< its operands, and those of a wait, are `code::lists[immediate]`
   async_wait,
   fence,
 

@@ -238,13 +238,11 @@ private:
     const llvm::StringRef name = call.getCalledOperand()->getName();
     if (call.getIntrinsicID() == llvm::Intrinsic::trap || name == "__assert_fail")
       return effect({.what = action::trap});
-    if (name == ir::async_wait_name)
-      return effect({.what = action::async_wait, .operands = {operand(0)}});
-    if (name == ir::async_copy_name) {
+    if (name == ir::async_copy_name || name == ir::async_wait_name) {
       slots operands;
       for (unsigned index = 0; index < call.arg_size(); ++index)
         operands.push_back(operand(index));
-      return effect({.what = action::async_copy, .immediate = list(operands)});
+      return effect({.what = name == ir::async_copy_name ? action::async_copy : action::async_wait, .immediate = list(operands)});
     }
     if (ir::is_texel(call))
       return repeated(call.getType(), {});

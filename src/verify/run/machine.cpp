@@ -54,7 +54,7 @@ bool is_possible(const witness &candidate, const ir::kernel &kernel) {
 machine::machine(const ir::kernel &kernel, const witness &candidate)
     : witness_(candidate), layout_(kernel.function->getDataLayout()), memory_(candidate, layout_),
       groups_(groups_of(candidate, *kernel.function)), races_(memory_, groups_.size()),
-      group_size_(size_of(candidate.shape.items)), copies_(groups_.size()), steps_left_(most_steps) {
+      group_size_(size_of(candidate.shape.items)), group_calls_(groups_.size()), steps_left_(most_steps) {
   code_ = decode(*kernel.function, layout_, [&](const llvm::Value &variable) { return memory_.object_of(variable); });
   pass_arguments(kernel);
   const auto &size = candidate.shape.items;
@@ -123,8 +123,9 @@ machine::status machine::call_builtin(item &running, const operation &step) {
   case ir::builtin::lane:
     result = {self.rank % abi::sub_group_size};
     break;
-  case ir::builtin::other:
-    result = {.is_unknown = true};
+  case ir::builtin::other: // can be run only where all work-items have one value
+    result = first;
+    breaks_annotation_ |= others_.try_emplace(step.result, first.bits).first->second != first.bits;
     break;
   case ir::builtin::precondition:
   case ir::builtin::assumption:
@@ -144,11 +145,8 @@ machine::status machine::execute(item &running, const operation &step) {
   case action::builtin:
     return call_builtin(running, step);
   case action::async_copy:
-    return start_copy(running, step);
   case action::async_wait:
-    for (const async_copy &each : copies_[running.number / group_size_])
-      races_.agents[each.agent].is_complete |= each.event == first.bits;
-    return first.is_unknown ? status::stuck : status::ready;
+    return call_as_group(running, step);
   case action::fence:
     races_.note_fence(running.number / group_size_);
     return status::ready;

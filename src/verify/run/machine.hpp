@@ -20,13 +20,16 @@ private:
     std::uint32_t number = 0;
     status state = status::ready;
     std::uint32_t next = 0; ///< the operation that it runs next, or waits at
-    std::uint32_t copies = 0;
+    std::uint32_t group_calls = 0;
     std::vector<value> frame{}; ///< empty before it starts and after it returns
   };
 
-  struct async_copy {
-    std::uint32_t agent;
-    std::uint64_t event;
+  /// A copy or a wait, as the first work-item of its group made it.
+  struct group_call {
+    std::uint32_t by = 0;
+    llvm::SmallVector<std::uint64_t, 7> arguments{};
+    std::uint32_t agent = 0; ///< of a copy
+    std::uint64_t event = 0;
   };
 
   // machine.cpp: one work-item.
@@ -41,7 +44,8 @@ private:
   std::optional<value> touch(const access &made, const value &pointer, std::int64_t offset, scalar_type type);
   status access_memory(item &running, const operation &step);
   bool copy(std::uint32_t agent, const operation &step, const value &to, const value &from, std::uint64_t bytes);
-  status start_copy(item &running, const operation &step);
+  status call_as_group(item &running, const operation &step);
+  bool start_copy(group_call &made, const operation &step, llvm::ArrayRef<value> given);
 
   // schedule.cpp: work-items together.
   bool release_group(llvm::MutableArrayRef<item> group);
@@ -62,8 +66,9 @@ private:
   race_detector races_;
   std::uint32_t group_size_;
   std::vector<item> items_;                     ///< group by group
-  std::vector<std::vector<async_copy>> copies_; ///< for each group
+  std::vector<std::vector<group_call>> group_calls_; ///< for each group
   std::vector<value> moved_;
+  llvm::DenseMap<slot, std::uint64_t> others_; ///< what each `__other_int` was first given
 
   std::int64_t steps_left_;
   std::optional<fault> found_;

@@ -11,8 +11,7 @@ term explorer::start_copy(const llvm::CallBase &call) {
   const term event = is_new_event ? terms_.constant(++events_made_) : given[6];
   if (probes_ > 0 || how_.only_annotations)
     return event;
-  if (llvm::any_of(llvm::drop_end(given), [&](term each) { return differs_within_group(each); }))
-    give_up(&call, "a copy whose arguments may differ between work-items");
+  result_.meetings.push_back({now(call), term(), false, given});
   if (is_new_event)
     event_counters_[event] = at_.counters;
 
@@ -35,23 +34,20 @@ term explorer::start_copy(const llvm::CallBase &call) {
   return event;
 }
 
-bool explorer::differs_within_group(term value) {
-  substitution neighbour;
-  identity other = launch_.second;
-  other.group = launch_.first.group;
-  rename(neighbour, launch_.first, other);
-  return neighbour(value) != value;
-}
-
 /// An event that was made in another iteration of a loop looks like this iteration's, so it completes nothing.
 void explorer::await_copies(const llvm::CallBase &call) {
   const term event = scalar_of(*call.getArgOperand(0));
+  if (probes_ > 0)
+    return;
+  result_.meetings.push_back({now(call), term(), false, {event}});
   const auto made = event_counters_.find(event);
-  if (probes_ > 0 || made == event_counters_.end() || made->second != at_.counters)
+  if (made == event_counters_.end() || made->second != at_.counters)
     return;
   for (async_copy &copy : result_.copies)
-    if (copy.event == event && !copy.completion && launch_.oracle.refutes(copy.guard && !at_.guard))
-      copy.completion = {at_.counters, result_.accesses.size()};
+    if (copy.event == event && !copy.completion && launch_.oracle.refutes(copy.guard && !at_.guard)) {
+ copy.completion = {at_.counters, result_.accesses.size()};
+ copy.last_phase = phase_;
+}
 }
 
 } // namespace sheath::verify

@@ -94,7 +94,7 @@ private:
   // copies.cpp
   term start_copy(const llvm::CallBase &call);
   void await_copies(const llvm::CallBase &call);
-  bool differs_within_group(term value);
+  
 
   const ir::kernel &kernel_;
   world &launch_;

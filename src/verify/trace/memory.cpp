@@ -72,6 +72,8 @@ void explorer::touch(const llvm::Instruction &instruction, const llvm::Value &ad
   for (const pointee &each : pointees_of(scalar_of(address))) {
     access made{now(instruction), each.target, each.offset, bytes, kind, abi::scope::system, phase_, stored};
     made.guard = made.guard && each.condition && bytes >= 1;
+    if (made.writes() && each.target->space == memory::constant && !made.guard->is_false())
+      return give_up(&instruction, "a write to constant memory");
     if (made.is_atomic())
       made.scope = ir::scope_of(instruction);
     if (!made.guard->is_false())

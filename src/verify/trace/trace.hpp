@@ -49,6 +49,7 @@ struct access : moment {
 struct meeting : moment {
   term mask{};
   bool spans_grid = false; ///< every group must come
+  term_list agreed{};      ///< arguments that must be the same for all
 };
 
 /// A point in a work-item's run: in an iteration of some loops, and after so many of the trace's accesses.
@@ -61,6 +62,7 @@ struct position {
 struct async_copy : moment {
   term event{};
   std::optional<position> completion{}; ///< of a wait for it that is sure to follow
+  clocks last_phase{};                  ///< at that wait
 };
 
 /// A loop whose iterations pass different numbers of barriers.

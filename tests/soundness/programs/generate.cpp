@@ -42,7 +42,8 @@ public:
   kernel make() {
     const bool is_near_wrap = chance(8);
     made_.type_of_n = is_near_wrap || chance(25) ? type::u32 : type::i32;
-    made_.lowest_n = is_near_wrap ? 0xfffffffd : between(made_.type_of_n == type::i32 && chance(20) ? -2 : 0, 3);
+    made_.lowest_n =
+        is_near_wrap ? std::int64_t{0xfffffffd} : between(made_.type_of_n == type::i32 && chance(20) ? -2 : 0, 3);
     made_.highest_n = made_.lowest_n + between(0, 2);
     const int size = launch_.items[0] * launch_.items[1];
     made_.shared_length = size * one_of({1, 1, 2, 2, 4}) + one_of({0, 0, 0, 1, 3});
