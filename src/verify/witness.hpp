@@ -64,6 +64,7 @@ struct fault {
   std::optional<unsigned> object{};      ///< in place of `base`, for an object that only `pointers` lead to
   std::int64_t offset = 0;               ///< of the first byte at fault, from the start of the object
   std::optional<std::uint64_t> length{}; ///< of the object, in bytes
+  bool is_indirect = false;              ///< the memory is not `base`, but a buffer to which that holds a pointer
   bool is_same_value = false;            ///< both events of a race store the same bytes
 };
 

@@ -99,8 +99,10 @@ report::finding finding_for(const subject &on, const evidence &found) {
   const auto who = [&](const event &each) { return item_text(each.item, found.input.shape); };
   const auto verb = [](const event &each) { return each.writes ? " writes " : " reads "; };
   const region *target = seen.object ? region_of(on, found.input.objects[*seen.object]) : region_of(on, seen.base);
-  const std::string element = target != nullptr ? element_text(*target, on.launch.terms.constant(seen.offset))
-                                                : "memory through a null pointer";
+  const std::string element =
+      target == nullptr  ? "memory through a null pointer"
+      : seen.is_indirect ? "byte " + llvm::itostr(seen.offset) + " of a buffer that " + target->name + " points to"
+                         : element_text(*target, on.launch.terms.constant(seen.offset));
   const bool is_swapped = seen.events.front().instruction == nullptr;
   const event &first = is_swapped ? seen.events.back() : seen.events.front();
   const event &second = is_swapped ? seen.events.front() : seen.events.back();
@@ -115,14 +117,15 @@ report::finding finding_for(const subject &on, const evidence &found) {
   } else if (seen.breaks == property::divergence) {
     made.message = "divergent barrier: " + who(first) + " waits here";
     made.related.push_back(
-        {other_place, who(second) + (second.instruction == nullptr             ? " returns without reaching it"
-                                     : second.instruction == first.instruction ? " waits here in another iteration, or with other arguments"
-                                                                               : " waits here")});
+        {other_place, who(second) + (second.instruction == nullptr ? " returns without reaching it"
+                                     : second.instruction == first.instruction
+                                         ? " waits here in another iteration, or with other arguments"
+                                         : " waits here")});
   } else {
     made.message = "out of bounds: " + who(first) + verb(first) + element;
     if (target != nullptr && seen.length)
       made.message += ", but " + target->name + " has " + to_string(*seen.length / target->element_size) + " elements";
-    else if (target != nullptr)
+    else if (target != nullptr && !seen.is_indirect)
       made.message += ", before the start of " + target->name;
   }
   made.related.push_back(

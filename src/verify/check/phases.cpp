@@ -76,7 +76,8 @@ term before_completion(const trace &run, std::size_t copying, view of_copy, std:
 }
 
 /// Devices differ in whether a wait shows a copy to every work-item, so only a barrier after it is relied on.
-term while_copying(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other, term same_phase) {
+term while_copying(const trace &run, std::size_t copying, view of_copy, std::size_t other, view of_other,
+                   term same_phase) {
   const async_copy &copy = run.copies[*run.accesses[copying].copy];
   const clock kind = run.accesses[copying].target->space == memory::local ? local_clock : global_clock;
   term is_under_way = before_completion(run, copying, of_copy, other, of_other);

@@ -8,7 +8,7 @@ std::optional<value> machine::touch(const access &made, const value &pointer, st
   constexpr std::int64_t cost = 3;
   const object *whole = pointer.is_unknown ? nullptr : memory_.find(pointer.object);
   if (whole == nullptr) {
-    if (!pointer.is_unknown && pointer.object == 0)
+    if (!pointer.is_unknown && pointer.object == 0 && !pointer.may_be_unset)
       note({property::bounds, {{races_.agents[made.by].item, made.instruction, made.writes}}});
     return std::nullopt;
   }
@@ -28,7 +28,7 @@ std::optional<value> machine::touch(const access &made, const value &pointer, st
   if (witness_.breaks == property::race && whole->shared_by != sharing::item)
     races_.note_access(made, place, type.bytes(), [&](const fault &found) { note(found); });
   if (!made.writes)
-    return memory_.read(place, type);
+    return type.what == scalar_type::kind::pointer ? memory_.read_pointer(place) : memory_.read(place, type);
   memory_.write(place, type.bytes(), made.stored);
   return made.stored;
 }
@@ -116,7 +116,8 @@ machine::status machine::call_as_group(item &running, const operation &step) {
   }
   const group_call &first = calls[running.group_calls++];
   if (first.arguments != made.arguments) {
-    note({property::divergence, {{races_.agents[first.by].item, step.source}, {races_.agents[running.number].item, step.source}}});
+    note({property::divergence,
+          {{races_.agents[first.by].item, step.source}, {races_.agents[running.number].item, step.source}}});
     return status::stuck;
   }
   running.frame[step.result] = {first.event};

@@ -13,9 +13,10 @@ using slots = llvm::SmallVector<slot, 4>;
 using object_id = std::uint16_t; ///< 0 is no object
 
 struct value {
-  std::uint64_t bits = 0;  ///< zero above the type's width
-  object_id object = 0;    ///< that a pointer was derived from
-  bool is_unknown = false; ///< it may be stored and computed with, but a work-item cannot act on it
+  std::uint64_t bits = 0;    ///< zero above the type's width
+  object_id object = 0;      ///< that a pointer was derived from
+  bool is_unknown = false;   ///< it may be stored and computed with, but a work-item cannot act on it
+  bool may_be_unset = false; ///< a null pointer from memory, which may be null only because the witness says nothing
 };
 
 /// Objects lie far apart, so that a pointer which went through memory or an integer still tells its object.

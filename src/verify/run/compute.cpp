@@ -265,6 +265,7 @@ value compute(const operation &step, const value &a, const value &b, const value
   value result{*bits & llvm::maxUIntN(step.type.bits)};
   if (step.type.what == scalar_type::kind::pointer)
     result.object = step.what == action::offset ? a.object : object_at(result.bits);
+  result.may_be_unset = a.may_be_unset || b.may_be_unset;
   return result;
 }
 

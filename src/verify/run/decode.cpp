@@ -242,7 +242,8 @@ private:
       slots operands;
       for (unsigned index = 0; index < call.arg_size(); ++index)
         operands.push_back(operand(index));
-      return effect({.what = name == ir::async_copy_name ? action::async_copy : action::async_wait, .immediate = list(operands)});
+      return effect(
+          {.what = name == ir::async_copy_name ? action::async_copy : action::async_wait, .immediate = list(operands)});
     }
     if (ir::is_texel(call))
       return repeated(call.getType(), {});

@@ -140,7 +140,6 @@ machine::status machine::call_builtin(item &running, const operation &step) {
 }
 
 machine::status machine::execute(item &running, const operation &step) {
-  const value &first = running.frame[step.operands[0]];
   switch (step.what) {
   case action::builtin:
     return call_builtin(running, step);

@@ -65,7 +65,7 @@ private:
   std::vector<std::array<std::uint32_t, 3>> groups_;
   race_detector races_;
   std::uint32_t group_size_;
-  std::vector<item> items_;                     ///< group by group
+  std::vector<item> items_;                          ///< group by group
   std::vector<std::vector<group_call>> group_calls_; ///< for each group
   std::vector<value> moved_;
   llvm::DenseMap<slot, std::uint64_t> others_; ///< what each `__other_int` was first given

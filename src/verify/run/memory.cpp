@@ -81,6 +81,7 @@ fault memory::located(fault found, address place) const {
     found.object = whole.given - given_.objects.data();
   found.offset = place.offset;
   found.length = whole.bytes;
+  found.is_indirect = whole.is_indirect;
   return found;
 }
 
@@ -106,12 +107,13 @@ memory::page &memory::page_at(address place) {
 
 value memory::read(address from, scalar_type type) {
   value result;
-  const page *current = nullptr;
+  page *current = nullptr;
   for (unsigned index = 0; index < type.bytes(); ++index, ++from.offset) {
     const std::int64_t within = from.offset & (page_size - 1);
     if (current == nullptr || within == 0)
       current = &page_at(from);
     result.bits |= std::uint64_t{current->bytes[within]} << (8 * index);
+    current->used |= std::uint64_t{1} << within;
     result.is_unknown |= (current->unknown >> within & 1) != 0;
   }
   result.bits &= llvm::maxUIntN(type.bits);
@@ -120,12 +122,30 @@ value memory::read(address from, scalar_type type) {
   return result;
 }
 
+value memory::read_pointer(address from) {
+  constexpr scalar_type pointer{scalar_type::kind::pointer};
+  const object &holder = *find(from.object);
+  const bool is_open = holder.shared_by == sharing::launch && holder.base != nullptr &&
+                       from.offset % pointer.bytes() == 0 &&
+                       (page_at(from).used >> (from.offset & (page_size - 1)) & 0xff) == 0 &&
+                       (holder.given == nullptr || !holder.given->contents.contains(from.offset));
+  value found = read(from, pointer);
+  if (is_open && found.bits == 0) {
+    found = pointer_to(add({.base = holder.base, .is_indirect = true}));
+    write(from, pointer.bytes(), found);
+  }
+  found.is_unknown |= found.object == 0 && found.bits != 0;
+  found.may_be_unset = found.object == 0;
+  return found;
+}
+
 void memory::write(address to, unsigned bytes, value content) {
   page *current = nullptr;
   for (unsigned index = 0; index < bytes; ++index, ++to.offset) {
     const std::int64_t within = to.offset & (page_size - 1);
     if (current == nullptr || within == 0)
       current = &page_at(to);
+    current->used |= std::uint64_t{1} << within;
     current->bytes[within] = content.bits >> (8 * index);
     current->unknown = (current->unknown & ~(std::uint64_t{1} << within)) | std::uint64_t{content.is_unknown} << within;
   }

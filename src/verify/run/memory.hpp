@@ -16,6 +16,7 @@ struct object {
   sharing shared_by = sharing::launch;
   std::optional<std::uint64_t> bytes{};
   const witness_object *given = nullptr;
+  bool is_indirect = false;                    ///< `base` only holds a pointer to it
   std::map<std::int64_t, value> initialiser{}; ///< its bytes that are not zero
 
   bool contains(std::int64_t offset, std::uint64_t size) const {
@@ -42,6 +43,8 @@ public:
   const object *find(object_id id) const { return id != 0 && id <= objects_.size() ? &objects_[id - 1] : nullptr; }
 
   value read(address from, scalar_type type);
+  /// As `read`. Where the witness leaves a pointer in global memory open, it points to a buffer of its own.
+  value read_pointer(address from);
   void write(address to, unsigned bytes, value content);
 
   /// A number that the race detector keeps for the aligned word at `place`. It starts as zero.
@@ -59,6 +62,7 @@ private:
   struct page {
     std::array<std::uint8_t, page_size> bytes{};
     std::uint64_t unknown = 0; ///< a bit for each byte
+    std::uint64_t used = 0;    ///< the same, for those that were read or written
     std::array<std::uint32_t, page_size / 4> history{};
   };
 

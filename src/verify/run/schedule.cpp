@@ -38,7 +38,8 @@ bool machine::find_divergence(llvm::ArrayRef<item> team, builtin which) {
     if (other.state == status::returned) {
       note_divergence(*first, other);
     } else if ((waits_at(other, which) || waits_at(other, builtin::grid_barrier)) &&
-               (other.next != first->next || operand_of(other, 0).bits != operand_of(*first, 0).bits || !llvm::all_of(counters, is_same_round))) {
+               (other.next != first->next || operand_of(other, 0).bits != operand_of(*first, 0).bits ||
+                !llvm::all_of(counters, is_same_round))) {
       note_divergence(*first, other);
       return true;
     }
@@ -121,11 +122,10 @@ bool machine::release_group(llvm::MutableArrayRef<item> group) {
     return release_sub_groups(true);
 
   value count;
-  
+
   for (const item &each : waiting) {
     count.bits += operand_of(each, 0).bits != 0 ? 1 : 0;
     count.is_unknown |= operand_of(each, 0).is_unknown;
-    
   }
   if (is_barrier)
     races_.note_barrier(group[0].number / group_size_, operand_of(*waiting.begin(), 0).bits);

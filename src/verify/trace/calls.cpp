@@ -29,7 +29,8 @@ bool is_pure(const llvm::CallBase &call, const llvm::Function &callee) {
 void explorer::pass_barrier(const llvm::CallBase &call, bool is_group) {
   const term argument = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
   if (probes_ == 0)
-    result_.meetings.push_back({now(call), is_group ? term() : argument, false, is_group ? term_list{argument} : term_list{}});
+    result_.meetings.push_back(
+        {now(call), is_group ? term() : argument, false, is_group ? term_list{argument} : term_list{}});
   // Flags or a mask that are not constant order nothing.
   const wide bits = argument->is_constant() ? argument->value : 0;
   phase_[local_clock] = phase_[local_clock] + (is_group && (bits & abi::fence_local) != 0 ? 1 : 0);

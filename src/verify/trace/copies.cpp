@@ -45,9 +45,9 @@ void explorer::await_copies(const llvm::CallBase &call) {
     return;
   for (async_copy &copy : result_.copies)
     if (copy.event == event && !copy.completion && launch_.oracle.refutes(copy.guard && !at_.guard)) {
- copy.completion = {at_.counters, result_.accesses.size()};
- copy.last_phase = phase_;
-}
+      copy.completion = {at_.counters, result_.accesses.size()};
+      copy.last_phase = phase_;
+    }
 }
 
 } // namespace sheath::verify

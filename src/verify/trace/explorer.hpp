@@ -94,7 +94,6 @@ private:
   // copies.cpp
   term start_copy(const llvm::CallBase &call);
   void await_copies(const llvm::CallBase &call);
-  
 
   const ir::kernel &kernel_;
   world &launch_;
