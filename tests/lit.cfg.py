@@ -33,3 +33,6 @@ if (outside / "data").is_dir():
 
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
+
+if shutil.which("gdb"):
+    config.available_features.add("gdb")

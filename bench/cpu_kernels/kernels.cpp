@@ -1,11 +1,12 @@
 // Times common kinds of kernel in standard SYCL 2020: kernels [NAME]
-// Each line is a name, the fastest of several runs in milliseconds, and a sum of the results.
+// Each line is a name, the least wall and processor times of several runs in milliseconds, and a sum of the results.
 #include <sycl/sycl.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <numeric>
 #include <string_view>
 
@@ -224,16 +225,19 @@ void measure(sycl::queue &queue, const benchmark &each, const arrays &m) {
   queue.fill(m.out, 0.0F, elements);
   queue.fill(m.counts, 0U, elements).wait();
   double fastest = 1e30;
+  double cheapest = 1e30;
   for (int run = 0; run < runs; ++run) {
+    const std::clock_t spent = std::clock();
     const auto start = std::chrono::steady_clock::now();
     each.submit(queue, m);
     queue.wait();
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     fastest = std::min(fastest, took.count());
+    cheapest = std::min(cheapest, 1e3 * static_cast<double>(std::clock() - spent) / CLOCKS_PER_SEC);
   }
   const double sum =
       std::accumulate(m.out, m.out + elements, 0.0) + std::accumulate(m.counts, m.counts + elements, 0.0);
-  std::printf("%s %.3f %.4g\n", each.name.data(), fastest, sum);
+  std::printf("%s %.3f %.3f %.4g\n", each.name.data(), fastest, cheapest, sum);
 }
 
 } // namespace

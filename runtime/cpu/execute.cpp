@@ -58,7 +58,9 @@ void run_groups(const command &work, std::uint64_t first, std::uint64_t last) {
   const std::size_t local_bytes = round_up(work.local_bytes, abi::group_memory_alignment);
   const std::size_t scratch_bytes =
       round_up(items[0] * items[1] * items[2], abi::sub_group_size) * code.scratch_per_item;
-  char *local = memory.at_least(local_bytes + scratch_bytes + 1);
+  // A masked vector access is slow if its idle lanes reach into a page that is not mapped.
+  constexpr std::size_t margin = 2 * abi::group_memory_alignment;
+  char *local = memory.at_least(margin + local_bytes + scratch_bytes + margin) + margin;
 
   // Results must not depend on which thread ran a group, and the program's own may round or flush differently.
   constexpr unsigned ieee_control = 0x1f80;

@@ -12,14 +12,16 @@ pass_runner::pass_runner(llvm::TargetMachine *target, llvm::PipelineTuningOption
 
 void pass_runner::run(llvm::Module &module, llvm::StringRef pipeline) {
   llvm::ModulePassManager passes;
-  llvm::cantFail(builder_.parsePassPipeline(passes, pipeline));
+  if (llvm::Error error = builder_.parsePassPipeline(passes, pipeline))
+    llvm::report_fatal_error(std::move(error));
   passes.run(module, modules_);
   modules_.clear();
 }
 
 void pass_runner::run(llvm::Function &function, llvm::StringRef pipeline) {
   llvm::FunctionPassManager passes;
-  llvm::cantFail(builder_.parsePassPipeline(passes, pipeline));
+  if (llvm::Error error = builder_.parsePassPipeline(passes, pipeline))
+    llvm::report_fatal_error(std::move(error));
   passes.run(function, functions_);
   functions_.clear();
 }

@@ -1,6 +1,7 @@
 #include "codegen/cpu/cpu.hpp"
 
 #include "codegen/cpu/atomics.hpp"
+#include "codegen/cpu/debugging.hpp"
 #include "codegen/cpu/target.hpp"
 #include "codegen/cpu/vector/vectorise.hpp"
 #include "codegen/cpu/waits.hpp"
@@ -18,7 +19,7 @@ using abi::cpu_level;
 /// For a work-item by itself. It leaves out the passes that copy branches or widen integers, which vectors pay for.
 constexpr llvm::StringLiteral simplify =
     "lower-expect,sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),loop(indvars<no-widen>,loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,sccp,"
+    "loop-mssa(loop-rotate,licm),loop(loop-instsimplify,loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,sccp,"
     "instcombine<no-verify-fixpoint>,sroa<modify-cfg>,dse,loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-"
     "fixpoint>,lcssa";
 
@@ -62,6 +63,8 @@ private:
     set_level(function, cpu_level::baseline);
     if (options_.optimisation > 0)
       passes_.run(function, simplify);
+    else
+      keep_variables_in_memory(function);
     // What `restrict` promised of one work-item does not hold between several.
     for (llvm::Instruction &instruction : llvm::instructions(function)) {
       instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);

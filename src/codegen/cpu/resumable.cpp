@@ -3,11 +3,12 @@
 #include "codegen/cpu/waits.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace sheath::codegen::cpu {
 namespace {
@@ -172,13 +173,21 @@ private:
         variables.push_back(variable);
     }
     builder_.SetInsertPoint(dispatch_);
+    // A debugger finds the variables through this, since it loses track of registers.
+    llvm::AllocaInst *frame_address = builder_.CreateAlloca(builder_.getPtrTy());
+    builder_.CreateStore(item_.getArg(item_parameter::frame_variables), frame_address);
+    llvm::DIBuilder debug(*item_.getParent());
     for (llvm::AllocaInst *variable : variables) {
       const llvm::Align own = variable->getAlign();
       const llvm::Align given = std::min(own, llvm::Align(abi::group_memory_alignment));
       const std::uint64_t slack = own.value() - given.value();
       const std::uint64_t size = variable->getAllocationSize(item_.getDataLayout())->getFixedValue();
-      llvm::Value *address = in_frame(layout_.add(size + slack, given) + slack, item_parameter::frame_variables);
-      if (slack != 0)
+      const std::uint64_t offset = layout_.add(size + slack, given) + slack;
+      llvm::Value *address = in_frame(offset, item_parameter::frame_variables);
+      if (slack == 0)
+        llvm::replaceDbgDeclare(variable, frame_address, debug, llvm::DIExpression::DerefBefore,
+                                static_cast<int>(offset));
+      else
         address = builder_.CreateIntrinsic(builder_.getPtrTy(), llvm::Intrinsic::ptrmask,
                                            {address, builder_.getInt64(-own.value())});
       variable->replaceAllUsesWith(address);

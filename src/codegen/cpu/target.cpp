@@ -3,6 +3,7 @@
 #include "ir/maths.hpp"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
@@ -23,6 +24,23 @@ void describe_maths_function(llvm::Function &function) {
   function.setDoesNotThrow();
   function.setWillReturn();
   function.setNotConvergent();
+}
+
+/// glibc's `cbrt` is off by three units in the last place, where SYCL allows two. Its `cbrtl` has bits to spare.
+void refine_cube_root(llvm::Module &module) {
+  llvm::Function *coarse = module.getFunction("cbrt");
+  if (coarse == nullptr || !coarse->isDeclaration())
+    return;
+  llvm::Function *fine = make_helper(module, coarse->getFunctionType(), "sheath.cbrt", abi::cpu_level::baseline);
+  describe_maths_function(*fine);
+  coarse->replaceAllUsesWith(fine);
+  llvm::LLVMContext &context = module.getContext();
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "entry", fine));
+  llvm::Type *wide =
+      module.getTargetTriple().isX86() ? llvm::Type::getX86_FP80Ty(context) : llvm::Type::getFP128Ty(context);
+  llvm::Value *root =
+      builder.CreateCall(module.getOrInsertFunction("cbrtl", wide, wide), builder.CreateFPExt(fine->getArg(0), wide));
+  builder.CreateRet(builder.CreateFPTrunc(root, builder.getDoubleTy()));
 }
 
 void adapt(llvm::Instruction &instruction) {
@@ -58,6 +76,7 @@ void retarget(llvm::Module &module, const llvm::TargetMachine &machine, const cp
       describe_maths_function(function);
     llvm::for_each(llvm::instructions(function), adapt);
   }
+  refine_cube_root(module);
 }
 
 void set_level(llvm::Function &function, abi::cpu_level level) {

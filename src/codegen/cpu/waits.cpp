@@ -65,6 +65,16 @@ bool is_retry_loop(const llvm::Loop &loop, const llvm::DominatorTree &dominators
 /// Whether leaving the loop may depend, through data or control, on something that it observes of others.
 bool exit_depends_on_others(const llvm::Loop &loop, const llvm::DominatorTree &dominators) {
   llvm::SetVector<const llvm::Instruction *> slice;
+  const auto add = [&](const llvm::Value *value) {
+    if (const auto *source = llvm::dyn_cast<llvm::Instruction>(value); source != nullptr && loop.contains(source))
+      slice.insert(source);
+  };
+  const auto add_stored_values = [&] {
+    for (const llvm::BasicBlock *block : loop.blocks())
+      for (const llvm::Instruction &instruction : *block)
+        if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+          add(store->getValueOperand());
+  };
   const auto add_every_branch = [&] {
     for (const llvm::BasicBlock *block : loop.blocks())
       slice.insert(block->getTerminator());
@@ -82,11 +92,11 @@ bool exit_depends_on_others(const llvm::Loop &loop, const llvm::DominatorTree &d
     if (observes_others(*step) ||
         (address != nullptr && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address))))
       return true;
+    if (address != nullptr)
+      add_stored_values();
     if (llvm::isa<llvm::PHINode>(step) && step->getParent() != loop.getHeader())
       add_every_branch();
-    for (const llvm::Value *operand : step->operands())
-      if (const auto *source = llvm::dyn_cast<llvm::Instruction>(operand); source != nullptr && loop.contains(source))
-        slice.insert(source);
+    llvm::for_each(step->operand_values(), add);
   }
   return false;
 }

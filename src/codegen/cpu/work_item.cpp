@@ -20,8 +20,9 @@ llvm::Function *declare_work_item(llvm::Function &kernel) {
   item->addFnAttrs(llvm::AttrBuilder(kernel.getContext(), kernel.getAttributes().getFnAttrs()));
   item->removeFnAttr(llvm::Attribute::Memory);
   item->setDoesNotThrow();
-  for (unsigned i = 0; i < item_parameter::local_number; ++i) {
-    const llvm::Function *builtin = ir::declare(*kernel.getParent(), static_cast<ir::builtin>(i / 3));
+  for (unsigned i = 0; i <= item_parameter::local_number; ++i) {
+    const auto same_range = i == item_parameter::local_number ? ir::builtin::local_id : static_cast<ir::builtin>(i / 3);
+    const llvm::Function *builtin = ir::declare(*kernel.getParent(), same_range);
     item->addParamAttrs(i, llvm::AttrBuilder(kernel.getContext(), builtin->getAttributes().getRetAttrs()));
   }
   return item;

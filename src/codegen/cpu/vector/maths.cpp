@@ -13,8 +13,11 @@ constexpr llvm::StringRef vector_functions[] = {
     "acos",  "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",  "erfc", "exp",
     "exp10", "exp2",  "expm1", "hypot", "log",  "log10", "log1p", "log2", "pow", "sin",  "sinh", "tan",  "tanh"};
 
-/// The C name of the function that `call` calls, directly or as an intrinsic, if it has a vector form.
-std::optional<std::string> c_name(const llvm::CallInst &call) {
+/// The library's `float` forms of these miss SYCL's bounds, so they are worked out as `double`s.
+constexpr llvm::StringRef coarse_functions[] = {"cbrt", "exp10", "log", "log10"};
+
+/// Which of `vector_functions` is called, directly or as an intrinsic, for either type.
+std::optional<llvm::StringRef> function_of(const llvm::CallInst &call) {
   const bool is_float = call.getType()->isFloatTy();
   const llvm::Function *callee = call.getCalledFunction();
   if (callee == nullptr || !callee->isDeclaration() || !(is_float || call.getType()->isDoubleTy()))
@@ -24,12 +27,14 @@ std::optional<std::string> c_name(const llvm::CallInst &call) {
     name = llvm::Intrinsic::getBaseName(callee->getIntrinsicID()).split('.').second;
   else if (is_float)
     name.consume_back("f");
-  if (!llvm::is_contained(vector_functions, name))
-    return std::nullopt;
-  return name.str() + (is_float ? "f" : "");
+  return llvm::is_contained(vector_functions, name) ? std::optional(name) : std::nullopt;
 }
 
-llvm::Function *scalar_stand_in(gang &lanes, llvm::FunctionType *type, llvm::Function *scalar) {
+llvm::FunctionType *uniform_type(llvm::Type *type, unsigned parameters) {
+  return llvm::FunctionType::get(type, llvm::SmallVector<llvm::Type *>(parameters, type), false);
+}
+
+llvm::Function *scalar_stand_in(gang &lanes, llvm::FunctionType *type, llvm::FunctionCallee scalar) {
   llvm::Function *function = make_helper(lanes.module, type, "sheath.scalar_maths", lanes.how.level);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(lanes.getContext(), "entry", function));
   llvm::Value *result = llvm::PoisonValue::get(type->getReturnType());
@@ -58,32 +63,41 @@ void bind_at_start(llvm::GlobalVariable &pointer, llvm::StringRef symbol) {
   llvm::appendToGlobalCtors(module, constructor, before_the_programs_own);
 }
 
+/// The pointer to the C function `name` for a register of `type`.
+llvm::GlobalVariable *pointer_to(gang &lanes, const std::string &name, llvm::FunctionType *type) {
+  // The x86 vector function ABI: instruction set, no mask, lanes, and a letter for each vector parameter.
+  const auto *part = llvm::cast<llvm::FixedVectorType>(type->getReturnType());
+  const std::string symbol = std::string(lanes.how.level == abi::cpu_level::avx512 ? "_ZGVeN" : "_ZGVdN") +
+                             std::to_string(part->getNumElements()) + std::string(type->getNumParams(), 'v') + "_" +
+                             name;
+  if (llvm::GlobalVariable *known = lanes.module.getNamedGlobal("sheath." + symbol))
+    return known;
+  const llvm::FunctionCallee scalar =
+      lanes.module.getOrInsertFunction(name, uniform_type(part->getElementType(), type->getNumParams()));
+  auto *pointer = new llvm::GlobalVariable(lanes.module, lanes.getPtrTy(), false, llvm::GlobalValue::InternalLinkage,
+                                           scalar_stand_in(lanes, type, scalar), "sheath." + symbol);
+  bind_at_start(*pointer, symbol);
+  return pointer;
+}
+
 } // namespace
 
 llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
-  const std::optional<std::string> name = c_name(call);
+  const std::optional<llvm::StringRef> name = function_of(call);
   if (!name)
     return nullptr;
-  const unsigned register_lanes = register_bits(lanes.how.level) / call.getType()->getScalarSizeInBits();
-  llvm::Type *part = llvm::FixedVectorType::get(call.getType(), register_lanes);
-  auto *type = llvm::FunctionType::get(part, llvm::SmallVector<llvm::Type *>(call.arg_size(), part), false);
-  // The x86 vector function ABI: instruction set, no mask, lanes, and a letter for each vector parameter.
-  const std::string symbol = std::string(lanes.how.level == abi::cpu_level::avx512 ? "_ZGVeN" : "_ZGVdN") +
-                             std::to_string(register_lanes) + std::string(call.arg_size(), 'v') + "_" + *name;
-  llvm::GlobalVariable *pointer = lanes.module.getNamedGlobal("sheath." + symbol);
-  if (pointer == nullptr) {
-    pointer = new llvm::GlobalVariable(lanes.module, lanes.getPtrTy(), false, llvm::GlobalValue::InternalLinkage,
-                                       scalar_stand_in(lanes, type, call.getCalledFunction()), "sheath." + symbol);
-    bind_at_start(*pointer, symbol);
-  }
+  llvm::Type *real = llvm::is_contained(coarse_functions, *name) ? lanes.getDoubleTy() : call.getType();
+  const unsigned register_lanes = register_bits(lanes.how.level) / real->getScalarSizeInBits();
+  llvm::FunctionType *type = uniform_type(llvm::FixedVectorType::get(real, register_lanes), call.arg_size());
+  llvm::GlobalVariable *pointer = pointer_to(lanes, name->str() + (real->isFloatTy() ? "f" : ""), type);
 
   // Idle lanes get an ordinary argument, because a special one sends the whole register down the library's slow path.
-  llvm::Value *ordinary =
-      llvm::ConstantFP::get(lanes.widen(call.getType()), *name == "acosh" || *name == "acoshf" ? 2 : 0.5);
+  llvm::Value *ordinary = llvm::ConstantFP::get(lanes.widen(call.getType()), *name == "acosh" ? 2 : 0.5);
   llvm::SmallVector<llvm::SmallVector<llvm::Value *>> arguments(lanes.how.width / register_lanes);
   for (llvm::Value *argument : call.args()) {
     llvm::Value *whole = lanes.CreateFreeze(lanes.CreateSelect(lanes.mask, lanes.vector(argument), ordinary));
-    for (auto [list, piece] : llvm::zip_equal(arguments, lanes.split(whole, register_lanes)))
+    for (auto [list, piece] :
+         llvm::zip_equal(arguments, lanes.split(lanes.CreateFPExt(whole, lanes.widen(real)), register_lanes)))
       list.push_back(piece);
   }
   llvm::SmallVector<llvm::Value *> results;
@@ -94,7 +108,8 @@ llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
     result->addFnAttr(llvm::Attribute::WillReturn);
     results.push_back(result);
   }
-  return results.size() == 1 ? results.front() : llvm::concatenateVectors(lanes, results);
+  return lanes.CreateFPTrunc(results.size() == 1 ? results.front() : llvm::concatenateVectors(lanes, results),
+                             ordinary->getType());
 }
 
 } // namespace sheath::codegen::cpu

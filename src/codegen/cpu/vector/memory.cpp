@@ -27,25 +27,25 @@ public:
     const auto otherwise = [&] { return gather(); };
     if (step_ == 0)
       return lanes_.either(guard(), [&] { return lanes_.splat(lanes_.on_bases(instruction_)); }, otherwise);
-    if (step_ == 1 && has_masked_form())
+    const auto masked = [&] {
       return lanes_.either(
-          guard(), [&] { return lanes_.CreateMaskedLoad(type_, at(0), vector_alignment_, lanes_.mask); }, otherwise);
-    if (step_ == -1 || (step_ > 0 && step_ <= widest_interleaving))
-      return lanes_.either(guard_and_all_lanes(), [&] { return load_whole(); }, otherwise);
-    return gather();
+          masked_guard(), [&] { return lanes_.CreateMaskedLoad(type_, at(0), vector_alignment_, lanes_.mask); },
+          otherwise);
+    };
+    if (step_ == -1 || (step_ >= (has_quick_masks() ? 2 : 1) && step_ <= widest_interleaving))
+      return lanes_.either(guard_and_all_lanes(), [&] { return load_whole(); }, masked);
+    return masked();
   }
 
   llvm::Value *store(llvm::Value *value) {
     const auto scatter = [&] { return for_each_lane(lanes_, instruction_); };
     const auto masked = [&] {
       return lanes_.either(
-          step_ == 1 && has_masked_form() ? guard() : lanes_.getFalse(),
+          masked_guard(),
           [&] { return lanes_.CreateMaskedStore(lanes_.vector(value), at(0), vector_alignment_, lanes_.mask); },
           scatter);
     };
-    // AVX2's masked stores are slow on some processors, so they only serve gangs that need them.
-    const bool has_quick_masks = lanes_.how.level == abi::cpu_level::avx512;
-    if (step_ == -1 || (has_quick_masks ? step_ > 1 && step_ <= widest_interleaving : step_ == 1))
+    if (step_ == -1 || (has_quick_masks() ? step_ > 1 && step_ <= widest_interleaving : step_ == 1))
       return lanes_.either(guard_and_all_lanes(), [&] { return store_whole(lanes_.vector(value)); }, masked);
     return masked();
   }
@@ -55,7 +55,9 @@ private:
     return !instruction_.isAtomic() && !instruction_.isVolatile() && llvm::isPowerOf2_64(bits_) && bits_ >= 8 &&
            bits_ <= 64;
   }
-  bool has_masked_form() const { return bits_ >= 32 || lanes_.how.level == abi::cpu_level::avx512; }
+  /// AVX2's masked moves are slow on some processors, so they only serve gangs that need them.
+  bool has_quick_masks() const { return lanes_.how.level == abi::cpu_level::avx512; }
+  llvm::Value *masked_guard() { return step_ == 1 && (bits_ >= 32 || has_quick_masks()) ? guard() : lanes_.getFalse(); }
   llvm::Value *guard() { return lanes_.guard(address_); }
   llvm::Value *guard_and_all_lanes() { return lanes_.CreateAnd(guard(), lanes_.all(lanes_.mask)); }
   llvm::Value *at(std::int64_t index) {

@@ -1,23 +1,31 @@
 // The vector forms of arithmetic and calls.
 #include "codegen/cpu/vector/gang.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace sheath::codegen::cpu {
 namespace {
 
 using llvm::Instruction;
 
-/// x86 has no vector division of integers. A `double` holds the quotient of two of 32 bits closely enough to be cut.
-llvm::Value *divide_as_doubles(gang &lanes, Instruction &division) {
+/// x86 has no vector division of integers. A quotient of reals can be cut to the right integer if they have a bit to
+/// spare: a `double` serves for 32 bits, and a `float` for small numbers.
+llvm::Value *divide_as_reals(gang &lanes, Instruction &division) {
+  constexpr unsigned bits_for_float = 23;
+  const bool is_small = llvm::all_of(division.operands(), [&](const llvm::Value *operand) {
+    const llvm::KnownBits known = llvm::computeKnownBits(operand, division.getDataLayout());
+    return known.isNonNegative() && known.countMaxActiveBits() <= bits_for_float;
+  });
   const unsigned opcode = division.getOpcode();
-  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  const bool is_signed = is_small || opcode == Instruction::SDiv || opcode == Instruction::SRem;
   llvm::Value *dividend = lanes.vector(division.getOperand(0));
   llvm::Value *divisor = lanes.vector(division.getOperand(1));
   const auto real = [&](llvm::Value *value) {
     return lanes.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                            lanes.widen(lanes.getDoubleTy()));
+                            lanes.widen(is_small ? lanes.getFloatTy() : lanes.getDoubleTy()));
   };
   llvm::Value *numerator = real(dividend);
   llvm::Value *quotient = lanes.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
@@ -48,7 +56,7 @@ llvm::Value *widen_division(gang &lanes, Instruction &division, const form &stri
   return lanes.either(
       strided.guard != nullptr ? lanes.CreateFreeze(strided.guard) : lanes.getFalse(),
       [&] { return lanes.spread(strided.base, lanes.shapes_of.of(&division).stride); },
-      [&] { return is_narrow ? divide_as_doubles(lanes, division) : for_each_lane(lanes, division); });
+      [&] { return is_narrow ? divide_as_reals(lanes, division) : for_each_lane(lanes, division); });
 }
 
 /// Null where the intrinsic has no vector form, or would become a call of the C library for every lane, active or not.

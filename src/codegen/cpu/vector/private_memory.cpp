@@ -63,6 +63,28 @@ std::optional<std::uint64_t> element_size(llvm::AllocaInst &variable) {
   return is_array ? std::optional(size) : std::nullopt;
 }
 
+/// Whether a variable is only filled at the start, and alike for all work-items, as a copy of the closure is.
+bool is_same_for_all(llvm::AllocaInst &variable) {
+  const usage used(variable);
+  const auto is_fixed = [&](const llvm::Value *value) {
+    if (value->getType()->isPointerTy())
+      value = value->stripInBoundsConstantOffsets();
+    const auto *argument = llvm::dyn_cast<llvm::Argument>(value);
+    return llvm::isa<llvm::Constant>(value) || (argument != nullptr && argument->getArgNo() >= item_parameter::kernel);
+  };
+  const auto fills = [&](const llvm::Instruction *write) {
+    const unsigned target = llvm::isa<llvm::StoreInst>(write) ? 1 : 0;
+    return write->getParent()->isEntryBlock() && llvm::all_of(write->operands(), [&](const llvm::Use &operand) {
+             return operand.getOperandNo() == target ? operand->stripInBoundsConstantOffsets() == &variable
+                                                     : is_fixed(operand);
+           });
+  };
+  const auto reads_or_fills = [&](const llvm::Use *access) {
+    return llvm::isa<llvm::LoadInst>(access->getUser()) || fills(llvm::cast<llvm::Instruction>(access->getUser()));
+  };
+  return !used.has_others && llvm::all_of(used.accesses, reads_or_fills) && llvm::all_of(used.transfers, fills);
+}
+
 void expand_as_loop(llvm::MemIntrinsic &transfer, std::uint64_t size) {
   llvm::IRBuilder<> builder(&transfer);
   llvm::Type *element = builder.getIntNTy(size * 8);
@@ -104,6 +126,7 @@ void share_private_memory(llvm::Function &item, unsigned width) {
     if (auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
       variables.push_back(variable);
 
+  llvm::erase_if(variables, [](llvm::AllocaInst *variable) { return is_same_for_all(*variable); });
   for (llvm::AllocaInst *variable : variables) {
     const std::uint64_t size =
         llvm::alignTo(variable->getAllocationSize(item.getDataLayout())->getFixedValue(), variable->getAlign());
