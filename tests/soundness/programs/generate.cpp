@@ -57,7 +57,7 @@ public:
     id_ = define(apply(op::add, {apply(op::multiply, {group_, size_}), rank_}));
     total_ = define(apply(op::multiply, {size_, product(op::group_count, launch_.groups)}));
     layout_ = between(0, 5);
-    for (int count = between(1, 4); count > 0; --count)
+    for (int count = one_of({1, 1, 1, 2, 2, 3}); count > 0; --count)
       append(made_.body, 0);
     return made_;
   }
@@ -87,7 +87,10 @@ private:
   }
 
   expression small() { return number(between(1, 3)); }
-  expression n() const { return {op::n, made_.type_of_n}; }
+  expression n() {
+    made_.has_n = true;
+    return {op::n, made_.type_of_n};
+  }
   expression input() { return {op::input, type::i32, 0, {one_of({number(0), number(1), rank_, group_})}}; }
 
   /// A counter or a variable, if there is one.
@@ -137,7 +140,8 @@ private:
   }
 
   expression uniform() {
-    return one_of({n(), small(), size_, group_, recent(), expression{op::input, type::i32, 0, {number(0)}}});
+    return chance(25) ? n()
+                      : one_of({small(), size_, group_, recent(), expression{op::input, type::i32, 0, {number(0)}}});
   }
 
   expression condition() {
@@ -278,14 +282,14 @@ private:
   std::vector<statement> block(int depth) {
     const bool was_converged = std::exchange(is_converged_, false);
     std::vector<statement> made;
-    for (int count = between(1, 3 - depth / 2); count > 0; --count)
+    for (int count = one_of({1, 1, 2, depth == 1 ? 3 : 1}); count > 0; --count)
       append(made, depth);
     is_converged_ = was_converged && !has_return_;
     return made;
   }
 
   void append(std::vector<statement> &body, int depth) {
-    const int roll = between(depth < 3 ? 0 : 34, 99);
+    const int roll = between(depth < 2 || chance(30) ? 0 : 34, 99);
     if (roll < 18) {
       body.push_back(loop(depth));
     } else if (roll < 34) {
@@ -330,7 +334,7 @@ private:
 
 setting random_setting(std::uint64_t seed) {
   dice roll(~seed);
-  setting made{.is_opencl = seed % 2 == 1, .is_symbolic = roll.chance(20)};
+  setting made{.is_opencl = seed % 2 == 1, .is_symbolic = roll.chance(12)};
   made.items[0] = made.is_symbolic ? roll.between(3, 5) : roll.one_of({2, 3, 4, 4, 5, 6, 8, 8, 34});
   made.groups[0] = roll.one_of({1, 2, 2, 3});
   if (!made.is_symbolic && made.items[0] < 5 && roll.chance(40)) {

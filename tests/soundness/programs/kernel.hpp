@@ -80,6 +80,7 @@ struct setting {
 };
 
 struct kernel {
+  bool has_n = false;
   std::int64_t lowest_n = 0;
   std::int64_t highest_n = 0;
   type type_of_n = type::i32;

@@ -25,8 +25,9 @@ public:
                     code.global_length);
     out_ += formatv("{0} void {1}({2}int *a, {2}int *b, {2}const int *in, {3} n) {{\n", is_cl ? "kernel" : "__global__",
                     name_, is_cl ? "global " : "", name_of(code.type_of_n));
-    line(formatv("__requires(n >= {0} & n <= {1});", literal(code.lowest_n, code.type_of_n),
-                 literal(code.highest_n, code.type_of_n)));
+    if (code.has_n)
+      line(formatv("__requires(n >= {0} & n <= {1});", literal(code.lowest_n, code.type_of_n),
+                   literal(code.highest_n, code.type_of_n)));
     if (launch_.is_symbolic)
       line(formatv("__requires({0} <= {1} & {2} <= {3});", text({op::local_size}), launch_.items[0],
                    text({op::group_count}), launch_.groups[0]));
