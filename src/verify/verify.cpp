@@ -74,7 +74,7 @@ public:
       return {};
     std::vector<std::string> assumed = take_assumptions();
     const std::optional<conclusion> contract = take_preconditions();
-    outcome result = attempt(true);
+    outcome result = attempt_with_fewest_limits();
     if (may_gain_without_unrolling_ &&
         llvm::any_of(result.properties(), [](const conclusion *each) { return each->is == verdict::unknown; }))
       improve(result, attempt(false));
@@ -84,6 +84,19 @@ public:
   }
 
 private:
+  /// Where the host fixes the geometry, a proof that models every overflow is as quick, and assumes less.
+  outcome attempt_with_fewest_limits() {
+    const auto is_constant = [](term extent) { return extent->is_constant(); };
+    if (!known_.unknowns.empty() && llvm::all_of(launch_.groups, is_constant) && llvm::all_of(launch_.items, is_constant)) {
+      launch_.may_limit_sizes = false;
+      outcome exact = attempt(true);
+      launch_.may_limit_sizes = true;
+      if (llvm::all_of(exact.properties(), [](const conclusion *each) { return each->is == verdict::proved; }))
+        return exact;
+    }
+    return attempt(true);
+  }
+
   bool is_impossible(term condition) { return launch_.oracle.refutes(condition); }
 
   std::vector<std::string> take_assumptions() {

@@ -18,6 +18,13 @@ struct work_item {
   auto operator<=>(const work_item &) const = default;
 };
 
+struct witness_argument {
+  std::uint64_t bits = 0; ///< a scalar, or a pointer's byte offset into its object (two's complement)
+  /// An index into `witness::objects`, for a pointer that is not null. A `byval` or vector parameter has its bytes in
+  /// one. Each group has a copy of its own of the object of a pointer to local memory.
+  std::optional<unsigned> object{};
+};
+
 /// A piece of memory as the kernel finds it.
 struct witness_object {
   std::string name{};
@@ -26,14 +33,7 @@ struct witness_object {
   /// Without a length, any offset from zero up is inside the object.
   std::optional<std::uint64_t> bytes{};
   std::map<std::int64_t, std::uint8_t> contents{}; ///< by offset; every other byte is zero
-  std::map<std::int64_t, unsigned> pointers{};     ///< by offset, the objects to whose starts it holds pointers
-};
-
-struct witness_argument {
-  std::uint64_t bits = 0; ///< a scalar, or a pointer's byte offset into its object (two's complement)
-  /// An index into `witness::objects`, for a pointer that is not null. A `byval` or vector parameter has its bytes in
-  /// one. Each group has a copy of its own of the object of a pointer to local memory.
-  std::optional<unsigned> object{};
+  std::map<std::int64_t, witness_argument> pointers{}; ///< by offset; none is null
 };
 
 struct witness {

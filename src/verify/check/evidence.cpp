@@ -25,8 +25,9 @@ public:
       add_item(*doubt.other);
     for (const llvm::Argument &formal : on_.kernel.function->args())
       result_.arguments.push_back(argument_for(formal));
-    add_pointer_fields();
-    for (const term atom : subterms(doubt.question))
+    for (const auto &[place, known] : launch_.members)
+ add_member(*place.first, static_cast<std::int64_t>(place.second), known);
+ for (const term atom : subterms(doubt.question))
       add_content(atom);
     for (const term atom : launch_.narrowed_contents)
       add_content(atom);
@@ -68,30 +69,37 @@ private:
     return at->second;
   }
 
-  witness_argument argument_for(const llvm::Argument &formal) {
-    const term value = on_.arguments[formal.getArgNo()];
-    for (const auto &[part, coefficient] : polynomial(value).parts)
-      if (const region *target = launch_.region_at(part))
-        return value_of(part) == 0
-                   ? witness_argument{}
-                   : witness_argument{static_cast<std::uint64_t>(value_of(value - part)), object_for(*target)};
-    const bool is_free_real = formal.getType()->isFloatingPointTy() && value->kind == op::symbol &&
-                              !values_.contains(value) && !value->range.is_point();
-    const std::uint64_t bits =
-        is_free_real ? llvm::APFloat::getOne(formal.getType()->getFltSemantics()).bitcastToAPInt().getZExtValue()
-                     : bits_for(value);
-    return {bits & llvm::maskTrailingOnes<std::uint64_t>(bits_of(formal.getType()))};
+  std::optional<witness_argument> as_pointer(term value) {
+    const region *target = launch_.region_in(value);
+    if (target == nullptr)
+      return std::nullopt;
+    if (value_of(target->base) == 0)
+      return witness_argument{};
+    return witness_argument{static_cast<std::uint64_t>(value_of(value - target->base)), object_for(*target)};
   }
 
-  void add_pointer_fields() {
-    std::map<unsigned, std::pair<const region *, std::uint64_t>> fields; // in an order that addresses do not decide
-    for (const auto &[field, target] : launch_.pointer_fields)
-      fields[target->base->id] = field;
-    for (const auto &[id, field] : fields) {
-      const unsigned target = object_for(*launch_.pointer_fields.at(field));
-      const unsigned holder = object_for(*field.first);
-      result_.objects[holder].pointers[static_cast<std::int64_t>(field.second)] = target;
-    }
+  witness_argument argument_for(const llvm::Argument &formal) {
+    const term value = on_.arguments[formal.getArgNo()];
+    const llvm::Type *type = formal.getType();
+    if (const std::optional<witness_argument> pointer = as_pointer(value))
+      return *pointer;
+    if (type->isFloatingPointTy() && value->kind == op::symbol && !values_.contains(value) && !value->range.is_point())
+      return {llvm::APFloat::getOne(type->getFltSemantics()).bitcastToAPInt().getZExtValue()};
+    return {bits_for(value) & llvm::maskTrailingOnes<std::uint64_t>(bits_of(type))};
+  }
+
+  void store(const region &to, std::int64_t offset, unsigned bytes, std::uint64_t bits) {
+    const unsigned object = object_for(to);
+    for (unsigned index = 0; index < std::min(bytes, 8U) && offset >= 0; ++index)
+      result_.objects[object].contents.try_emplace(offset + index, bits >> 8 * index);
+  }
+
+  void add_member(const region &whole, std::int64_t offset, const member &known) {
+    const std::optional<witness_argument> pointer = as_pointer(known.value);
+    if (!pointer)
+      store(whole, offset, known.bytes, bits_for(known.value));
+    else if (const unsigned object = object_for(whole); pointer->object)
+      result_.objects[object].pointers[offset] = *pointer;
   }
 
   void add_content(term atom) {
@@ -100,11 +108,7 @@ private:
     if (known == launch_.contents.end() || known->second.of->space == memory::anywhere)
       return;
     const content &place = known->second;
-    const std::uint64_t bits = bits_for(atom);
-    const auto offset = static_cast<std::int64_t>(value_of(atom->operands[0]) * place.scale);
-    const unsigned object = object_for(*place.of);
-    for (unsigned index = 0; index < place.bytes && offset >= 0; ++index)
-      result_.objects[object].contents.try_emplace(offset + index, bits >> 8 * index);
+    store(*place.of, static_cast<std::int64_t>(value_of(atom->operands[0]) * place.scale), place.bytes, bits_for(atom));
   }
 
   const subject &on_;

@@ -28,11 +28,7 @@ const region *region_of(const subject &on, const llvm::Value *base) {
   if (llvm::isa_and_present<llvm::GlobalVariable, llvm::AllocaInst>(base))
     return &on.launch.region_of(*base);
   const auto *formal = llvm::dyn_cast_if_present<llvm::Argument>(base);
-  if (formal != nullptr)
-    for (const auto &[part, coefficient] : polynomial(on.arguments[formal->getArgNo()]).parts)
-      if (const region *target = on.launch.region_at(part))
-        return target;
-  return nullptr;
+  return formal != nullptr ? on.launch.region_in(on.arguments[formal->getArgNo()]) : nullptr;
 }
 
 const region *region_of(const subject &on, const witness_object &object) {

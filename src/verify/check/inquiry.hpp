@@ -44,6 +44,7 @@ public:
   identity other;
   term is_pair; ///< the two work-items are related as `kind` says, and differ
   term shares_sub_group;
+  llvm::DenseSet<term> asked; ///< questions that have come up before, apart from their guards
 
 private:
   substitution mine_, theirs_;

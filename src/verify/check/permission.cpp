@@ -7,6 +7,26 @@
 namespace sheath::verify {
 namespace {
 
+constexpr interval narrow_values{-65536, 65536};
+
+term share_byte(term mine, term my_bytes, term theirs, term their_bytes, pairing &pair) {
+  const term distance = mine - pair.theirs(theirs);
+  return distance < pair.theirs(their_bytes) && -distance < my_bytes;
+}
+
+/// Puts a plain unknown for each narrow value that comes from data, so that accesses which differ only in how they
+/// compute those raise one question.
+term roughened(world &launch, term offset) {
+  unsigned count = 0;
+  for (const auto &[part, coefficient] : polynomial(offset).parts) {
+    if (!part->is_opaque || part->varies != variation::item || !narrow_values.contains(part->range))
+      continue;
+    const unsigned function = launch.function_named({.name = "?", .range = part->range}, ++count);
+    offset = offset + (launch.terms.apply(function, {launch.first.self}) - part) * coefficient;
+  }
+  return offset;
+}
+
 void find_premises(world &launch, const trace &run, permission &of) {
   if (of.premise.exists())
     return;
@@ -14,9 +34,12 @@ void find_premises(world &launch, const trace &run, permission &of) {
   term_list subjects{source.offset, source.bytes};
   subjects.append(source.phase.begin(), source.phase.end());
   of.premise = premise_of(launch, run, source, subjects);
+  of.rough_offset = roughened(launch, source.offset);
+  const auto is_from_data = [](term part) { return part->is_opaque; };
+  const bool keeps_data = llvm::any_of(llvm::drop_begin(subjects), is_from_data) || (of.rough_offset == source.offset && source.offset->is_opaque);
   term_list tests = conjuncts_of(of.premise);
-  if (llvm::none_of(subjects, [](term part) { return part->is_opaque; }))
-    llvm::erase_if(tests, [](term test) { return test->is_opaque; });
+  if (!keeps_data)
+    llvm::erase_if(tests, is_from_data);
   of.rough_premise = conjoin(launch.terms, tests);
 }
 
@@ -49,24 +72,27 @@ bool may_overlap(const permission &a, const permission &b) {
 }
 
 term overlap(const access &a, const access &b, pairing &pair) {
-  if (a.target != b.target)
-    return a.offset->store->truth(true);
-  const term distance = a.offset - pair.theirs(b.offset);
-  return distance < pair.theirs(b.bytes) && -distance < a.bytes;
+  return a.target != b.target ? a.offset->store->truth(true) : share_byte(a.offset, a.bytes, b.offset, b.bytes, pair);
 }
 
-term open_question(world &launch, const trace &run_of_a, permission &a, const trace &run_of_b, permission &b,
-                   pairing &pair, term clash) {
+term open_question(world &launch, const trace &run, permission &a, permission &b, pairing &pair, term is_unordered) {
+  const term clash = is_unordered->is_false() ? is_unordered : is_unordered && overlap(*a.source, *b.source, pair);
   if (clash->is_false())
     return {};
-  find_premises(launch, run_of_a, a);
-  find_premises(launch, run_of_b, b);
-  const auto question = [&](term mine, term theirs) {
-    return conjoin(launch.terms, {clash, pair.is_pair, pair.mine(mine), pair.theirs(theirs)});
+  find_premises(launch, run, a);
+  find_premises(launch, run, b);
+  const auto question = [&](term core, term mine, term theirs) {
+    return conjoin(launch.terms, {core, pair.is_pair, pair.mine(mine), pair.theirs(theirs)});
   };
-  if (launch.oracle.solve_linear(question(a.rough_premise, b.rough_premise)).is == answer::impossible)
+  const term whole = question(clash, a.premise, b.premise);
+  const term rough_clash = a.source->target != b.source->target ? clash : is_unordered && share_byte(a.rough_offset, a.source->bytes, b.rough_offset, b.source->bytes, pair);
+  const term rough = question(rough_clash, a.rough_premise, b.rough_premise);
+  // Accesses that differ only in their guards often need none, and then one answer serves for all.
+  const term known = conjoin(launch.terms, launch.facts);
+  if (const term bare = question(rough_clash, known, known); !pair.asked.insert(bare).second && launch.oracle.refutes(bare))
     return {};
-  const term whole = question(a.premise, b.premise);
+  if (rough != whole && launch.oracle.refutes(rough))
+    return {};
   return launch.oracle.refutes(whole) ? term() : whole;
 }
 

@@ -11,6 +11,7 @@ struct permission {
   std::size_t index = 0; ///< in its trace
   interval bytes{};      ///< holds every byte that any work-item touches
   term premise{};        ///< null until it is first needed
+  term rough_offset{};
   term rough_premise{};  ///< without the tests of data, which rarely matter
 };
 
@@ -23,8 +24,8 @@ bool may_overlap(const permission &a, const permission &b);
 /// The condition that `a` in the first work-item and `b` in the second share a byte.
 term overlap(const access &a, const access &b, pairing &pair);
 
-/// Null if `clash` cannot hold with the first work-item at `a` and the second at `b`; otherwise the whole question.
-term open_question(world &launch, const trace &run_of_a, permission &a, const trace &run_of_b, permission &b,
-                   pairing &pair, term clash);
+/// Null if `a` in the first work-item and `b` in the second cannot overlap while `is_unordered` holds; otherwise the
+/// condition that they do.
+term open_question(world &launch, const trace &run, permission &a, permission &b, pairing &pair, term is_unordered);
 
 } // namespace sheath::verify

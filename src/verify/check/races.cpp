@@ -89,13 +89,11 @@ private:
       term clash = escapes_scope(*a.source, *b.source, *pair);
       if (!clash->is_false())
         clash = clash && is_unordered(a, b, *pair);
-      if (!clash->is_false())
-        clash = clash && overlap(*a.source, *b.source, *pair);
-      if (const term question = open_question(launch_, run_, a, run_, b, *pair, clash); question.exists())
+      if (const term question = open_question(launch_, run_, a, b, *pair, clash); question.exists())
         return doubt(*a.source, *b.source,
                      {property::race,
                       question,
-                      clash && a.source->guard && pair->theirs(b.source->guard),
+                      clash && overlap(*a.source, *b.source, *pair) && a.source->guard && pair->theirs(b.source->guard),
                       &pair->other,
                       {a.source->at, b.source->at}},
                      *pair);

@@ -62,7 +62,7 @@ object_id memory::object_of(const llvm::Argument &argument, const ir::parameter 
   if (given != nullptr)
     for (const auto &[offset, target] : given->pointers)
       set_initial(id, offset, sizeof(std::uint64_t),
-                  pointer_to(object_of(given_.objects[target], nullptr, sharing::launch)));
+                  pointer_to(object_of(given_.objects[*target.object], nullptr, sharing::launch), target.bits));
   return id;
 }
 

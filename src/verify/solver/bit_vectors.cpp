@@ -7,8 +7,19 @@ namespace sheath::verify {
 namespace {
 
 constexpr unsigned widest = 100;
+constexpr std::size_t most_gates = 60'000;
 
 unsigned bits_for(interval range) { return std::max(bit_length(range.high), bit_length(-range.low - 1)) + 1; }
+
+/// Roughly, in adders of one bit.
+std::size_t gates_for(term part) {
+  const std::size_t bits = bits_for(part->operands.empty() ? part->range : hull(part->range, part->operands[0]->range));
+  if (part->kind == op::product)
+    return bits * bits * (part->operands.size() - 1) / 2;
+  if (part->kind != op::quotient && part->kind != op::modulo)
+    return bits * part->operands.size();
+  return part->operands[1]->is_constant() && is_power_of_two(part->operands[1]->value) ? 0 : bits * bits;
+}
 
 class bit_translator {
 public:
@@ -128,7 +139,10 @@ std::optional<translation> to_bit_vectors(Z3_context context, const subterms &pa
   const auto is_too_wide = [](term part) {
     return bits_for(part->range) > widest || (part->is_condition() && bit_length(magnitude(part->value)) > widest);
   };
-  if (llvm::any_of(parts, is_too_wide))
+  std::size_t gates = 0;
+  for (const term part : parts)
+    gates += gates_for(part);
+  if (gates > most_gates || llvm::any_of(parts, is_too_wide))
     return std::nullopt;
   return bit_translator(context).translate(parts);
 }

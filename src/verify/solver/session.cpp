@@ -8,9 +8,8 @@
 namespace sheath::verify {
 namespace {
 
-// In units of Z3's resource count. The first are in the order of `theory`.
-constexpr unsigned question_limits[] = {600'000, 300'000, 3'000'000};
-constexpr std::uint64_t session_limit = 20'000'000;
+// In units of Z3's resource count.
+constexpr std::uint64_t session_limit = 8'000'000;
 
 wide parse_number(llvm::StringRef digits) {
   const bool is_negative = digits.consume_front("-");
@@ -37,7 +36,7 @@ z3_session::z3_session() {
 
 z3_session::~z3_session() { Z3_del_context(context_); }
 
-Z3_solver z3_session::make_solver(theory kind) {
+Z3_solver z3_session::make_solver(theory kind, unsigned effort) {
   Z3_solver engine = kind == theory::bit_vector
                          ? Z3_mk_solver_for_logic(context_, Z3_mk_string_symbol(context_, "QF_UFBV"))
                          : Z3_mk_simple_solver(context_);
@@ -45,7 +44,14 @@ Z3_solver z3_session::make_solver(theory kind) {
   Z3_params settings = Z3_mk_params(context_);
   Z3_params_inc_ref(context_, settings);
   Z3_params_set_uint(context_, settings, Z3_mk_string_symbol(context_, "rlimit"),
-                     question_limits[static_cast<int>(kind)]);
+                     effort);
+  // The older arithmetic is quicker on small linear questions.
+  if (kind == theory::linear)
+    Z3_params_set_uint(context_, settings, Z3_mk_string_symbol(context_, "arith.solver"), 2);
+  // These procedures do not count their work, and can take minutes.
+  if (kind == theory::nonlinear)
+    for (const char *procedure : {"arith.nl.nra", "arith.nl.grobner", "arith.nl.horner"})
+      Z3_params_set_bool(context_, settings, Z3_mk_string_symbol(context_, procedure), false);
   // Z3 would install a signal handler for each question, which threads would race on.
   Z3_params_set_bool(context_, settings, Z3_mk_string_symbol(context_, "ctrl_c"), false);
   Z3_solver_set_params(context_, engine, settings);
@@ -86,7 +92,7 @@ valuation z3_session::read_model(Z3_solver engine, const subterms &parts, const 
   return values;
 }
 
-solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory kind) {
+solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory kind, unsigned effort) {
   if (spent_ > session_limit)
     return {};
   const subterms own_parts(condition);
@@ -100,7 +106,8 @@ solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory k
 
   const auto DEBUG_start = std::chrono::steady_clock::now();
   const auto DEBUG_spent = spent_;
-  Z3_solver engine = make_solver(kind);
+  // Reading a large question costs something too.
+  Z3_solver engine = make_solver(kind, effort + 30 * parts.size());
   const llvm::scope_exit release([&] { Z3_solver_dec_ref(context_, engine); });
   for (Z3_ast side_condition : translated->side_conditions)
     Z3_solver_assert(context_, engine, side_condition);

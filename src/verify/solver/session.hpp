@@ -18,7 +18,7 @@ struct translation {
 /// In the linear theory each product is a variable. In both, a mask is one.
 translation to_integers(Z3_context context, const subterms &parts, theory kind);
 
-/// Each term gets as many bits as its range needs, so nothing wraps. It fails if a range is unbounded.
+/// Each term gets as many bits as its range needs, so nothing wraps. It fails if the circuit would be too large.
 std::optional<translation> to_bit_vectors(Z3_context context, const subterms &parts);
 
 /// The translation of `all` and `negation`, which is the same in each theory.
@@ -31,10 +31,11 @@ public:
   z3_session &operator=(const z3_session &) = delete;
   ~z3_session();
 
-  solution check(term condition, llvm::ArrayRef<term> lemmas, theory kind);
+  /// `effort` is in units of Z3's resource count.
+  solution check(term condition, llvm::ArrayRef<term> lemmas, theory kind, unsigned effort);
 
 private:
-  Z3_solver make_solver(theory kind);
+  Z3_solver make_solver(theory kind, unsigned effort);
   valuation read_model(Z3_solver engine, const subterms &parts, const translation &translated);
   void account(Z3_solver engine);
 

@@ -8,6 +8,12 @@
 namespace sheath::verify {
 namespace {
 
+// Branching on integers either ends soon or goes on for long, and bit-vectors then often do better.
+constexpr unsigned quick_effort = 20'000;
+constexpr unsigned linear_effort = 300'000;
+constexpr unsigned nonlinear_effort = 40'000;
+constexpr unsigned bit_vector_effort = 1'500'000;
+
 bool has(const subterms &parts, op kind) {
   return llvm::any_of(parts, [&](term part) { return part->kind == kind; });
 }
@@ -22,6 +28,13 @@ bool is_nonlinear(term part) {
 solver::solver() = default;
 solver::~solver() = default;
 
+solution solver::check_linear(term condition, unsigned effort) {
+  solution found = session_->check(condition, lemmas_for(condition), theory::linear, effort);
+  if (found.is == answer::possible && evaluate(condition, found.values) == 0)
+    found.is = answer::undecided;
+  return found;
+}
+
 solution solver::solve_linear(term condition) {
   if (condition->is_false() || condition->is_true())
     return {condition->is_true() ? answer::possible : answer::impossible};
@@ -29,10 +42,7 @@ solution solver::solve_linear(term condition) {
     return known->second;
   if (!session_)
     session_ = std::make_unique<z3_session>();
-  solution found = session_->check(condition, lemmas_for(condition), theory::linear);
-  if (found.is == answer::possible && evaluate(condition, found.values) == 0)
-    found.is = answer::undecided;
-  return linear_answers_[condition] = std::move(found);
+  return linear_answers_[condition] = check_linear(condition, quick_effort);
 }
 
 solution solver::solve(term condition) {
@@ -41,11 +51,14 @@ solution solver::solve(term condition) {
     return found;
   if (const auto known = exact_answers_.find(condition); known != exact_answers_.end())
     return known->second;
+  const bool ran_out = found.values.empty();
   const subterms parts(condition);
-  if (llvm::any_of(parts, is_nonlinear) && !has(parts, op::bit_and))
-    found = session_->check(condition, lemmas_for(condition), theory::nonlinear);
+  if (!ran_out && llvm::any_of(parts, is_nonlinear) && !has(parts, op::bit_and))
+    found = session_->check(condition, lemmas_for(condition), theory::nonlinear, nonlinear_effort);
   if (found.is == answer::undecided)
-    found = session_->check(condition, {}, theory::bit_vector);
+    found = session_->check(condition, {}, theory::bit_vector, bit_vector_effort);
+  if (found.is == answer::undecided && ran_out)
+    found = check_linear(condition, linear_effort);
   return exact_answers_[condition] = std::move(found);
 }
 

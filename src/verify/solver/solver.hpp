@@ -32,6 +32,8 @@ public:
   bool refutes(term condition) { return solve(condition).is == answer::impossible; }
 
 private:
+  solution check_linear(term condition, unsigned effort);
+
   std::unique_ptr<z3_session> session_;
   llvm::DenseMap<term, solution> linear_answers_, exact_answers_;
 };

@@ -121,6 +121,13 @@ term_list estimator::inequalities_on(term atom) {
 int estimator::sign_of(term value) {
   if (value->range.low >= 0 || value->range.high <= 0)
     return value->range.low >= 0 ? 1 : -1;
+  if (const polynomial whole(value); whole.constant == 0 && whole.parts.size() == 1 && whole.parts[0].first->kind == op::product) {
+    int sign = whole.parts[0].second > 0 ? 1 : -1;
+    for (const term factor : whole.parts[0].first->operands)
+      sign *= sign_of(factor);
+    if (sign != 0)
+      return sign;
+  }
   const int saved = std::exchange(fuel_, std::min(fuel_ / 2, 8));
   const term_list used = std::exchange(in_use_, {});
   const int sign = upper(-value, 0) <= 0 ? 1 : (upper(value, 0) <= 0 ? -1 : 0);

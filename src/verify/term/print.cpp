@@ -37,6 +37,8 @@ private:
       text += text.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
       text += part;
     };
+    if (!whole.parts.empty() && whole.parts[0].second < 0 && whole.constant > 0)
+      text = to_string(std::exchange(whole.constant, 0));
     for (const auto &[part, coefficient] : whole.parts) {
       const bool is_scaled = magnitude(coefficient) != 1;
       append(coefficient, (is_scaled ? to_string(magnitude(coefficient)) + " * " : "") +

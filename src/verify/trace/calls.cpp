@@ -27,7 +27,8 @@ bool is_pure(const llvm::CallBase &call, const llvm::Function &callee) {
 } // namespace
 
 void explorer::pass_barrier(const llvm::CallBase &call, bool is_group) {
-  const term argument = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
+  unchanged_.clear();
+ const term argument = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
   if (probes_ == 0)
     result_.meetings.push_back(
         {now(call), is_group ? term() : argument, false, is_group ? term_list{argument} : term_list{}});

@@ -82,6 +82,7 @@ private:
   void access_memory(const llvm::Instruction &instruction);
   term_list load(term address, llvm::Type *type, bool is_unsigned);
   term read(const region &from, term offset, llvm::Type *type, bool is_unsigned);
+  term read_member(const region &from, term offset, llvm::Type *type);
   term read_table(const region &from, term offset, unsigned bytes, interval range);
 
   // calls.cpp
@@ -110,6 +111,8 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, term> guards_;
   llvm::MapVector<const llvm::BasicBlock *, std::vector<edge>> pending_;
   llvm::DenseSet<const region *> taken_as_constant_;
+  /// The functions for what written regions hold, by width and scale, since the last write, barrier or loop boundary.
+  llvm::DenseMap<std::tuple<const region *, unsigned, unsigned>, unsigned> unchanged_;
   llvm::DenseSet<term> carried_pointers_;
   llvm::DenseMap<term, term_list> event_counters_; ///< of the loops in which each event was made
   wide events_made_ = 0;

@@ -73,8 +73,10 @@ std::vector<carried_value> explorer::carried_values(const llvm::Loop &loop, cons
 
 explorer::iteration explorer::run_iteration(const llvm::Loop &loop, term guard, llvm::ArrayRef<term> carried) {
   auto outer = std::exchange(pending_, {});
+  unchanged_.clear();
   run_block({loop.getHeader(), guard, term_list(carried)});
   run_members(&loop);
+  unchanged_.clear();
   iteration found;
   for (const auto &[block, ways] : std::exchange(pending_, std::move(outer))) {
     if (block == loop.getHeader())

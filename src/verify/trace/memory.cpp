@@ -44,14 +44,10 @@ void explorer::find_pointees(term address, term condition, std::vector<pointee> 
       return;
     }
   }
-  for (const auto &[part, coefficient] : polynomial(address).parts) {
-    if (const region *target = launch_.region_at(part);
-        target != nullptr && coefficient == 1 && !has_base(address - part, launch_)) {
-      found.push_back({condition, target, address - part});
-      return;
-    }
-  }
-  found.push_back({condition, launch_.anywhere, address});
+  if (const region *target = launch_.region_in(address); target != nullptr && !has_base(address - target->base, launch_))
+    found.push_back({condition, target, address - target->base});
+  else
+    found.push_back({condition, launch_.anywhere, address});
 }
 
 std::vector<explorer::pointee> explorer::pointees_of(term address) {
@@ -65,6 +61,8 @@ std::vector<explorer::pointee> explorer::pointees_of(term address) {
 
 void explorer::touch(const llvm::Instruction &instruction, const llvm::Value &address, term bytes, use kind,
                      term stored) {
+  if (kind == use::write || kind == use::atomic_write)
+    unchanged_.clear();
   if (probes_ > 0 || how_.only_annotations)
     return;
   if (result_.accesses.size() > most_accesses)
@@ -156,9 +154,24 @@ term explorer::read_table(const region &from, term offset, unsigned bytes, inter
   return exact.exists() ? exact : at_.pure(from.name + '_' + std::to_string(bytes), {offset}, values);
 }
 
+/// A pointer inside an argument counts as an argument itself. Null if nothing is known of the member.
+term explorer::read_member(const region &from, term offset, llvm::Type *type) {
+  if (!offset->is_constant())
+    return {};
+  const std::pair key(&from, static_cast<std::uint64_t>(offset->value));
+  if (type->isPointerTy() && !launch_.members.contains(key) && launch_.policy == assuming::defaults) {
+    const std::string name = "the pointer at byte " + to_string(offset) + " of " + from.name;
+    launch_.members[key] = {launch_.add_region({.name = name, .is_assumed_separate = true}).base, 8};
+  }
+  const member known = launch_.members.lookup(key);
+  return 8 * known.bytes == bits_of(type) ? known.value : term();
+}
+
 term explorer::read(const region &from, term offset, llvm::Type *type, bool is_unsigned) {
   const unsigned bits = bits_of(type);
   const unsigned bytes = launch_.layout.getTypeStoreSize(type);
+  // Two reads of one element must be one term, whatever each is used for.
+  is_unsigned = launch_.reads_unsigned.try_emplace({&from, bits}, is_unsigned).first->second;
   const interval range = interval::of_word(std::min(bits, 64U), !is_unsigned && bits > 1);
   const bool is_constant = !written_.contains(&from);
   if (bits > 64 || from.space == memory::anywhere ||
@@ -170,13 +183,8 @@ term explorer::read(const region &from, term offset, llvm::Type *type, bool is_u
   const bool is_shared = from.space == memory::local || !is_constant;
   if (!is_shared)
     taken_as_constant_.insert(&from);
-  if (from.holds_argument && type->isPointerTy() && offset->is_constant() && launch_.policy == assuming::defaults) {
-    const region *&target = launch_.pointer_fields[{&from, static_cast<std::uint64_t>(offset->value)}];
-    if (target == nullptr)
-      target = &launch_.add_region(
-          {.name = "the pointer at byte " + to_string(offset) + " of " + from.name, .is_assumed_separate = true});
-    return target->base;
-  }
+  if (const term known = from.holds_argument ? read_member(from, offset, type) : term(); known.exists())
+    return known;
 
   const unsigned scale = modulo(offset, bytes)->range == interval{0, 0} ? bytes : 1;
   term_list arguments{quotient(offset, scale)};
@@ -190,13 +198,15 @@ term explorer::read(const region &from, term offset, llvm::Type *type, bool is_u
   if (!is_shared) {
     function = launch_.function_named(contents, from.base->id);
   } else {
-    function = terms_.declare(contents);
+    const auto [known, is_new] = unchanged_.try_emplace({&from, bits, scale});
+    function = is_new ? known->second = terms_.declare(contents) : known->second;
     const bool is_trusted = how_.trusts_shared_reads && !shape_.has_sub_group_barrier;
     result_.relies_on_race_freedom |= is_trusted;
     arguments.append(at_.counters);
-    if (!is_trusted)
+    if (!is_trusted) {
       arguments.push_back(launch_.first.self);
-    else if (from.space == memory::local)
+      unchanged_.clear();
+    } else if (from.space == memory::local)
       arguments.append(launch_.first.group.begin(), launch_.first.group.end());
   }
   launch_.contents[function] = {&from, bytes, scale};

@@ -47,7 +47,7 @@ void rename(substitution &names, const identity &from, const identity &to) {
 }
 
 world::world(const ir::kernel &kernel, const launch &known, assuming allowed)
-    : layout(kernel.function->getDataLayout()), policy(allowed), may_limit_sizes(allowed == assuming::defaults) {
+    : layout(kernel.function->getDataLayout()), policy(allowed), may_limit_sizes(allowed == assuming::defaults), assumptions(known.assumes) {
   for (const unknown &each : known.unknowns) {
     const term symbol =
         terms.symbol({.name = each.name, .range = {each.lowest, each.highest}, .typical = typical_argument});
@@ -176,6 +176,13 @@ const region &world::add_region(region made) {
   return regions.back();
 }
 
+const region *world::region_in(term address) const {
+  for (const auto &[part, coefficient] : polynomial(address).parts)
+    if (const region *target = region_at(part); target != nullptr && coefficient == 1)
+      return target;
+  return nullptr;
+}
+
 const region &world::region_of(const llvm::Value &variable) {
   if (const region *known = by_variable_.lookup(&variable))
     return *known;
@@ -198,12 +205,22 @@ const region &world::region_of(const llvm::Value &variable) {
   return *(by_variable_[&variable] = &add_region(std::move(made)));
 }
 
-term world::bind_pointer(const llvm::Argument &formal, const ir::parameter &source, const launch &known,
-                         const argument &passed) {
-  region made{.name = source.name,
-              .space = space_of(formal.getType()->getPointerAddressSpace()),
-              .origin = &formal,
-              .element_size = source.element_size};
+term world::bind_bytes(region made, const launch &known, const argument &passed) {
+  const region &whole = add_region(std::move(made));
+  for (const argument &each : passed.members) {
+    term value;
+    if (each.object || each.is_null)
+      value = bind_pointer({.name = each.object ? known.objects[*each.object].name : ""}, known, each);
+    else if (each.value)
+      value = translate(*each.value, unknowns);
+    if (value.exists())
+      members[{&whole, each.member_offset}] = {value, each.member_size};
+  }
+  return whole.base;
+}
+
+term world::bind_pointer(region made, const launch &known, const argument &passed) {
+  const std::string name = made.name;
   const term value = passed.value ? translate(*passed.value, unknowns) : term();
   if (made.space == memory::local) {
     made.bytes = value;
@@ -213,7 +230,7 @@ term world::bind_pointer(const llvm::Argument &formal, const ir::parameter &sour
     return terms.constant(0);
   if (!passed.object) {
     made.is_assumed_separate = true;
-    return policy == assuming::nothing ? terms.symbol({.name = source.name, .range = {0, addresses.high}})
+    return policy == assuming::nothing ? terms.symbol({.name = name, .range = {0, addresses.high}})
                                        : add_region(std::move(made)).base;
   }
   const region *&target = by_object_[*passed.object];
@@ -225,7 +242,7 @@ term world::bind_pointer(const llvm::Argument &formal, const ir::parameter &sour
   }
   if (value.exists())
     return target->base + value;
-  const term offset = terms.symbol({.name = "the offset of " + source.name, .range = {0, power_of_two(48)}});
+  const term offset = terms.symbol({.name = "the offset of " + name, .range = {0, power_of_two(48)}});
   approximate.insert(offset);
   return target->base + offset;
 }
@@ -240,14 +257,13 @@ term_list world::bind(const ir::kernel &kernel, const launch &known) {
     llvm::Type *type = formal.hasByValAttr() ? formal.getParamByValType() : formal.getType();
     const unsigned bits = type->getPrimitiveSizeInBits().getKnownMinValue();
     if (formal.hasByValAttr() || type->isVectorTy() || type->isAggregateType() || bits > 64) {
-      values.push_back(add_region({.name = source.name,
+      values.push_back(bind_bytes({.name = source.name,
                                    .space = memory::own,
                                    .origin = &formal,
                                    .bytes = terms.constant(layout.getTypeAllocSize(type).getFixedValue()),
-                                   .holds_argument = true})
-                           .base);
+                                   .holds_argument = true}, known, passed));
     } else if (type->isPointerTy()) {
-      values.push_back(bind_pointer(formal, source, known, passed));
+      values.push_back(bind_pointer({.name = source.name, .space = space_of(type->getPointerAddressSpace()), .origin = &formal, .element_size = source.element_size}, known, passed));
     } else {
       const interval range = interval::of_word(std::max(bits, 1U), source.is_signed && bits > 1);
       values.push_back(passed.value ? wrapped(translate(*passed.value, unknowns), range)
@@ -274,6 +290,10 @@ bool world::narrow(term condition) {
     if (atom->kind == op::apply)
       narrowed_contents.push_back(atom);
   }
+  if (is_narrower)
+    for (term &old : llvm::concat<term>(facts, groups, items))
+      if (old.exists())
+        old = refreshed(old);
   return is_narrower;
 }
 

@@ -44,6 +44,12 @@ struct real_number {
   const llvm::Type *type = nullptr;
 };
 
+/// A number or a pointer inside a struct that is passed by value.
+struct member {
+  term value{};
+  unsigned bytes = 0;
+};
+
 struct identity {
   std::array<term, 3> group{}, local{};
   term self{}; ///< an argument that lets a function differ between any two work-items
@@ -69,6 +75,9 @@ public:
   const region &region_of(const llvm::Value &variable);
   /// The region whose base this is, or null.
   const region *region_at(term base) const { return by_base_.lookup(base); }
+
+  /// The region whose base is added into an address, or null.
+  const region *region_in(term address) const;
 
   /// Narrows the symbols that a condition bounds, which holds throughout the launch. Returns whether any changed.
   bool narrow(term condition);
@@ -105,17 +114,18 @@ public:
 
   std::deque<region> regions{};
   const region *anywhere = nullptr;
-  /// What the pointers inside arguments point to, by the argument and the offset.
-  llvm::DenseMap<std::pair<const region *, std::uint64_t>, const region *> pointer_fields;
+  /// What is known of the insides of arguments, by the argument and the offset.
+  llvm::MapVector<std::pair<const region *, std::uint64_t>, member> members;
   llvm::DenseMap<unsigned, content> contents; ///< by function
-  llvm::DenseMap<term, real_number> reals;    ///< by the term for its bits
+  llvm::DenseMap<std::pair<const region *, unsigned>, bool> reads_unsigned; ///< by the width that is read
+ llvm::DenseMap<term, real_number> reals;    ///< by the term for its bits
 
 private:
   void set_geometry(const ir::kernel &kernel, const launch &known);
   term extent(const std::optional<expression> &given, declaration unknown, bool is_unused);
   identity make_identity(llvm::StringRef suffix);
-  term bind_pointer(const llvm::Argument &formal, const ir::parameter &source, const launch &known,
-                    const argument &passed);
+  term bind_pointer(region made, const launch &known, const argument &passed);
+  term bind_bytes(region made, const launch &known, const argument &passed);
 
   llvm::DenseMap<term, const region *> by_base_;
   llvm::DenseMap<const llvm::Value *, const region *> by_variable_;
