@@ -87,7 +87,8 @@ private:
   /// Where the host fixes the geometry, a proof that models every overflow is as quick, and assumes less.
   outcome attempt_with_fewest_limits() {
     const auto is_constant = [](term extent) { return extent->is_constant(); };
-    if (!known_.unknowns.empty() && llvm::all_of(launch_.groups, is_constant) && llvm::all_of(launch_.items, is_constant)) {
+    if (!known_.unknowns.empty() && llvm::all_of(launch_.groups, is_constant) &&
+        llvm::all_of(launch_.items, is_constant)) {
       launch_.may_limit_sizes = false;
       outcome exact = attempt(true);
       launch_.may_limit_sizes = true;
@@ -187,6 +188,7 @@ private:
         try_plain_launches(result);
       return result;
     }
+    launch_.oracle.renew_budget();
     result.divergence = check_divergence(on_, run);
     result.race = check_races(on_, run, result.divergence.uniform);
     if (result.race.wants_stored_values || (result.race.is != verdict::proved && run.relies_on_race_freedom)) {

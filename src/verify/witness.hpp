@@ -32,7 +32,7 @@ struct witness_object {
   const llvm::GlobalVariable *variable = nullptr;
   /// Without a length, any offset from zero up is inside the object.
   std::optional<std::uint64_t> bytes{};
-  std::map<std::int64_t, std::uint8_t> contents{}; ///< by offset; every other byte is zero
+  std::map<std::int64_t, std::uint8_t> contents{};     ///< by offset; every other byte is zero
   std::map<std::int64_t, witness_argument> pointers{}; ///< by offset; none is null
 };
 

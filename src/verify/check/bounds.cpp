@@ -18,6 +18,7 @@ public:
   bounds_checker(const subject &on, const trace &run) : on_(on), launch_(on.launch), run_(run) {}
 
   bounds_conclusion check() {
+    launch_.oracle.renew_budget();
     llvm::DenseSet<std::tuple<const region *, term, term, term, std::size_t>> seen;
     for (const access &each : run_.accesses)
       if (!failed_.contains(each.target) && doubts_ < most_doubts &&

@@ -7,6 +7,8 @@
 namespace sheath::verify {
 namespace {
 
+constexpr unsigned most_failed_runs = 10;
+
 class witness_builder {
 public:
   witness_builder(const subject &on, valuation values) : on_(on), launch_(on.launch), values_(std::move(values)) {}
@@ -26,8 +28,8 @@ public:
     for (const llvm::Argument &formal : on_.kernel.function->args())
       result_.arguments.push_back(argument_for(formal));
     for (const auto &[place, known] : launch_.members)
- add_member(*place.first, static_cast<std::int64_t>(place.second), known);
- for (const term atom : subterms(doubt.question))
+      add_member(*place.first, static_cast<std::int64_t>(place.second), known);
+    for (const term atom : subterms(doubt.question))
       add_content(atom);
     for (const term atom : launch_.narrowed_contents)
       add_content(atom);
@@ -156,9 +158,12 @@ std::optional<evidence> confirm(const subject &on, const suspicion &doubt) {
     solution found = launch.oracle.solve(question);
     if (found.is != answer::possible)
       continue;
+    if (on.launch.failed_runs[static_cast<int>(doubt.breaks)] >= most_failed_runs)
+      break;
     witness input = witness_builder(on, std::move(found.values)).build(doubt);
     if (std::optional<fault> seen = run_witness(on.kernel, input))
       return evidence{std::move(input), std::move(*seen), is_approximate(launch, doubt.core)};
+    ++launch.failed_runs[static_cast<int>(doubt.breaks)];
   }
   return std::nullopt;
 }

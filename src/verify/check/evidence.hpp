@@ -13,14 +13,12 @@ struct suspicion {
   term core{};                     ///< the part of the question that is not background knowledge
   const identity *other = nullptr; ///< the second work-item, if there is one
   std::vector<const llvm::Instruction *> suspects{};
-  
 };
 
 struct evidence {
   witness input{};
   fault seen{};
   bool needs_approximate_value = false;
-  
 };
 
 /// Looks for a launch that really fails, small ones first.

@@ -27,6 +27,32 @@ term roughened(world &launch, term offset) {
   return offset;
 }
 
+/// Drops the conditions on the launch alone that share no symbol with the rest.
+void drop_unrelated(term_list &tests, llvm::ArrayRef<term> subjects) {
+  term_list unrelated;
+  subterms related;
+  for (const term subject : subjects)
+    related.add(subject);
+  llvm::erase_if(tests, [&](term test) {
+    if (test->varies == variation::none)
+      unrelated.push_back(test);
+    else
+      related.add(test);
+    return test->varies == variation::none;
+  });
+  const auto is_shared = [&](term part) {
+    return (part->kind == op::symbol || part->kind == op::apply) && related.contains(part);
+  };
+  for (std::size_t before = 0; std::exchange(before, unrelated.size()) != unrelated.size();)
+    llvm::erase_if(unrelated, [&](term test) {
+      if (llvm::none_of(subterms(test), is_shared))
+        return false;
+      related.add(test);
+      tests.push_back(test);
+      return true;
+    });
+}
+
 void find_premises(world &launch, const trace &run, permission &of) {
   if (of.premise.exists())
     return;
@@ -36,10 +62,12 @@ void find_premises(world &launch, const trace &run, permission &of) {
   of.premise = premise_of(launch, run, source, subjects);
   of.rough_offset = roughened(launch, source.offset);
   const auto is_from_data = [](term part) { return part->is_opaque; };
-  const bool keeps_data = llvm::any_of(llvm::drop_begin(subjects), is_from_data) || (of.rough_offset == source.offset && source.offset->is_opaque);
+  const bool keeps_data = llvm::any_of(llvm::drop_begin(subjects), is_from_data) ||
+                          (of.rough_offset == source.offset && source.offset->is_opaque);
   term_list tests = conjuncts_of(of.premise);
   if (!keeps_data)
     llvm::erase_if(tests, is_from_data);
+  drop_unrelated(tests, subjects);
   of.rough_premise = conjoin(launch.terms, tests);
 }
 
@@ -85,11 +113,15 @@ term open_question(world &launch, const trace &run, permission &a, permission &b
     return conjoin(launch.terms, {core, pair.is_pair, pair.mine(mine), pair.theirs(theirs)});
   };
   const term whole = question(clash, a.premise, b.premise);
-  const term rough_clash = a.source->target != b.source->target ? clash : is_unordered && share_byte(a.rough_offset, a.source->bytes, b.rough_offset, b.source->bytes, pair);
+  const term rough_clash =
+      a.source->target != b.source->target
+          ? clash
+          : is_unordered && share_byte(a.rough_offset, a.source->bytes, b.rough_offset, b.source->bytes, pair);
   const term rough = question(rough_clash, a.rough_premise, b.rough_premise);
   // Accesses that differ only in their guards often need none, and then one answer serves for all.
   const term known = conjoin(launch.terms, launch.facts);
-  if (const term bare = question(rough_clash, known, known); !pair.asked.insert(bare).second && launch.oracle.refutes(bare))
+  if (const term bare = question(rough_clash, known, known);
+      !pair.asked.insert(bare).second && launch.oracle.refutes(bare))
     return {};
   if (rough != whole && launch.oracle.refutes(rough))
     return {};

@@ -12,7 +12,7 @@ struct permission {
   interval bytes{};      ///< holds every byte that any work-item touches
   term premise{};        ///< null until it is first needed
   term rough_offset{};
-  term rough_premise{};  ///< without the tests of data, which rarely matter
+  term rough_premise{}; ///< without the tests of data, which rarely matter
 };
 
 /// The distinct accesses of a trace to global and local memory.

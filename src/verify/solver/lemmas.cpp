@@ -48,6 +48,8 @@ private:
     case op::at_most:
     case op::equals:
       order_products(part->operands[0]);
+      if (part->kind == op::equals || part->operands[0]->operands.size() > 3)
+        split_digits(part->operands[0]);
       break;
     default:
       break;
@@ -120,6 +122,27 @@ private:
     }
   }
 
+  /// An index such as `1000 * row + column` is a number with digits. Splitting on whether two indices agree in their
+  /// leading digits leaves cases that need no branching on integers.
+  void split_digits(term difference) {
+    const polynomial whole(difference);
+    llvm::SmallVector<wide, 8> radices;
+    for (const auto &[part, coefficient] : whole.parts) {
+      const auto is_opposite = [&](const auto &other) { return other.second == -coefficient; };
+      if (coefficient > 1 && llvm::any_of(whole.parts, is_opposite) && !llvm::is_contained(radices, coefficient))
+        radices.push_back(coefficient);
+    }
+    for (const wide radix : radices) {
+      polynomial digits;
+      for (const auto &[part, coefficient] : whole.parts)
+        if (coefficient % radix == 0)
+          digits.parts.emplace_back(part, coefficient / radix);
+      const term leading = digits.build(*difference->store);
+      if (split_.insert(leading).second)
+        state(leading <= -1 || leading >= 1 || equal(leading, 0));
+    }
+  }
+
   /// Compares products that share a factor, such as those of two work-items.
   void relate_siblings(term product) {
     for (const term atom : product->operands) {
@@ -138,7 +161,7 @@ private:
   subterms parts_;
   std::vector<term> lemmas_;
   llvm::DenseSet<std::pair<term, term>> divisions_, multiples_;
-  llvm::DenseSet<term> ordered_;
+  llvm::DenseSet<term> ordered_, split_;
   llvm::DenseMap<term, term_list> siblings_;
 };
 

@@ -8,9 +8,6 @@
 namespace sheath::verify {
 namespace {
 
-// In units of Z3's resource count.
-constexpr std::uint64_t session_limit = 8'000'000;
-
 wide parse_number(llvm::StringRef digits) {
   const bool is_negative = digits.consume_front("-");
   wide value = 0;
@@ -43,8 +40,7 @@ Z3_solver z3_session::make_solver(theory kind, unsigned effort) {
   Z3_solver_inc_ref(context_, engine);
   Z3_params settings = Z3_mk_params(context_);
   Z3_params_inc_ref(context_, settings);
-  Z3_params_set_uint(context_, settings, Z3_mk_string_symbol(context_, "rlimit"),
-                     effort);
+  Z3_params_set_uint(context_, settings, Z3_mk_string_symbol(context_, "rlimit"), effort);
   // The older arithmetic is quicker on small linear questions.
   if (kind == theory::linear)
     Z3_params_set_uint(context_, settings, Z3_mk_string_symbol(context_, "arith.solver"), 2);
@@ -93,8 +89,7 @@ valuation z3_session::read_model(Z3_solver engine, const subterms &parts, const 
 }
 
 solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory kind, unsigned effort) {
-  if (spent_ > session_limit)
-    return {};
+
   const subterms own_parts(condition);
   subterms parts = own_parts;
   for (const term lemma : lemmas)

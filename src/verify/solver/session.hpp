@@ -34,6 +34,8 @@ public:
   /// `effort` is in units of Z3's resource count.
   solution check(term condition, llvm::ArrayRef<term> lemmas, theory kind, unsigned effort);
 
+  std::uint64_t spent() const { return spent_; }
+
 private:
   Z3_solver make_solver(theory kind, unsigned effort);
   valuation read_model(Z3_solver engine, const subterms &parts, const translation &translated);

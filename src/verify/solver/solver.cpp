@@ -12,7 +12,8 @@ namespace {
 constexpr unsigned quick_effort = 20'000;
 constexpr unsigned linear_effort = 300'000;
 constexpr unsigned nonlinear_effort = 40'000;
-constexpr unsigned bit_vector_effort = 1'500'000;
+constexpr unsigned bit_vector_effort = 1'000'000;
+constexpr std::uint64_t budget = 5'000'000;
 
 bool has(const subterms &parts, op kind) {
   return llvm::any_of(parts, [&](term part) { return part->kind == kind; });
@@ -25,11 +26,18 @@ bool is_nonlinear(term part) {
 
 } // namespace
 
-solver::solver() = default;
+solver::solver() : limit_(budget) {}
 solver::~solver() = default;
 
-solution solver::check_linear(term condition, unsigned effort) {
-  solution found = session_->check(condition, lemmas_for(condition), theory::linear, effort);
+void solver::renew_budget() { limit_ = (session_ ? session_->spent() : 0) + budget; }
+
+solution solver::check(term condition, theory kind, unsigned effort) {
+  if (!session_)
+    session_ = std::make_unique<z3_session>();
+  if (session_->spent() > limit_)
+    return {};
+  solution found = session_->check(condition, kind == theory::bit_vector ? std::vector<term>() : lemmas_for(condition),
+                                   kind, effort);
   if (found.is == answer::possible && evaluate(condition, found.values) == 0)
     found.is = answer::undecided;
   return found;
@@ -40,9 +48,7 @@ solution solver::solve_linear(term condition) {
     return {condition->is_true() ? answer::possible : answer::impossible};
   if (const auto known = linear_answers_.find(condition); known != linear_answers_.end())
     return known->second;
-  if (!session_)
-    session_ = std::make_unique<z3_session>();
-  return linear_answers_[condition] = check_linear(condition, quick_effort);
+  return linear_answers_[condition] = check(condition, theory::linear, quick_effort);
 }
 
 solution solver::solve(term condition) {
@@ -54,11 +60,11 @@ solution solver::solve(term condition) {
   const bool ran_out = found.values.empty();
   const subterms parts(condition);
   if (!ran_out && llvm::any_of(parts, is_nonlinear) && !has(parts, op::bit_and))
-    found = session_->check(condition, lemmas_for(condition), theory::nonlinear, nonlinear_effort);
+    found = check(condition, theory::nonlinear, nonlinear_effort);
   if (found.is == answer::undecided)
-    found = session_->check(condition, {}, theory::bit_vector, bit_vector_effort);
+    found = check(condition, theory::bit_vector, bit_vector_effort);
   if (found.is == answer::undecided && ran_out)
-    found = check_linear(condition, linear_effort);
+    found = check(condition, theory::linear, linear_effort);
   return exact_answers_[condition] = std::move(found);
 }
 

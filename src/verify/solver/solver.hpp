@@ -15,6 +15,7 @@ struct solution {
 };
 
 class z3_session;
+enum class theory;
 
 /// Work is limited by Z3's resource count, for each question and in all, so answers do not depend on the machine.
 class solver {
@@ -31,10 +32,14 @@ public:
 
   bool refutes(term condition) { return solve(condition).is == answer::impossible; }
 
+  /// Gives the questions from here on a whole budget, so that a hard property does not starve the next.
+  void renew_budget();
+
 private:
-  solution check_linear(term condition, unsigned effort);
+  solution check(term condition, theory kind, unsigned effort);
 
   std::unique_ptr<z3_session> session_;
+  std::uint64_t limit_;
   llvm::DenseMap<term, solution> linear_answers_, exact_answers_;
 };
 

@@ -121,7 +121,8 @@ term_list estimator::inequalities_on(term atom) {
 int estimator::sign_of(term value) {
   if (value->range.low >= 0 || value->range.high <= 0)
     return value->range.low >= 0 ? 1 : -1;
-  if (const polynomial whole(value); whole.constant == 0 && whole.parts.size() == 1 && whole.parts[0].first->kind == op::product) {
+  if (const polynomial whole(value);
+      whole.constant == 0 && whole.parts.size() == 1 && whole.parts[0].first->kind == op::product) {
     int sign = whole.parts[0].second > 0 ? 1 : -1;
     for (const term factor : whole.parts[0].first->operands)
       sign *= sign_of(factor);

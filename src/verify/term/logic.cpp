@@ -174,7 +174,8 @@ term choice(term condition, term if_true, term if_false) {
   if (condition->kind == op::negation)
     return choice(condition->operands[0], if_false, if_true);
 
-  if (interval{0, 1}.contains(hull(if_true->range, if_false->range)) && !(if_true->is_constant() && if_false->is_constant()))
+  if (interval{0, 1}.contains(hull(if_true->range, if_false->range)) &&
+      !(if_true->is_constant() && if_false->is_constant()))
     return as_number(select(condition, if_true >= 1, if_false >= 1));
 
   // What both arms have, such as a pointer's base, stays outside.

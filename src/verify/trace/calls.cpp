@@ -28,7 +28,7 @@ bool is_pure(const llvm::CallBase &call, const llvm::Function &callee) {
 
 void explorer::pass_barrier(const llvm::CallBase &call, bool is_group) {
   unchanged_.clear();
- const term argument = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
+  const term argument = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
   if (probes_ == 0)
     result_.meetings.push_back(
         {now(call), is_group ? term() : argument, false, is_group ? term_list{argument} : term_list{}});
@@ -74,6 +74,7 @@ term explorer::run_builtin(const llvm::CallBase &call) {
     pass_barrier(call, which == barrier);
     return {};
   case grid_barrier:
+    unchanged_.clear();
     if (probes_ == 0)
       result_.meetings.push_back({now(call), term(), true});
     for (const clock kind : {local_clock, global_clock, grid_clock})
@@ -114,8 +115,10 @@ void explorer::run_call(const llvm::CallBase &call) {
       touch(call, *copy->getRawSource(), bytes, use::read);
     touch(call, *bulk->getRawDest(), bytes, use::write);
   } else if (callee->getName() == ir::async_copy_name) {
+    unchanged_.clear();
     value = {start_copy(call)};
   } else if (callee->getName() == ir::async_wait_name) {
+    unchanged_.clear();
     await_copies(call);
   } else if (is_pure(call, *callee)) {
     if (matters)

@@ -9,7 +9,7 @@ namespace sheath::verify {
 namespace {
 
 constexpr unsigned most_iterations = 34;
-constexpr unsigned most_copies = 400;
+constexpr unsigned most_copies = 1200;
 constexpr unsigned deepest_nest = 10;
 
 /// Whether a value reaches a branch out of the loop through a few steps of arithmetic.

@@ -44,7 +44,8 @@ void explorer::find_pointees(term address, term condition, std::vector<pointee> 
       return;
     }
   }
-  if (const region *target = launch_.region_in(address); target != nullptr && !has_base(address - target->base, launch_))
+  if (const region *target = launch_.region_in(address);
+      target != nullptr && !has_base(address - target->base, launch_))
     found.push_back({condition, target, address - target->base});
   else
     found.push_back({condition, launch_.anywhere, address});

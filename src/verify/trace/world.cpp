@@ -47,7 +47,8 @@ void rename(substitution &names, const identity &from, const identity &to) {
 }
 
 world::world(const ir::kernel &kernel, const launch &known, assuming allowed)
-    : layout(kernel.function->getDataLayout()), policy(allowed), may_limit_sizes(allowed == assuming::defaults), assumptions(known.assumes) {
+    : layout(kernel.function->getDataLayout()), policy(allowed), may_limit_sizes(allowed == assuming::defaults),
+      assumptions(known.assumes) {
   for (const unknown &each : known.unknowns) {
     const term symbol =
         terms.symbol({.name = each.name, .range = {each.lowest, each.highest}, .typical = typical_argument});
@@ -261,9 +262,14 @@ term_list world::bind(const ir::kernel &kernel, const launch &known) {
                                    .space = memory::own,
                                    .origin = &formal,
                                    .bytes = terms.constant(layout.getTypeAllocSize(type).getFixedValue()),
-                                   .holds_argument = true}, known, passed));
+                                   .holds_argument = true},
+                                  known, passed));
     } else if (type->isPointerTy()) {
-      values.push_back(bind_pointer({.name = source.name, .space = space_of(type->getPointerAddressSpace()), .origin = &formal, .element_size = source.element_size}, known, passed));
+      values.push_back(bind_pointer({.name = source.name,
+                                     .space = space_of(type->getPointerAddressSpace()),
+                                     .origin = &formal,
+                                     .element_size = source.element_size},
+                                    known, passed));
     } else {
       const interval range = interval::of_word(std::max(bits, 1U), source.is_signed && bits > 1);
       values.push_back(passed.value ? wrapped(translate(*passed.value, unknowns), range)

@@ -112,13 +112,15 @@ public:
   llvm::DenseSet<term> approximate;       ///< symbols that the program may be unable to give every value
   std::vector<term> narrowed_contents{};  ///< values in memory that an assumption has bounded
 
+  std::array<unsigned, 3> failed_runs{}; ///< witnesses that showed nothing, for each property
+
   std::deque<region> regions{};
   const region *anywhere = nullptr;
   /// What is known of the insides of arguments, by the argument and the offset.
   llvm::MapVector<std::pair<const region *, std::uint64_t>, member> members;
-  llvm::DenseMap<unsigned, content> contents; ///< by function
+  llvm::DenseMap<unsigned, content> contents;                               ///< by function
   llvm::DenseMap<std::pair<const region *, unsigned>, bool> reads_unsigned; ///< by the width that is read
- llvm::DenseMap<term, real_number> reals;    ///< by the term for its bits
+  llvm::DenseMap<term, real_number> reals;                                  ///< by the term for its bits
 
 private:
   void set_geometry(const ir::kernel &kernel, const launch &known);
