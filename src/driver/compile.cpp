@@ -3,6 +3,7 @@
 
 #include "codegen/image.hpp"
 #include "driver/device_job.hpp"
+#include "driver/device_records.hpp"
 #include "report/render.hpp"
 
 #include <clang/Basic/DiagnosticFrontend.h>
@@ -52,8 +53,7 @@ struct embed_pass : llvm::PassInfoMixin<embed_pass> {
   std::function<void(llvm::Module &)> embed;
 
   llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const {
-    if (module.getNamedGlobal(codegen::image_symbol) == nullptr)
-      return llvm::PreservedAnalyses::all();
+
     embed(module);
     return llvm::PreservedAnalyses::none();
   }
@@ -98,8 +98,16 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
         << compiler.getFrontendOpts().Inputs.front().getFile();
   };
   const embed_pass pass{.embed = [&](llvm::Module &module) {
+    const bool launches = module.getNamedGlobal(codegen::image_symbol) != nullptr;
+    if (!launches && !device.is_running())
+      return;
     llvm::Expected<codegen::image> built = device.finish();
-    fail_with(built ? codegen::embed_image(*built, module) : built.takeError());
+    if (!built)
+      return fail_with(built.takeError());
+    if (!device.part().bitcode.empty())
+      add_record(device.part(), compiler.getCodeGenOpts().OptimizationLevel, module);
+    if (launches && !device.part().is_incomplete())
+      fail_with(codegen::embed_image(*built, module));
   }};
   compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back([&](llvm::PassBuilder &builder) {
     builder.registerOptimizerLastEPCallback([&](llvm::ModulePassManager &passes, llvm::OptimizationLevel,

@@ -11,22 +11,12 @@
 namespace sheath::driver {
 namespace {
 
-codegen::targets targets_for(const clang::CompilerInvocation &host_pass, const target_choice &chosen) {
-  codegen::targets targets;
+codegen::targets targets_of(const clang::CompilerInvocation &host_pass, const target_choice &chosen) {
   if (host_pass.getFrontendOpts().ProgramAction == clang::frontend::ParseSyntaxOnly)
-    return targets;
+    return {};
   const clang::CodeGenOptions &options = host_pass.getCodeGenOpts();
-  if (chosen.cpu)
-    targets.cpu = {.triple = llvm::Triple(host_pass.getTargetOpts().Triple),
-                   .optimisation = options.OptimizationLevel,
-                   .debug_info = options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
-  if (chosen.oldest_gpu)
-    targets.cuda = {.oldest_architecture = *chosen.oldest_gpu,
-                    .machine_architectures = chosen.machine_gpus,
-                    .optimisation = options.OptimizationLevel,
-                    .libdevice = frontend::cuda_path("nvvm/libdevice/libdevice.10.bc"),
-                    .ptxas = frontend::cuda_path("bin/ptxas")};
-  return targets;
+  return targets_for(chosen, llvm::Triple(host_pass.getTargetOpts().Triple), options.OptimizationLevel,
+                     options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly);
 }
 
 /// A precompiled header holds what the host pass saw, so the device pass reads the header itself.
@@ -40,8 +30,22 @@ void read_precompiled_header_again(clang::PreprocessorOptions &options) {
 
 } // namespace
 
+codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
+                             bool debug_info) {
+  codegen::targets targets;
+  if (chosen.cpu)
+    targets.cpu = {.triple = triple, .optimisation = optimisation, .debug_info = debug_info};
+  if (chosen.oldest_gpu)
+    targets.cuda = {.oldest_architecture = *chosen.oldest_gpu,
+                    .machine_architectures = chosen.machine_gpus,
+                    .optimisation = optimisation,
+                    .libdevice = frontend::cuda_path("nvvm/libdevice/libdevice.10.bc"),
+                    .ptxas = frontend::cuda_path("bin/ptxas")};
+  return targets;
+}
+
 device_job::device_job(const clang::CompilerInvocation &host_pass, const target_choice &chosen)
-    : invocation_(std::make_shared<clang::CompilerInvocation>(host_pass)), targets_(targets_for(host_pass, chosen)) {
+    : invocation_(std::make_shared<clang::CompilerInvocation>(host_pass)), targets_(targets_of(host_pass, chosen)) {
   frontend::retarget_to_device(*invocation_);
   read_precompiled_header_again(invocation_->getPreprocessorOpts());
 }
@@ -56,9 +60,11 @@ void device_job::start() {
     return;
   result_ =
       std::async(std::launch::async, [this, invocation = std::move(invocation_)]() -> llvm::Expected<codegen::image> {
-        llvm::Expected<ir::program> kernels = frontend::compile_sycl_kernels(invocation, headers_);
+        llvm::Expected<ir::program> kernels = frontend::compile_sycl_kernels(invocation, headers_, part_);
         if (!kernels)
           return kernels.takeError();
+        if (part_.is_incomplete())
+          return codegen::image{};
         return codegen::build_image(std::move(*kernels), targets_);
       });
 }

@@ -2,12 +2,16 @@
 
 #include "codegen/image.hpp"
 #include "driver/options.hpp"
+#include "frontend/sycl/linkage.hpp"
 
 #include <clang/Frontend/CompilerInvocation.h>
 
 #include <future>
 
 namespace sheath::driver {
+
+codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
+                             bool debug_info);
 
 /// The device pass and the back ends for one file, on a thread beside the host pass.
 class device_job {
@@ -24,6 +28,9 @@ public:
   /// Starts the job if need be, and waits for it. Call it once.
   llvm::Expected<codegen::image> finish();
 
+  /// After `finish`: what the link needs of this file. If that is incomplete, the image is empty.
+  const frontend::device_part &part() const { return part_; }
+
   /// Adds the headers that only the device pass read to the dependency file, which the host pass has written.
   void add_dependencies(const clang::DependencyOutputOptions &output) const;
 
@@ -31,6 +38,7 @@ private:
   std::shared_ptr<clang::CompilerInvocation> invocation_;
   codegen::targets targets_;
   std::vector<std::string> headers_;
+  frontend::device_part part_;
   std::future<llvm::Expected<codegen::image>> result_;
 };
 

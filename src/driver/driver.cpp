@@ -1,6 +1,7 @@
 #include "driver/driver.hpp"
 
 #include "driver/compile.hpp"
+#include "driver/device_link.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
 #include "report/render.hpp"
@@ -72,12 +73,22 @@ bool compiles_cxx(const clang::driver::Command &job) {
          types::isCXX(job.getInputInfos().front().getType()) && llvm::any_of(words, is_compiling);
 }
 
-int run_job(const clang::driver::Compilation &compilation, const clang::driver::Command &job,
-            const target_choice &targets) {
-  if (!compiles_cxx(job)) {
-    const clang::driver::Command *failed = nullptr;
-    return compilation.ExecuteCommand(job, failed) == 0 ? 0 : refused;
-  }
+int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
+  const clang::driver::Command *failed = nullptr;
+  if (compilation.ExecuteCommand(job, failed) != 0)
+    return refused;
+  if (job.getSource().getKind() != clang::driver::Action::LinkJobClass ||
+      compilation.getArgs().hasArgNoClaim(option::OPT_r))
+    return 0;
+  llvm::Expected<bool> has_more = add_linked_kernels(compilation, job, targets);
+  if (!has_more)
+    return fail(has_more.takeError());
+  return !*has_more || compilation.ExecuteCommand(job, failed) == 0 ? 0 : refused;
+}
+
+int run_job(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
+  if (!compiles_cxx(job))
+    return run_tool(compilation, job, targets);
   const clang::driver::InputInfo &input = job.getInputInfos().front();
   if (input.getType() == types::TY_PP_CXX || llvm::StringRef(input.getFilename()) == "-")
     return fail(report::refusal("usage", "SYCL is read twice, for the host and for the device; name the source file, "
@@ -89,7 +100,7 @@ int run_job(const clang::driver::Compilation &compilation, const clang::driver::
 
 int run_jobs(clang::driver::Compilation &compilation, const target_choice &targets) {
   int status = 0;
-  for (const clang::driver::Command &job : compilation.getJobs()) {
+  for (clang::driver::Command &job : compilation.getJobs()) {
     if (status != 0 && !compiles_cxx(job)) // other files' errors are still worth seeing
       continue;
     const int own = run_job(compilation, job, targets);

@@ -186,11 +186,14 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
 }
 
 llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,
-                                                 std::vector<std::string> &headers) {
-  const auto find_and_check = [](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
+                                                 std::vector<std::string> &headers, device_part &part) {
+  const auto find_and_check = [&](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
     if (llvm::Error error = check_sycl_restrictions(unit))
       return error;
-    return find_sycl_kernels(unit);
+    llvm::Expected<std::vector<ir::kernel>> kernels = find_sycl_kernels(unit);
+    if (kernels)
+      part = device_part_of(unit, *kernels);
+    return kernels;
   };
   const auto collector = std::make_shared<clang::DependencyCollector>();
   auto result = run_device_pass(std::move(device_pass), llvm::vfs::getRealFileSystem(), ir::language::sycl,

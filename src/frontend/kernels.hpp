@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/source.hpp"
+#include "frontend/sycl/linkage.hpp"
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -17,7 +18,8 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
 
 /// The kernels of a SYCL file, normalised, for a back end. What a kernel may not contain is a failure.
 /// `device_pass` comes from `retarget_to_device`. The files that it reads are added to `headers`.
+/// `part` becomes what other files need of this one, and it of them.
 llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,
-                                                 std::vector<std::string> &headers);
+                                                 std::vector<std::string> &headers, device_part &part);
 
 } // namespace sheath::frontend

@@ -25,6 +25,11 @@
 #include <string.h>
 #include <time.h>
 
+// The original compiler only warned of these conversions.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+#endif
+
 // Stand for the versions that the original code asked about.
 #define SHEATH_RUNTIME_LEVEL 12090
 #define SHEATH_RUNTIME_MAJOR 12

@@ -3,6 +3,7 @@
 #include "frontend/sycl/sycl.hpp"
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/sycl/linkage.hpp"
 #include "ir/location.hpp"
 #include "ir/maths.hpp"
 
@@ -177,7 +178,7 @@ private:
       return refuse(call.isInlineAsm() ? assembly : indirect_call);
     const llvm::StringRef symbol = callee->getName();
     if ((callee->isIntrinsic() && !callee->isTargetIntrinsic()) || symbol.starts_with("__sheath_") ||
-        (callee->isDeclaration() && ir::is_library_function(symbol)))
+        (callee->isDeclaration() && (ir::is_library_function(symbol) || crosses_files(*callee, unit_))))
       return;
     const auto name = [&] { return llvm::demangle(symbol); };
     if (callee->isDeclaration()) {
@@ -185,7 +186,8 @@ private:
         if (name() == start || (start.find_first_of("_ ") != start.npos && name().starts_with(start)))
           return refuse(what);
       return refuse("kernel.undefined",
-                    "a kernel cannot call '" + name() + "', which is not defined in this file; define it in a header");
+                    "a kernel cannot call '" + name() +
+                        "', which is not defined in this file; define it in a header, or declare it SYCL_EXTERNAL");
     }
     if (callee->isVarArg())
       return refuse("kernel.variadic", "a kernel cannot call the variadic function '" + name() + "'; use a template");
@@ -226,6 +228,9 @@ llvm::Error check_sycl_restrictions(const device_unit &unit) {
   call_search calls(unit);
   for (const clang::SYCLKernelInfo *entry : sycl_entry_points(unit))
     calls.search(*unit.module.getFunction(entry->GetKernelName()));
+  for (const llvm::Function &function : unit.module)
+    if (!function.isDeclaration() && crosses_files(function, unit))
+      calls.search(function);
   return calls.refusals.empty() ? llvm::Error::success() : report::failure(std::move(calls.refusals));
 }
 

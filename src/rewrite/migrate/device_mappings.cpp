@@ -133,7 +133,7 @@ rows integer_intrinsics() {
       {"__ldlu", call, "(*($0))", 1, 1},
       {"__stcs", call, "(void)(*($0) = $1)", 2, 2},
       {"__stwb", call, "(void)(*($0) = $1)", 2, 2},
-      {"__trap", call, "assert(false)", 0, 0},
+      {"__trap", call, "__builtin_trap()", 0, 0},
   };
 }
 

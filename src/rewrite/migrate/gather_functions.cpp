@@ -242,8 +242,7 @@ private:
 
   void note_launch(const clang::CUDAKernelCallExpr &launched, const FunctionDecl &kernel, const call &target) {
     const clang::SourceLocation close = launched.getConfig()->getRParenLoc();
-    if (on_device())
-      known_.obstacles[at(close)] = "a SYCL kernel cannot launch another; launch it from the host";
+    if_reached(close, "a SYCL kernel cannot launch another; launch it from the host");
     launch found = describe_launch(launched, kernel, enclosing_);
     found.target = target;
     // One name would stand for several kernels: a macro's uses, or a static function's copies in several files.

@@ -46,9 +46,23 @@ frontend::source for_migration(frontend::source input) {
   llvm::erase_if(input.flags, [](llvm::StringRef flag) {
     return flag.starts_with("--offload-arch=") || flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
   });
+  input.flags.emplace_back("-Wno-c++11-narrowing");
   if (!is_cuda(input))
     input.flags.insert(input.flags.begin(), {"-isystem", frontend::cuda_path("include")});
   return input;
+}
+
+/// Clang takes a launch in a `__host__ __device__` function only with an option that costs its precompiled headers.
+llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse_like_nvcc(frontend::source input, const frontend::overlay &texts,
+                                                                frontend::side side) {
+  auto unit = frontend::parse(input, texts, side);
+  if (unit)
+    return unit;
+  std::vector<report::finding> errors = report::findings_of(unit.takeError());
+  if (llvm::none_of(errors, [](const report::finding &each) { return each.message.ends_with("-fgpu-rdc)"); }))
+    return report::failure(std::move(errors));
+  input.flags.emplace_back("-fgpu-rdc");
+  return frontend::parse(input, texts, side);
 }
 
 llvm::Expected<facts> gather(const tree &program) {
@@ -68,7 +82,7 @@ llvm::Expected<facts> gather(const tree &program) {
     for (const frontend::side side : {frontend::side::host, frontend::side::device}) {
       if (side == frontend::side::device && !(is_cuda(input) && known.words.contains("__CUDA_ARCH__")))
         continue;
-      auto unit = frontend::parse(for_migration(input), texts, side);
+      auto unit = parse_like_nvcc(for_migration(input), texts, side);
       if (!unit) {
         llvm::append_range(errors, report::findings_of(unit.takeError()));
         break;

@@ -18,6 +18,10 @@ llvm::Expected<changes> respell_for_clang(const tree &program) {
         in_launch = true;
       } else if (in_launch && tokens.matches(i, ">> > (")) {
         respell(i, i + 1, ">>>");
+      } else if (tokens[i] == "register" && tokens[i - 1] != "define") {
+        all.edits.push_back({{path, tokens[i].begin, tokens[i].end() + (each.text[tokens[i].end()] == ' ' ? 1 : 0)},
+                             {},
+                             "C++17 has no `register`"});
       } else if (tokens[i] == "__NVCC__") {
         respell(i, i, "__CUDACC__");
       }

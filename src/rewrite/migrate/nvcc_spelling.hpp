@@ -5,7 +5,7 @@
 
 namespace sheath::rewrite::migrate {
 
-/// A pass that closes up `<< <` and `>> >`, and makes tests for nvcc come out as they do under nvcc.
+/// A pass that closes up `<< <` and `>> >`, drops `register`, and makes tests for nvcc come out as they do under nvcc.
 llvm::Expected<changes> respell_for_clang(const tree &program);
 
 } // namespace sheath::rewrite::migrate

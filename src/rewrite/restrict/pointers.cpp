@@ -314,8 +314,7 @@ private:
   bool note_use(const clang::Expr &named, clang::SourceLocation where) {
     const clang::DeclaratorDecl *declared = pointer_named(&named);
     pointer *found = tracked(declared);
-    if (declared == nullptr || in_pattern_ ||
-        (found == nullptr && !where.isMacroID() && !llvm::isa<clang::FieldDecl>(declared)))
+    if (declared == nullptr || (found == nullptr && !where.isMacroID() && !llvm::isa<clang::FieldDecl>(declared)))
       return true;
     const std::optional<span> name = spelling_of(where, context_);
     if (!name || !parsed_.program.files.contains(name->file) ||
@@ -324,6 +323,14 @@ private:
         found->obstacle = is_in_macro;
       return true;
     }
+    const auto earlier = known_.uses.find(*name);
+    if (in_pattern_) {
+      if (found != nullptr && earlier == known_.uses.end())
+        known_.uses[*name] = {.is_in_pattern = true, .pointers = {key_of(*declared)}};
+      return true;
+    }
+    if (earlier != known_.uses.end() && earlier->second.is_in_pattern)
+      known_.uses.erase(earlier);
     const auto marked = marks_.find(&named);
     if (found != nullptr && marked == marks_.end())
       found->obstacle = is_changed;

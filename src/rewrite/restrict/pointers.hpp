@@ -32,6 +32,7 @@ struct pointer_use {
     size,     ///< `sizeof(*p)`, likewise
   } how = kind::value;
   std::optional<span> star{};       ///< the whole of `*p`
+  bool is_in_pattern = false;       ///< seen only in a template's own text, which does not say how it is used
   std::set<std::string> pointers{}; ///< the keys of all that this token names, which in a macro may be several
 };
 
