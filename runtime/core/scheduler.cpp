@@ -264,12 +264,13 @@ status start_workers(unsigned threads) {
 task &take_slot(held_lock &lock) {
   if (state.free_slots == nullptr && state.slots_used < capacity)
     return *new (pool[state.slots_used++]) task;
-  if (state.free_slots == nullptr) {
-    for (queue *each = state.queues; each != nullptr; each = each->next)
+  work_until(lock, [] {
+    // Anew after each task, because another submitter may have taken the slot that it left.
+    for (queue *each = state.queues; each != nullptr && state.free_slots == nullptr; each = each->next)
       if (each->tasks.first != nullptr)
         need(*each->tasks.first);
-    work_until(lock, [] { return state.free_slots != nullptr; });
-  }
+    return state.free_slots != nullptr;
+  });
   return *std::exchange(state.free_slots, state.free_slots->next_visited);
 }
 

@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t
 // RUN: %t
+// RUN: on-stand-in %t
 // RUN: env SHEATH_CPU_LEVEL=baseline SHEATH_CPU_THREADS=5 %t
 #include "check.hpp"
 

@@ -1,5 +1,6 @@
-// RUN: sheath++ --targets=cpu %s -o %t
+// RUN: sheath++ %s -o %t
 // RUN: %t
+// RUN: on-stand-in %t
 #include "check.hpp"
 
 #include <CL/sycl.hpp>

@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t
 // RUN: %t
+// RUN: on-stand-in %t
 // RUN: env SHEATH_CPU_QUEUE=deferred %t
 // RUN: env SHEATH_CPU_THREADS=1 %t
 // RUN: env SHEATH_CPU_THREADS=8 %t

@@ -1,0 +1,161 @@
+// The stand-in driver's device, memory and modules.
+#include "stand_in.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <link.h>
+#include <map>
+#include <span>
+#include <string>
+
+namespace stand_in {
+namespace {
+
+struct region {
+  const char *start;
+  place where;
+};
+
+[[clang::no_destroy]] std::recursive_mutex driver_lock;
+[[clang::no_destroy]] std::map<std::string, int> counts;
+[[clang::no_destroy]] std::map<const char *, region> regions_by_end;
+long calls = 0;
+
+int architecture() {
+  const char *chosen = std::getenv("STAND_IN_ARCHITECTURE");
+  return chosen != nullptr ? static_cast<int>(std::strtol(chosen, nullptr, 10)) : 90;
+}
+
+[[gnu::destructor]] void print_counts() {
+  if (std::getenv("STAND_IN_COUNT") == nullptr)
+    return;
+  std::printf("calls %ld\n", calls);
+  for (const auto &[name, count] : counts)
+    std::printf("%s %d\n", name.c_str(), count);
+}
+
+result allocate(void **start, std::size_t bytes, place where) {
+  if (bytes > std::size_t{1} << 32 || posix_memalign(start, 256, bytes) != 0)
+    return out_of_memory;
+  std::memset(*start, 0xcd, bytes);
+  regions_by_end[static_cast<char *>(*start) + bytes] = {static_cast<char *>(*start), where};
+  return ok;
+}
+
+result forget(const char *start, place where) {
+  const auto found = regions_by_end.upper_bound(start);
+  if (found == regions_by_end.end() || found->second.start != start || found->second.where != where)
+    return invalid_value;
+  regions_by_end.erase(found);
+  return ok;
+}
+
+result release(char *start, place where) {
+  const result outcome = forget(start, where);
+  if (outcome == ok)
+    std::free(start);
+  return outcome;
+}
+
+struct kernel_search {
+  const char *name;
+  const sheath::abi::kernel *found;
+};
+
+/// The name that the runtime passes is the very pointer that the kernel's descriptor holds, in the program's data.
+[[clang::no_sanitize("address", "thread")]] int search_data(dl_phdr_info *object, std::size_t /*size*/, void *state) {
+  auto &search = *static_cast<kernel_search *>(state);
+  for (const auto &segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0)
+      continue;
+    const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + 7) / 8 * 8;
+    for (std::uintptr_t at = start; at + sizeof *search.found <= start + segment.p_filesz; at += 8) {
+      const auto *candidate = reinterpret_cast<const sheath::abi::kernel *>(at);
+      if (candidate->cuda_name == search.name && candidate->max_items - 1 < sheath::abi::max_group_size) {
+        search.found = candidate;
+        return 1;
+      }
+    }
+  }
+  return 0;
+}
+
+} // namespace
+
+call::call(const char *name) : lock(driver_lock) {
+  ++counts[name];
+  const char *failing = std::getenv("STAND_IN_FAIL");
+  if (++calls; failing != nullptr && (std::strcmp(failing, name) == 0 || failing == std::to_string(calls)))
+    failure = illegal_address;
+}
+
+place place_of(const void *start, std::size_t bytes) {
+  const auto *first = static_cast<const char *>(start);
+  const auto next = regions_by_end.upper_bound(first);
+  if (next == regions_by_end.end() || next->second.start >= first + bytes)
+    return place::pageable;
+  return next->second.start <= first && first + bytes <= next->first ? next->second.where : place::straddling;
+}
+
+extern "C" {
+
+result cuGetErrorString(result code, const char **text) {
+  *text = code == illegal_address ? "an illegal memory access was encountered" : "the stand-in refuses this";
+  return ok;
+}
+
+STAND_IN_SIMPLE(cuInit, (unsigned), )
+STAND_IN_SIMPLE(cuDriverGetVersion, (int *version), *version = 12090)
+STAND_IN_SIMPLE(cuDeviceGetCount, (int *count), *count = 1)
+STAND_IN_SIMPLE(cuDeviceGet, (int *device, int index), *device = index)
+STAND_IN_SIMPLE(cuDeviceGetName, (char *name, int size, int), std::snprintf(name, size, "Stand-in GPU"))
+STAND_IN_SIMPLE(cuDeviceTotalMem_v2, (std::size_t *bytes, int), *bytes = std::size_t{1} << 32)
+STAND_IN_SIMPLE(cuDevicePrimaryCtxRetain, (void **context, int), *context = &calls)
+STAND_IN_SIMPLE(cuCtxSetCurrent, (void *), )
+STAND_IN_SIMPLE(cuCtxSynchronize, (), finish_all_streams())
+STAND_IN_SIMPLE(cuModuleLoadData, (const void **module, const void *code), *module = code)
+STAND_IN_SIMPLE(cuFuncGetAttribute, (int *value, int which, void *), *value = which == 0 ? 1024 : 256)
+STAND_IN_SIMPLE(cuFuncSetAttribute, (void *, int, int), )
+STAND_IN_SIMPLE(cuMemHostGetDevicePointer_v2, (void **mapped, void *start, unsigned), *mapped = start)
+STAND_IN_SIMPLE(cuMemPrefetchAsync, (void *, std::size_t, int, void *), )
+STAND_IN_SIMPLE(cuMemAlloc_v2, (void **start, std::size_t bytes), return allocate(start, bytes, place::device))
+STAND_IN_SIMPLE(cuMemAllocManaged, (void **start, std::size_t bytes, unsigned),
+                return allocate(start, bytes, place::device))
+STAND_IN_SIMPLE(cuMemHostAlloc, (void **start, std::size_t bytes, unsigned),
+                return allocate(start, bytes, place::pinned))
+STAND_IN_SIMPLE(cuMemFree_v2, (char *start), return release(start, place::device))
+STAND_IN_SIMPLE(cuMemFreeHost, (char *start), return release(start, place::pinned))
+STAND_IN_SIMPLE(cuMemHostUnregister, (char *start), return forget(start, place::pinned))
+
+result cuDeviceGetAttribute(int *value, int which, int /*device*/) {
+  STAND_IN_CALL;
+  const bool embedded = architecture() == 87;
+  const std::map<int, int> answers = {
+      {2, 1024},       {3, 1024},       {4, 64},       {13, 1'000'000},           {16, 4},
+      {18, embedded},  {32, 0},         {38, 1 << 20}, {75, architecture() / 10}, {76, architecture() % 10},
+      {89, !embedded}, {91, !embedded}, {97, 65536}};
+  if (!answers.contains(which))
+    return invalid_value;
+  *value = answers.at(which);
+  return ok;
+}
+
+result cuModuleGetFunction(const sheath::abi::kernel **function, void * /*module*/, const char *name) {
+  STAND_IN_CALL;
+  kernel_search search{name, nullptr};
+  dl_iterate_phdr(search_data, &search);
+  *function = search.found;
+  return search.found != nullptr ? ok : not_found;
+}
+
+result cuMemHostRegister_v2(const char *start, std::size_t bytes, unsigned /*flags*/) {
+  STAND_IN_CALL;
+  if (place_of(start, bytes) != place::pageable)
+    return already_registered;
+  regions_by_end[start + bytes] = {start, place::pinned};
+  return ok;
+}
+}
+
+} // namespace stand_in

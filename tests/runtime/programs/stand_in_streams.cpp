@@ -1,0 +1,194 @@
+// The stand-in driver's streams, events and graphs. Nothing runs until somebody waits for it.
+#include "stand_in.hpp"
+
+#include <chrono>
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace stand_in {
+namespace {
+
+using operation = std::function<void()>;
+using graph = std::vector<operation>;
+using time_point = std::chrono::steady_clock::time_point;
+
+struct stream {
+  result add(operation next) {
+    if (capture != nullptr)
+      capture->push_back(std::move(next));
+    else
+      waiting.push_back(std::move(next));
+    return ok;
+  }
+
+  std::size_t end() const { return done + waiting.size(); }
+
+  void run_until(std::size_t position) {
+    while (done < position) {
+      const operation next = std::move(waiting.front());
+      waiting.pop_front();
+      ++done;
+      next();
+    }
+  }
+
+  std::deque<operation> waiting;
+  std::size_t done = 0;
+  graph *capture = nullptr;
+  std::size_t last_node = 0; ///< a node's handle is its position, counted from 1
+};
+
+struct event {
+  stream *in = nullptr;
+  std::size_t position = 0;
+  std::shared_ptr<time_point> reached;
+};
+
+struct kernel_parameters {
+  const sheath::abi::kernel *function;
+  unsigned groups[3], items[3], shared_bytes;
+  void **arguments;
+};
+
+[[clang::no_destroy]] std::deque<stream> streams;
+
+struct alignas(sheath::abi::group_memory_alignment) block {
+  char bytes[sheath::abi::group_memory_alignment];
+};
+
+std::vector<block> blocks_for(std::size_t bytes) { return std::vector<block>(bytes / sizeof(block) + 1); }
+
+operation launch(const kernel_parameters &given) {
+  std::vector<block> closure = blocks_for(given.function->closure_size);
+  std::memcpy(closure.data(), given.arguments[0], given.function->closure_size);
+  return [=, slice = *static_cast<sheath::abi::cuda_slice *>(given.arguments[1])] {
+    const auto &[x, y, z] = given.items;
+    const sheath::abi::geometry shape{{given.groups[0], slice.groups[0], slice.groups[1]}, {x, y, z}};
+    std::vector<block> local = blocks_for(given.shared_bytes);
+    std::vector<block> scratch = blocks_for((x * y * z + 31) * given.function->scratch_per_item);
+    for (std::uint64_t layer = 0; layer < given.groups[2]; ++layer) {
+      const std::uint64_t row = (slice.first_group[1] + layer) * slice.groups[0] + slice.first_group[0];
+      given.function->cpu[0](closure.data(), &shape, row * given.groups[0], (row + given.groups[1]) * given.groups[0],
+                             local.data(), scratch.data());
+    }
+  };
+}
+
+template <class Word>
+result fill(char *target, std::size_t pitch, Word value, std::size_t width, std::size_t rows, stream *in) {
+  const place where = place_of(target, (rows - 1) * pitch + width * sizeof value);
+  if (where == place::pageable || where == place::straddling ||
+      (reinterpret_cast<std::uintptr_t>(target) | pitch) % sizeof value != 0)
+    return invalid_value;
+  return in->add([=] {
+    for (std::size_t row = 0; row < rows; ++row)
+      std::fill_n(reinterpret_cast<Word *>(target + row * pitch), width, value);
+  });
+}
+
+} // namespace
+
+void finish_all_streams() {
+  for (stream &each : streams)
+    each.run_until(each.end());
+}
+
+extern "C" {
+
+STAND_IN_SIMPLE(cuStreamCreate, (stream * *made, unsigned), *made = &streams.emplace_back())
+STAND_IN_SIMPLE(cuStreamSynchronize, (stream * which), which->run_until(which->end()))
+STAND_IN_SIMPLE(cuStreamWaitEvent, (stream * later, event *first, unsigned),
+                later->add([at = *first] { at.in->run_until(at.position); }))
+STAND_IN_SIMPLE(cuEventCreate, (event * *made, unsigned), *made = new event)
+STAND_IN_SIMPLE(cuEventDestroy_v2, (event * gone), delete gone)
+STAND_IN_SIMPLE(cuEventSynchronize, (event * which), which->in->run_until(which->position))
+
+STAND_IN_SIMPLE(cuMemsetD8Async, (char *to, std::uint8_t value, std::size_t n, stream *in),
+                return fill(to, 0, value, n, 1, in))
+STAND_IN_SIMPLE(cuMemsetD16Async, (char *to, std::uint16_t value, std::size_t n, stream *in),
+                return fill(to, 0, value, n, 1, in))
+STAND_IN_SIMPLE(cuMemsetD32Async, (char *to, std::uint32_t value, std::size_t n, stream *in),
+                return fill(to, 0, value, n, 1, in))
+STAND_IN_SIMPLE(cuMemsetD2D8Async,
+                (char *to, std::size_t pitch, std::uint8_t value, std::size_t n, std::size_t rows, stream *in),
+                return fill(to, pitch, value, n, rows, in))
+STAND_IN_SIMPLE(cuMemsetD2D32Async,
+                (char *to, std::size_t pitch, std::uint32_t value, std::size_t n, std::size_t rows, stream *in),
+                return fill(to, pitch, value, n, rows, in))
+
+STAND_IN_SIMPLE(cuStreamBeginCapture_v2, (stream * which, int), which->capture = new graph)
+STAND_IN_SIMPLE(cuStreamEndCapture, (stream * which, graph **made), *made = std::exchange(which->capture, nullptr))
+STAND_IN_SIMPLE(cuGraphInstantiateWithFlags, (graph * *made, graph *from, unsigned long long), *made = new graph(*from))
+STAND_IN_SIMPLE(cuGraphExecKernelNodeSetParams, (graph * in, std::size_t node, const kernel_parameters *given),
+                in->at(node - 1) = launch(*given))
+STAND_IN_SIMPLE(cuGraphLaunch, (graph * run, stream *in),
+                in->waiting.insert(in->waiting.end(), run->begin(), run->end()))
+STAND_IN_SIMPLE(cuGraphExecDestroy, (graph * gone), delete gone)
+STAND_IN_SIMPLE(cuGraphDestroy, (graph * gone), delete gone)
+
+result cuStreamGetCaptureInfo_v2(stream *which, int * /*state*/, void * /*id*/, void * /*graph*/, std::size_t **last,
+                                 std::size_t *count) {
+  STAND_IN_CALL;
+  which->last_node = which->capture->size();
+  *last = &which->last_node;
+  *count = 1;
+  return ok;
+}
+
+result cuEventRecord(event *which, stream *in) {
+  STAND_IN_CALL;
+  const auto reached = std::make_shared<time_point>();
+  in->add([=] { *reached = std::chrono::steady_clock::now(); });
+  *which = {in, in->end(), reached};
+  return ok;
+}
+
+/// Each query lets the stream take one step.
+result cuEventQuery(event *which) {
+  STAND_IN_CALL;
+  if (which->in->done >= which->position)
+    return ok;
+  which->in->run_until(which->in->done + 1);
+  return not_ready;
+}
+
+result cuEventElapsedTime(float *milliseconds, event *from, event *to) {
+  STAND_IN_CALL;
+  if (from->in->done < from->position || to->in->done < to->position)
+    return not_ready;
+  *milliseconds = std::chrono::duration<float, std::milli>(*to->reached - *from->reached).count();
+  return ok;
+}
+
+/// Pageable memory is read at once, and written before the call returns.
+result cuMemcpyAsync(char *target, const char *source, std::size_t bytes, stream *in) {
+  STAND_IN_CALL;
+  const place to = place_of(target, bytes);
+  const place from = place_of(source, bytes);
+  const bool pageable = to == place::pageable || from == place::pageable;
+  if (to == place::straddling || from == place::straddling || (pageable && in->capture != nullptr))
+    return invalid_value;
+  if (to != place::device && from != place::device)
+    std::memmove(target, source, bytes);
+  else if (from == place::pageable)
+    in->add([=, staged = std::vector(source, source + bytes)] { std::memcpy(target, staged.data(), bytes); });
+  else
+    in->add([=] { std::memmove(target, source, bytes); });
+  if (to == place::pageable)
+    in->run_until(in->end());
+  return ok;
+}
+
+result cuLaunchKernel(const sheath::abi::kernel *function, unsigned gx, unsigned gy, unsigned gz, unsigned x,
+                      unsigned y, unsigned z, unsigned shared_bytes, stream *in, void **arguments, void ** /*extra*/) {
+  STAND_IN_CALL;
+  if (gx == 0 || gy - 1 >= 65535 || gz - 1 >= 65535 || z > 64 || x * y * z - 1 >= 1024 || shared_bytes > 65536)
+    return invalid_value;
+  return in->add(launch({function, {gx, gy, gz}, {x, y, z}, shared_bytes, arguments}));
+}
+}
+
+} // namespace stand_in
