@@ -161,8 +161,13 @@ status wait(event on) noexcept;
 enum class progress { submitted, running, complete };
 status poll(event of, progress &state) noexcept;
 
-/// Waits for `after`, and gives an event that stays unfinished until `open_gate`.
+/// Whether a command is known to finish no later than one submitted after it. It asks no device, and makes nothing run.
+bool finishes_before(event earlier, event later) noexcept;
+
+/// Adds an event that follows `after`, and stays unfinished until `open_gate`. `wait_at_gate` must come between.
 status close_gate(const dependencies &after, event &gate) noexcept;
+/// Waits for the gate's dependencies.
+status wait_at_gate(event gate) noexcept;
 void open_gate(event gate) noexcept;
 
 // Profiling ----------------------------------------------------------------------------------------------------------

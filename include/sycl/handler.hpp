@@ -154,9 +154,13 @@ private:
     if (state_.to.properties.has_property<property::queue::enable_profiling>())
       detail::check(detail::runtime::make_timing(made.times_));
     state_.work.times = made.times_;
+    if (const auto inspect = __atomic_load_n(&detail::inspect_closure, __ATOMIC_RELAXED); inspect != nullptr && state_.work.code != nullptr)
+      inspect(state_);
     for (detail::submit_hook *hook = state_.hooks; hook != nullptr; hook = hook->next)
       hook->before(state_);
     detail::check(detail::runtime::submit(*state_.to.native, state_.work, state_.after, made.state_));
+    for (detail::submit_hook *hook = state_.hooks; hook != nullptr; hook = hook->next)
+      hook->follow(state_, made.state_);
     for (detail::submit_hook *hook = state_.hooks; hook != nullptr; hook = hook->next)
       hook->after(made.state_);
     return made;

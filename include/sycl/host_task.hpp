@@ -56,5 +56,17 @@ struct until_submitted final : submit_hook {
   T *object;
 };
 
+/// For `submit_hook::follow`.
+template <class Function> void follow_with_host_task(command_group &group, runtime::event &last, Function function) {
+  using task = host_task_state<Function>;
+  until_submitted<task> owner(new task{std::move(function), counted<queue_state>(&group.to)});
+  runtime::command work{};
+  work.kind = runtime::command_kind::host_task;
+  work.target = owner.object;
+  work.call = task::run;
+  group.submit_after(work, last);
+  owner.after(last);
+}
+
 } // namespace detail
 } // namespace sycl

@@ -39,11 +39,6 @@ public:
   void swap(local_accessor &other) { std::swap(*this, other); }
 
   size_type size() const noexcept { return extent_.size(); }
-  size_type byte_size() const noexcept { return size() * sizeof(T); }
-  size_type max_size() const noexcept { return PTRDIFF_MAX / sizeof(T); }
-  size_type get_count() const noexcept { return size(); }
-  size_type get_size() const noexcept { return byte_size(); }
-  bool empty() const noexcept { return size() == 0; }
   range<rank> get_range() const { return extent_; }
 
   operator detail::reference_if_0d<T &, Dimensions>() const { return *data_; }
@@ -66,13 +61,7 @@ public:
   }
 
   iterator begin() const noexcept { return data_; }
-  iterator end() const noexcept { return data_ + size(); }
-  const_iterator cbegin() const noexcept { return begin(); }
-  const_iterator cend() const noexcept { return end(); }
-  reverse_iterator rbegin() const noexcept { return reverse_iterator(end()); }
-  reverse_iterator rend() const noexcept { return reverse_iterator(begin()); }
-  const_reverse_iterator crbegin() const noexcept { return rbegin(); }
-  const_reverse_iterator crend() const noexcept { return rend(); }
+  SHEATH_SYCL_CONTAINER_MEMBERS
 
   SHEATH_SYCL_PROPERTY_MEMBERS(property_list())
 

@@ -7,6 +7,10 @@
 #include <sycl/builtins/integer.hpp>
 #include <sycl/builtins/math.hpp>
 #include <sycl/builtins/relational.hpp>
+#include <sycl/detail/accessor_commands.hpp>
+#include <sycl/detail/reduction_launch.hpp>
+#include <sycl/hierarchical.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_attributes.hpp>

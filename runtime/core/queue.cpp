@@ -142,10 +142,20 @@ status poll(event of, progress &state) noexcept {
   return status::success;
 }
 
+bool finishes_before(event earlier, event later) noexcept {
+  if (has_finished(earlier))
+    return true;
+  const bool on_one_stream = earlier.scheduled == nullptr && later.scheduled == nullptr;
+  return earlier.owner == later.owner && (on_one_stream || earlier.owner->in_order);
+}
+
 status close_gate(const dependencies &after, event &gate) noexcept {
   command work{};
   work.kind = command_kind::gate;
-  SHEATH_TRY(schedule(scheduler::internal_queue(), work, after, gate));
+  return schedule(scheduler::internal_queue(), work, after, gate);
+}
+
+status wait_at_gate(event gate) noexcept {
   scheduler::wait_until_started(gate);
   return scheduler::take_failure(scheduler::internal_queue());
 }

@@ -78,7 +78,7 @@ void remove_obstacle(task &from) {
 }
 
 void start(task &which) {
-  if (!std::exchange(which.started, true) && which.work.times != nullptr)
+  if (!std::exchange(which.started, true) && which.work.times != nullptr && which.work.times->host.start == 0)
     which.work.times->host.start = now();
 }
 

@@ -20,7 +20,7 @@ status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
     return count_issued(ticket);
   }
   const std::scoped_lock lock(lock_);
-  if (work.times != nullptr) {
+  if (work.times != nullptr && work.times->marks[0] == nullptr) { // several commands may share one record
     SHEATH_TRY(start_clock());
     work.times->measured_by = this;
     SHEATH_TRY(record_time(work.times->marks[0]));
@@ -117,7 +117,8 @@ status gpu_stream::follow(stream &other, std::uint64_t ticket) {
 }
 
 status gpu_stream::record_time(handle &event) {
-  SHEATH_TRY(check(driver.create_event(&event, 0), "making an event"));
+  if (event == nullptr)
+    SHEATH_TRY(check(driver.create_event(&event, 0), "making an event"));
   return check(driver.record_event(event, native_), "recording an event");
 }
 

@@ -12,10 +12,17 @@ struct command_group;
 struct submit_hook {
   virtual ~submit_hook() = default;
   virtual void before(command_group & /*group*/) {}
+  /// May submit more commands that belong to the group. `last` then becomes the last of them.
+  virtual void follow(command_group & /*group*/, runtime::event & /*last*/) {}
   virtual void after(runtime::event /*submitted*/) {}
+  /// The object that the hook is about, if any.
+  virtual const void *subject() const { return nullptr; }
 
   submit_hook *next = nullptr;
 };
+
+/// Null until the program makes a placeholder accessor. Then every launch's closure goes through it.
+inline void (*inspect_closure)(command_group &) = nullptr;
 
 /// A handler's state.
 struct command_group {
@@ -30,6 +37,30 @@ struct command_group {
 
   /// Hooks run in the order in which they were added.
   void add(submit_hook *hook) { *std::exchange(last_hook, &hook->next) = hook; }
+
+  bool has_hook_for(const void *subject) const {
+    const submit_hook *hook = hooks;
+    while (hook != nullptr && hook->subject() != subject)
+      hook = hook->next;
+    return hook != nullptr;
+  }
+
+  /// Whether a byte of a launch's closure is more than padding.
+  bool is_field(std::size_t offset) const {
+    const sheath::abi::kernel &code = *work.code->code;
+    for (std::uint32_t i = 0; i < code.argument_count; ++i)
+      if (offset - code.arguments[i].offset < code.arguments[i].size)
+        return true;
+    return false;
+  }
+
+  /// For `submit_hook::follow`. The group's profiling covers the added command.
+  void submit_after(runtime::command more, runtime::event &last) const {
+    runtime::dependencies earlier;
+    check(runtime::depend(earlier, to.native, last));
+    more.times = more.kind != runtime::command_kind::host_task ? work.times : nullptr;
+    check(runtime::submit(*to.native, more, earlier, last));
+  }
 
   /// Starts the group's one command. An empty one is left as `nothing`, which still orders others.
   void begin(runtime::command_kind kind, bool is_empty = false) {

@@ -20,8 +20,8 @@ T map_words(T value, const Function &function, std::index_sequence<Index...> /*w
 /// Replaces each word of a value. The last one is padded with zeros.
 template <class Word, class T, class Function>
 T map_words(const T &value, const Function &function) {
-  static_assert(std::is_trivially_copyable_v<T>, "only a trivially copyable value can pass between work-items");
-  if constexpr (sizeof(T) == sizeof(Word))
+  static_assert(is_device_copyable_v<T>, "only a device-copyable value can pass between work-items");
+  if constexpr (sizeof(T) == sizeof(Word) && std::is_trivially_copyable_v<T>)
     return bit_cast<T>(function(bit_cast<Word>(value)));
   else
     return map_words<Word>(value, function, std::make_index_sequence<(sizeof(T) + sizeof(Word) - 1) / sizeof(Word)>());

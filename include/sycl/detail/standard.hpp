@@ -1,5 +1,5 @@
-// The standard library that the host classes need. Every file is parsed twice, and <functional> would add a third to
-// that time, so only the part with std::function is read where libstdc++ allows it.
+// The standard library that the host classes need. Every file is parsed twice, and <functional> and <mutex> would add
+// much to that time, so only the parts with std::function and std::mutex are read where libstdc++ allows it.
 #pragma once
 
 #include <exception>
@@ -11,9 +11,11 @@
 
 #if __has_include(<bits/std_function.h>) && defined(__GLIBCXX__)
 #include <bits/std_function.h>
+#include <bits/std_mutex.h>
 #include <bits/stl_function.h>
 #else
 #include <functional>
+#include <mutex>
 #endif
 
 /// Specialises std::hash for a class with reference semantics. `identity` is an expression of `object`.
