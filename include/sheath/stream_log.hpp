@@ -5,7 +5,21 @@
 
 namespace sheath::runtime {
 
-enum class manipulator { flush, dec, hex, oct, noshowbase, showbase, noshowpos, showpos, endl, fixed, scientific, hexfloat, defaultfloat };
+enum class manipulator {
+  flush,
+  dec,
+  hex,
+  oct,
+  noshowbase,
+  showbase,
+  noshowpos,
+  showpos,
+  endl,
+  fixed,
+  scientific,
+  hexfloat,
+  defaultfloat
+};
 
 enum class log_kind : std::uint8_t {
   text_part, ///< eight letters, the first in the lowest byte, of a string that goes on

@@ -15,7 +15,8 @@ using sycl::target;
 enum class placeholder { false_t, true_t };
 } // namespace access
 
-template <access_mode Mode, target Target = target::device> struct mode_tag_t {
+template <access_mode Mode, target Target = target::device>
+struct mode_tag_t {
   explicit mode_tag_t() = default;
 };
 
@@ -27,15 +28,19 @@ inline constexpr mode_tag_t<access_mode::write, target::host_task> write_only_ho
 inline constexpr mode_tag_t<access_mode::read_write, target::host_task> read_write_host_task{};
 
 namespace detail {
-template <class T> inline constexpr access_mode default_mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write;
+template <class T>
+inline constexpr access_mode default_mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write;
 } // namespace detail
 
 template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>, target Target = target::device,
           access::placeholder IsPlaceholder = access::placeholder::false_t>
 class accessor;
-template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>> class host_accessor;
+template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>>
+class host_accessor;
 
-template <class T> using buffer_allocator = std::allocator<T>;
-template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>> class buffer;
+template <class T>
+using buffer_allocator = std::allocator<T>;
+template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>>
+class buffer;
 
 } // namespace sycl

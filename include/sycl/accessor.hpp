@@ -8,7 +8,8 @@ namespace sycl {
 namespace detail {
 
 /// Makes a command group's command wait its turn for a view. Returns where the view's data will be.
-template <class State> runtime::device *require(command_group &group, const State &view, access_mode mode, bool on_host) {
+template <class State>
+runtime::device *require(command_group &group, const State &view, access_mode mode, bool on_host) {
   buffer_storage &storage = *storage_of(view.token);
   if (storage.properties.has_property<property::buffer::context_bound>() &&
       storage.properties.get_property<property::buffer::context_bound>().get_context() != group.to.home)
@@ -23,11 +24,13 @@ template <class State> runtime::device *require(command_group &group, const Stat
 template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
 class accessor : public detail::buffer_view<T, Dimensions, Mode> {
   using view = detail::buffer_view<T, Dimensions, Mode>;
-  static constexpr auto space = Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
+  static constexpr auto space =
+      Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
 
 public:
   using typename view::value_type;
-  template <access::decorated Decorated> using accessor_ptr = multi_ptr<value_type, space, Decorated>;
+  template <access::decorated Decorated>
+  using accessor_ptr = multi_ptr<value_type, space, Decorated>;
   static constexpr bool is_for_host = Target == target::host_task;
 
   accessor() = default;
@@ -38,7 +41,8 @@ public:
             detail::when<view::template converts_from<U, From> || (std::is_same_v<U, T> && From == Mode)> = 0>
   accessor(const accessor<U, Dimensions, From, Target, P> &other) : view(other) {}
 
-  template <int D = Dimensions, detail::when<D == 0 && Mode != access_mode::read> = 0> const accessor &operator=(const T &value) const {
+  template <int D = Dimensions, detail::when<D == 0 && Mode != access_mode::read> = 0>
+  const accessor &operator=(const T &value) const {
     *this->begin() = value;
     return *this;
   }
@@ -46,27 +50,33 @@ public:
   void swap(accessor &other) { std::swap(*this, other); }
   bool is_placeholder() const { return (this->state_.token & detail::placeholder_mark) != 0; }
 
-  std::conditional_t<is_for_host, value_type *, accessor_ptr<access::decorated::legacy>> get_pointer() const noexcept { return this->start(); }
-  template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const noexcept {
+  std::conditional_t<is_for_host, value_type *, accessor_ptr<access::decorated::legacy>> get_pointer() const noexcept {
+    return this->start();
+  }
+  template <access::decorated Decorated>
+  accessor_ptr<Decorated> get_multi_ptr() const noexcept {
     return accessor_ptr<Decorated>(this->start());
   }
 
 private:
   template <class Buffer>
-  accessor(handler *group, Buffer &viewed, range<view::rank> box, id<view::rank> offset, const property_list &properties)
+  accessor(handler *group, Buffer &viewed, range<view::rank> box, id<view::rank> offset,
+           const property_list &properties)
       : view(viewed, box, offset, properties) {
     auto &state = this->state_;
     if (group == nullptr)
       state.token = detail::make_placeholder_token(*detail::storage_of(state.token));
-    state.corner = state.corner_on(group != nullptr ? detail::require(detail::inside::state(*group), state, Mode, is_for_host) : nullptr);
+    state.corner = state.corner_on(
+        group != nullptr ? detail::require(detail::inside::state(*group), state, Mode, is_for_host) : nullptr);
   }
 };
 
 template <class T, int D, class Allocator, class... Rest>
-accessor(buffer<T, D, Allocator> &, Rest &&...)
-    -> accessor<T, D, detail::tag_among<T, detail::plain_t<Rest>...>::mode, detail::tag_among<T, detail::plain_t<Rest>...>::where>;
+accessor(buffer<T, D, Allocator> &, Rest &&...) -> accessor<T, D, detail::tag_among<T, detail::plain_t<Rest>...>::mode,
+                                                            detail::tag_among<T, detail::plain_t<Rest>...>::where>;
 template <class T, int D, class Allocator, access_mode Mode, target Target>
-accessor(buffer<T, D, Allocator> &, handler &, mode_tag_t<Mode, Target>, const property_list &) -> accessor<T, D, Mode, Target>;
+accessor(buffer<T, D, Allocator> &, handler &, mode_tag_t<Mode, Target>, const property_list &)
+    -> accessor<T, D, Mode, Target>;
 
 /// The local accessor of SYCL 1.2.1.
 template <class T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
@@ -83,16 +93,19 @@ public:
     else
       return local::operator[](at);
   }
-  template <int D = Dimensions, detail::when<(D > 1)> = 0> auto operator[](std::size_t first) const {
+  template <int D = Dimensions, detail::when<(D > 1)> = 0>
+  auto operator[](std::size_t first) const {
     return detail::subscript<accessor, D, 0>{*this, {}}[first];
   }
 };
 
 template <class T, int D, access_mode Mode, target Target, access::placeholder P>
-inline constexpr detail::property_owner detail::properties_for<accessor<T, D, Mode, Target, P>> = detail::property_owner::accessor;
+inline constexpr detail::property_owner detail::properties_for<accessor<T, D, Mode, Target, P>> =
+    detail::property_owner::accessor;
 
 } // namespace sycl
 
 template <class T, int D, sycl::access_mode Mode, sycl::target Target, sycl::access::placeholder P>
 struct std::hash<sycl::accessor<T, D, Mode, Target, P>>
-    : std::conditional_t<Target == sycl::target::local, std::hash<sycl::local_accessor<T, D>>, sycl::detail::hash_of_view> {};
+    : std::conditional_t<Target == sycl::target::local, std::hash<sycl::local_accessor<T, D>>,
+                         sycl::detail::hash_of_view> {};

@@ -9,7 +9,8 @@ namespace sycl {
 template <class T, access::address_space Space = access::address_space::global_space>
 class atomic : public atomic_ref<T, memory_order::relaxed, memory_scope::device, Space> {
 public:
-  template <access::decorated Decorated> atomic(multi_ptr<T, Space, Decorated> address) : atomic::atomic_ref(*address) {}
+  template <access::decorated Decorated>
+  atomic(multi_ptr<T, Space, Decorated> address) : atomic::atomic_ref(*address) {}
 };
 
 #define SHEATH_FREE_ATOMIC(name)                                                                                       \

@@ -13,7 +13,8 @@ struct use_host_ptr : detail::property_base<detail::property_kind::use_host_ptr,
 /// The mutex is held while the contents are written back.
 class use_mutex : public detail::property_base<detail::property_kind::use_mutex, detail::property_owner::buffer> {
 public:
-  template <class Mutex, detail::when<std::is_same_v<Mutex, std::mutex>> = 0> use_mutex(Mutex &mutex) : mutex_(&mutex) {}
+  template <class Mutex, detail::when<std::is_same_v<Mutex, std::mutex>> = 0>
+  use_mutex(Mutex &mutex) : mutex_(&mutex) {}
   std::mutex *get_mutex_ptr() const { return mutex_; }
 
   void save(detail::property_values &to) const { to.mutex = mutex_; }
@@ -23,13 +24,18 @@ private:
   std::mutex *mutex_;
 };
 
-class context_bound : public detail::property_base<detail::property_kind::context_bound, detail::property_owner::buffer> {
+class context_bound
+    : public detail::property_base<detail::property_kind::context_bound, detail::property_owner::buffer> {
 public:
   context_bound(context only) : context_(std::move(only)) {}
   context get_context() const { return context_; }
 
-  void save(detail::property_values &to) const { to.context = detail::counted<detail::shared_state>(detail::inside::state(context_).get()); }
-  static context_bound load(const detail::property_values &from) { return detail::inside::make<context>(from.context.get()); }
+  void save(detail::property_values &to) const {
+    to.context = detail::counted<detail::shared_state>(detail::inside::state(context_).get());
+  }
+  static context_bound load(const detail::property_values &from) {
+    return detail::inside::make<context>(from.context.get());
+  }
 
 private:
   context context_;
@@ -39,17 +45,20 @@ private:
 
 namespace detail {
 
-template <class T, int D, class Allocator> inline constexpr property_owner properties_for<buffer<T, D, Allocator>> = property_owner::buffer;
+template <class T, int D, class Allocator>
+inline constexpr property_owner properties_for<buffer<T, D, Allocator>> = property_owner::buffer;
 
 struct no_owner {};
 
 /// Storage that knows its allocator, and the smart pointer that its first contents came in.
-template <class Allocator, class Owner> class typed_storage final : public buffer_storage {
+template <class Allocator, class Owner>
+class typed_storage final : public buffer_storage {
   using element = typename Allocator::value_type;
 
 public:
   typed_storage(std::size_t count, Allocator allocator, Owner owner, const property_list &given)
-      : buffer_storage(count * sizeof(element), alignof(element), given), allocator_(std::move(allocator)), owner_(std::move(owner)) {
+      : buffer_storage(count * sizeof(element), alignof(element), given), allocator_(std::move(allocator)),
+        owner_(std::move(owner)) {
     uses_host_pointer = given.has_property<property::buffer::use_host_ptr>();
   }
 
@@ -88,22 +97,30 @@ struct buffer_part {
   bool is_sub_buffer = false;
 };
 
-template <class T, class = void> inline constexpr bool is_weak_pointer = false;
-template <class T> inline constexpr bool is_weak_pointer<T, std::void_t<decltype(std::declval<T>().lock())>> = true;
-template <class T, class = void> inline constexpr bool is_shared_pointer = false;
-template <class T> inline constexpr bool is_shared_pointer<T, std::void_t<typename T::weak_type>> = true;
+template <class T, class = void>
+inline constexpr bool is_weak_pointer = false;
+template <class T>
+inline constexpr bool is_weak_pointer<T, std::void_t<decltype(std::declval<T>().lock())>> = true;
+template <class T, class = void>
+inline constexpr bool is_shared_pointer = false;
+template <class T>
+inline constexpr bool is_shared_pointer<T, std::void_t<typename T::weak_type>> = true;
 
-template <class Iterator> using iterator_value_t = typename std::iterator_traits<Iterator>::value_type;
+template <class Iterator>
+using iterator_value_t = typename std::iterator_traits<Iterator>::value_type;
 
 } // namespace detail
 
-template <class T, int Dimensions, class Allocator> class buffer {
+template <class T, int Dimensions, class Allocator>
+class buffer {
   using element = std::remove_const_t<T>;
   using extent_type = range<Dimensions>;
 
-  template <class Container, class Data = decltype(std::data(std::declval<Container &>())), class = decltype(std::size(std::declval<Container &>()))>
+  template <class Container, class Data = decltype(std::data(std::declval<Container &>())),
+            class = decltype(std::size(std::declval<Container &>()))>
   using when_container = detail::when<Dimensions == 1 && std::is_convertible_v<Data, const T *>>;
-  template <class Owner, class Data = decltype(std::declval<Owner &>().get()), class = typename detail::plain_t<Owner>::element_type>
+  template <class Owner, class Data = decltype(std::declval<Owner &>().get()),
+            class = typename detail::plain_t<Owner>::element_type>
   using when_smart_pointer = detail::when<std::is_convertible_v<Data, T *>>;
   template <class Iterator, class Value = detail::iterator_value_t<Iterator>>
   using when_iterator = detail::when<Dimensions == 1 && std::is_convertible_v<Value, T>>;
@@ -120,13 +137,15 @@ public:
 
   buffer(element *data, const extent_type &extent, Allocator allocator, const property_list &properties = {})
       : buffer(detail::no_owner{}, data, extent, allocator, properties) {}
-  buffer(element *data, const extent_type &extent, const property_list &properties = {}) : buffer(data, extent, Allocator(), properties) {}
+  buffer(element *data, const extent_type &extent, const property_list &properties = {})
+      : buffer(data, extent, Allocator(), properties) {}
 
   template <class U, detail::when<std::is_same_v<U, element>> = 0>
   buffer(const U *data, const extent_type &extent, Allocator allocator, const property_list &properties = {})
       : buffer(detail::no_owner{}, data, extent, allocator, properties) {}
   template <class U, detail::when<std::is_same_v<U, element>> = 0>
-  buffer(const U *data, const extent_type &extent, const property_list &properties = {}) : buffer(data, extent, Allocator(), properties) {}
+  buffer(const U *data, const extent_type &extent, const property_list &properties = {})
+      : buffer(data, extent, Allocator(), properties) {}
 
   template <class Container, when_container<Container> = 0>
   buffer(Container &data, Allocator allocator, const property_list &properties = {})
@@ -146,7 +165,8 @@ public:
   buffer(Iterator first, Iterator last, Allocator allocator, const property_list &properties = {})
       : buffer(std::in_place, std::vector<element>(first, last), allocator, properties) {}
   template <class Iterator, when_iterator<Iterator> = 0>
-  buffer(Iterator first, Iterator last, const property_list &properties = {}) : buffer(first, last, Allocator(), properties) {}
+  buffer(Iterator first, Iterator last, const property_list &properties = {})
+      : buffer(first, last, Allocator(), properties) {}
 
   /// A sub-buffer.
   buffer(buffer &whole, const id<Dimensions> &base, const extent_type &extent)
@@ -176,17 +196,26 @@ public:
   accessor<T, Dimensions, Mode, Target> get_access(handler &group, extent_type part, id<Dimensions> offset = {}) {
     return {*this, group, part, offset};
   }
-  template <access_mode Mode> accessor<T, Dimensions, Mode, target::host_buffer> get_access() { return {*this}; }
-  template <access_mode Mode> accessor<T, Dimensions, Mode, target::host_buffer> get_access(extent_type part, id<Dimensions> offset = {}) {
+  template <access_mode Mode>
+  accessor<T, Dimensions, Mode, target::host_buffer> get_access() {
+    return {*this};
+  }
+  template <access_mode Mode>
+  accessor<T, Dimensions, Mode, target::host_buffer> get_access(extent_type part, id<Dimensions> offset = {}) {
     return {*this, part, offset};
   }
-  template <class... Arguments> auto get_access(Arguments &&...arguments) { return accessor{*this, std::forward<Arguments>(arguments)...}; }
-  template <class... Arguments> auto get_host_access(Arguments &&...arguments) {
+  template <class... Arguments>
+  auto get_access(Arguments &&...arguments) {
+    return accessor{*this, std::forward<Arguments>(arguments)...};
+  }
+  template <class... Arguments>
+  auto get_host_access(Arguments &&...arguments) {
     return host_accessor{*this, std::forward<Arguments>(arguments)...};
   }
 
   /// `destination` is null, an output iterator or a weak_ptr.
-  template <class Destination = std::nullptr_t> void set_final_data(Destination destination = nullptr) {
+  template <class Destination = std::nullptr_t>
+  void set_final_data(Destination destination = nullptr) {
     if constexpr (detail::is_shared_pointer<Destination>) {
       set_final_data(typename Destination::weak_type(destination));
     } else {
@@ -200,14 +229,16 @@ public:
     state_.storage->writes_back = enabled;
   }
 
-  template <class U, int D> auto reinterpret(range<D> extent) const {
+  template <class U, int D>
+  auto reinterpret(range<D> extent) const {
     if (extent.size() * sizeof(U) != byte_size())
       detail::raise(errc::invalid, "a reinterpreted buffer must have the same size in bytes");
     using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<std::remove_const_t<U>>;
     return detail::inside::make<buffer<U, D, rebound>>(state_, extent, rebound(allocator_));
   }
 
-  template <class U, int D = Dimensions> auto reinterpret() const {
+  template <class U, int D = Dimensions>
+  auto reinterpret() const {
     static_assert(D == 1 || (D == Dimensions && sizeof(U) == sizeof(T)), "this reinterpretation needs a range");
     if constexpr (D == 1)
       return reinterpret<U>(range<1>(byte_size() / sizeof(U)));
@@ -215,24 +246,28 @@ public:
       return reinterpret<U>(extent_);
   }
 
-  friend bool operator==(const buffer &a, const buffer &b) { return a.state_.identity.get() == b.state_.identity.get(); }
+  friend bool operator==(const buffer &a, const buffer &b) {
+    return a.state_.identity.get() == b.state_.identity.get();
+  }
   friend bool operator!=(const buffer &a, const buffer &b) { return !(a == b); }
 
 private:
   friend detail::inside;
 
-  buffer(detail::buffer_part part, extent_type extent, Allocator allocator) : state_(std::move(part)), extent_(extent), allocator_(allocator) {}
+  buffer(detail::buffer_part part, extent_type extent, Allocator allocator)
+      : state_(std::move(part)), extent_(extent), allocator_(allocator) {}
 
   template <class Owner, class U>
   buffer(Owner &&owner, U *data, const extent_type &extent, Allocator allocator, const property_list &properties)
       : extent_(extent), allocator_(allocator) {
     using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<element>;
-    state_.storage = detail::counted<detail::buffer_storage>(
-        new detail::typed_storage<rebound, std::decay_t<Owner>>(size(), rebound(allocator), std::forward<Owner>(owner), properties));
+    state_.storage = detail::counted<detail::buffer_storage>(new detail::typed_storage<rebound, std::decay_t<Owner>>(
+        size(), rebound(allocator), std::forward<Owner>(owner), properties));
     state_.storage->attach(data, !std::is_const_v<U> && !std::is_const_v<T>, !std::is_const_v<T>);
   }
 
-  buffer(std::in_place_t /*tag*/, const std::vector<element> &values, Allocator allocator, const property_list &properties)
+  buffer(std::in_place_t /*tag*/, const std::vector<element> &values, Allocator allocator,
+         const property_list &properties)
       : buffer(extent_type(values.size()), allocator, properties) {
     auto *next = static_cast<element *>(state_.storage->initial_memory());
     for (const element &value : values)
@@ -263,11 +298,14 @@ private:
 };
 
 template <class Iterator, class Allocator, class = typename Allocator::value_type>
-buffer(Iterator, Iterator, Allocator, const property_list & = {}) -> buffer<detail::iterator_value_t<Iterator>, 1, Allocator>;
-template <class Iterator> buffer(Iterator, Iterator, const property_list & = {}) -> buffer<detail::iterator_value_t<Iterator>, 1>;
+buffer(Iterator, Iterator, Allocator, const property_list & = {})
+    -> buffer<detail::iterator_value_t<Iterator>, 1, Allocator>;
+template <class Iterator>
+buffer(Iterator, Iterator, const property_list & = {}) -> buffer<detail::iterator_value_t<Iterator>, 1>;
 template <class T, int D, class Allocator, class = typename Allocator::value_type>
 buffer(const T *, const range<D> &, Allocator, const property_list & = {}) -> buffer<T, D, Allocator>;
-template <class T, int D> buffer(const T *, const range<D> &, const property_list & = {}) -> buffer<T, D>;
+template <class T, int D>
+buffer(const T *, const range<D> &, const property_list & = {}) -> buffer<T, D>;
 template <class Container, class Allocator, class = decltype(std::declval<Allocator>().allocate(1))>
 buffer(Container &, Allocator, const property_list & = {}) -> buffer<typename Container::value_type, 1, Allocator>;
 template <class Container, class = decltype(std::data(std::declval<Container &>()))>
@@ -275,7 +313,8 @@ buffer(Container &, const property_list & = {}) -> buffer<typename Container::va
 
 } // namespace sycl
 
-template <class T, int Dimensions, class Allocator> struct std::hash<sycl::buffer<T, Dimensions, Allocator>> {
+template <class T, int Dimensions, class Allocator>
+struct std::hash<sycl::buffer<T, Dimensions, Allocator>> {
   std::size_t operator()(const sycl::buffer<T, Dimensions, Allocator> &object) const noexcept {
     return reinterpret_cast<std::size_t>(sycl::detail::inside::state(object).identity.get());
   }

@@ -154,7 +154,8 @@ private:
     if (state_.to.properties.has_property<property::queue::enable_profiling>())
       detail::check(detail::runtime::make_timing(made.times_));
     state_.work.times = made.times_;
-    if (const auto inspect = __atomic_load_n(&detail::inspect_closure, __ATOMIC_RELAXED); inspect != nullptr && state_.work.code != nullptr)
+    if (const auto inspect = __atomic_load_n(&detail::inspect_closure, __ATOMIC_RELAXED);
+        inspect != nullptr && state_.work.code != nullptr)
       inspect(state_);
     for (detail::submit_hook *hook = state_.hooks; hook != nullptr; hook = hook->next)
       hook->before(state_);

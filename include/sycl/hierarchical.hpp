@@ -6,7 +6,8 @@
 
 namespace sycl {
 
-template <int Dimensions> class h_item {
+template <int Dimensions>
+class h_item {
   using plain_item = item<Dimensions, false>;
 
 public:
@@ -30,13 +31,16 @@ public:
   SHEATH_ITEM_QUERIES(physical_local, physical_)
 #undef SHEATH_ITEM_QUERIES
 
-  friend bool operator==(const h_item &a, const h_item &b) { return a.global_ == b.global_ && a.logical_ == b.logical_; }
+  friend bool operator==(const h_item &a, const h_item &b) {
+    return a.global_ == b.global_ && a.logical_ == b.logical_;
+  }
   friend bool operator!=(const h_item &a, const h_item &b) { return !(a == b); }
 
 private:
   friend detail::inside;
   h_item(const group<Dimensions> &own, id<Dimensions> physical, id<Dimensions> logical, range<Dimensions> logical_range)
-      : global_(detail::inside::make<plain_item>(own.get_group_id() * own.get_local_range() + physical, own.get_global_range())),
+      : global_(detail::inside::make<plain_item>(own.get_group_id() * own.get_local_range() + physical,
+                                                 own.get_global_range())),
         logical_(detail::inside::make<plain_item>(logical, logical_range)),
         physical_(detail::inside::make<plain_item>(physical, own.get_local_range())) {}
 
@@ -45,7 +49,8 @@ private:
   plain_item physical_;
 };
 
-template <class T, int Dimensions = 1> class private_memory {
+template <class T, int Dimensions = 1>
+class private_memory {
 public:
   private_memory(const group<Dimensions> & /*own*/) {}
   T &operator()(const h_item<Dimensions> &of) { return values_[of.get_physical_local().get_linear_id()]; }
@@ -56,7 +61,8 @@ private:
 
 namespace detail {
 
-template <int D, class Visit, class... Outer> void for_each_id(const range<D> &extent, const Visit &visit, Outer... outer) {
+template <int D, class Visit, class... Outer>
+void for_each_id(const range<D> &extent, const Visit &visit, Outer... outer) {
   if constexpr (sizeof...(Outer) == D)
     visit(id<D>(outer...));
   else
@@ -64,7 +70,8 @@ template <int D, class Visit, class... Outer> void for_each_id(const range<D> &e
       for_each_id(extent, visit, outer..., i);
 }
 
-template <class Function, int D> struct hierarchical_kernel {
+template <class Function, int D>
+struct hierarchical_kernel {
   Function user;
   range<D> size;
 
@@ -76,14 +83,18 @@ template <class Function, int D> struct hierarchical_kernel {
 
 } // namespace detail
 
-template <int Dimensions> template <class Function> void group<Dimensions>::parallel_for_work_item(const Function &function) const {
-  detail::for_each_id(size_, [&](id_type at) { function(detail::inside::make<h_item<Dimensions>>(*this, at, at, size_)); });
+template <int Dimensions>
+template <class Function>
+void group<Dimensions>::parallel_for_work_item(const Function &function) const {
+  detail::for_each_id(size_,
+                      [&](id_type at) { function(detail::inside::make<h_item<Dimensions>>(*this, at, at, size_)); });
 }
 
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical, const Function &function) const {
-  detail::for_each_id(logical, [&](id_type at) { function(detail::inside::make<h_item<Dimensions>>(*this, at % size_, at, logical)); });
+  detail::for_each_id(
+      logical, [&](id_type at) { function(detail::inside::make<h_item<Dimensions>>(*this, at % size_, at, logical)); });
 }
 
 } // namespace sycl

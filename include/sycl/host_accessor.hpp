@@ -5,7 +5,8 @@
 
 namespace sycl {
 
-template <class T, int Dimensions, access_mode Mode> class host_accessor : public detail::buffer_view<T, Dimensions, Mode> {
+template <class T, int Dimensions, access_mode Mode>
+class host_accessor : public detail::buffer_view<T, Dimensions, Mode> {
   using view = detail::buffer_view<T, Dimensions, Mode>;
 
 public:
@@ -25,10 +26,12 @@ public:
   typename view::value_type *get_pointer() const noexcept { return this->start(); }
 
 private:
-  template <class, int, access_mode> friend class host_accessor;
+  template <class, int, access_mode>
+  friend class host_accessor;
 
   template <class Buffer>
-  host_accessor(std::in_place_t /*tag*/, Buffer &viewed, range<view::rank> box, id<view::rank> offset, const property_list &properties)
+  host_accessor(std::in_place_t /*tag*/, Buffer &viewed, range<view::rank> box, id<view::rank> offset,
+                const property_list &properties)
       : view(viewed, box, offset, properties) {
     this->state_.corner = this->state_.corner_on(nullptr);
     use_ = detail::counted(new detail::host_use(*detail::storage_of(this->state_.token), this->state_.access(Mode)));
@@ -53,8 +56,10 @@ public:
 };
 
 template <class T, int D, access_mode Mode>
-inline constexpr detail::property_owner detail::properties_for<host_accessor<T, D, Mode>> = detail::property_owner::accessor;
+inline constexpr detail::property_owner detail::properties_for<host_accessor<T, D, Mode>> =
+    detail::property_owner::accessor;
 
 } // namespace sycl
 
-template <class T, int D, sycl::access_mode Mode> struct std::hash<sycl::host_accessor<T, D, Mode>> : sycl::detail::hash_of_view {};
+template <class T, int D, sycl::access_mode Mode>
+struct std::hash<sycl::host_accessor<T, D, Mode>> : sycl::detail::hash_of_view {};

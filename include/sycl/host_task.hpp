@@ -57,7 +57,8 @@ struct until_submitted final : submit_hook {
 };
 
 /// For `submit_hook::follow`.
-template <class Function> void follow_with_host_task(command_group &group, runtime::event &last, Function function) {
+template <class Function>
+void follow_with_host_task(command_group &group, runtime::event &last, Function function) {
   using task = host_task_state<Function>;
   until_submitted<task> owner(new task{std::move(function), counted<queue_state>(&group.to)});
   runtime::command work{};

@@ -90,7 +90,8 @@ constexpr id<D> index_at(std::size_t linear, const range<D> &extent) {
 }
 
 /// Whether a box with this corner lies within an array.
-template <int D> constexpr bool fits_in(const id<D> &corner, const range<D> &box, const range<D> &whole) {
+template <int D>
+constexpr bool fits_in(const id<D> &corner, const range<D> &box, const range<D> &whole) {
   for (int d = 0; d < D; ++d)
     if (box[d] > whole[d] || corner[d] > whole[d] - box[d])
       return false;
@@ -98,7 +99,8 @@ template <int D> constexpr bool fits_in(const id<D> &corner, const range<D> &box
 }
 
 /// Whether the elements of a box within an array follow each other in memory.
-template <int D> constexpr bool is_contiguous(const range<D> &box, const range<D> &whole) {
+template <int D>
+constexpr bool is_contiguous(const range<D> &box, const range<D> &whole) {
   return box.size() == 0 || linear_index(id<D>(box - 1), whole) + 1 == box.size();
 }
 

@@ -17,7 +17,8 @@ namespace sycl {
 
 inline constexpr std::size_t dynamic_extent = SIZE_MAX;
 
-template <class T, std::size_t Extent = dynamic_extent> class span {
+template <class T, std::size_t Extent = dynamic_extent>
+class span {
 public:
   using element_type = T;
   using value_type = std::remove_cv_t<T>;
@@ -26,8 +27,10 @@ public:
 
   constexpr span() noexcept = default;
   constexpr span(T *first, std::size_t count) : data_(first), size_(count) {}
-  template <class End, class = std::enable_if_t<std::is_pointer_v<End>>> constexpr span(T *first, End last) : span(first, last - first) {}
-  template <class Range, class = std::enable_if_t<std::is_convertible_v<decltype(std::data(std::declval<Range &>())), T *>>>
+  template <class End, class = std::enable_if_t<std::is_pointer_v<End>>>
+  constexpr span(T *first, End last) : span(first, last - first) {}
+  template <class Range,
+            class = std::enable_if_t<std::is_convertible_v<decltype(std::data(std::declval<Range &>())), T *>>>
   constexpr span(Range &&all) : span(std::data(all), std::size(all)) {}
 
   constexpr T *data() const noexcept { return data_; }
@@ -50,8 +53,10 @@ private:
   std::size_t size_ = 0;
 };
 
-template <class T, std::size_t N> span(T (&)[N]) -> span<T, N>;
-template <class Range> span(Range &&) -> span<std::remove_pointer_t<decltype(std::data(std::declval<Range &>()))>>;
+template <class T, std::size_t N>
+span(T (&)[N]) -> span<T, N>;
+template <class Range>
+span(Range &&) -> span<std::remove_pointer_t<decltype(std::data(std::declval<Range &>()))>>;
 
 } // namespace sycl
 

@@ -68,9 +68,15 @@ public:
   friend bool operator==(const stream &a, const stream &b) { return a.state_ == b.state_; }
   friend bool operator!=(const stream &a, const stream &b) { return !(a == b); }
 
-  friend const stream &operator<<(const stream &out, stream_manipulator which) { return out.note(kind::manipulator, std::uint64_t(which)); }
-  friend const stream &operator<<(const stream &out, detail::stream_setting setting) { return out.note(setting.kind, setting.value); }
-  friend const stream &operator<<(const stream &out, const void *address) { return out.note(kind::address, bit_cast<std::uint64_t>(address)); }
+  friend const stream &operator<<(const stream &out, stream_manipulator which) {
+    return out.note(kind::manipulator, std::uint64_t(which));
+  }
+  friend const stream &operator<<(const stream &out, detail::stream_setting setting) {
+    return out.note(setting.kind, setting.value);
+  }
+  friend const stream &operator<<(const stream &out, const void *address) {
+    return out.note(kind::address, bit_cast<std::uint64_t>(address));
+  }
 
   friend const stream &operator<<(const stream &out, const char *text) {
     while (*text != '\0') {
@@ -82,16 +88,19 @@ public:
     return out;
   }
 
-  template <class T, detail::when<detail::is_number<T>> = 0> friend const stream &operator<<(const stream &out, T value) {
+  template <class T, detail::when<detail::is_number<T>> = 0>
+  friend const stream &operator<<(const stream &out, T value) {
     if constexpr (detail::is_one_of<T, char, signed char, unsigned char>)
       return out.note(kind::text, static_cast<unsigned char>(value));
     else if constexpr (std::is_integral_v<T>)
-      return out.note(std::is_signed_v<T> ? kind::signed_integer : kind::unsigned_integer, static_cast<std::uint64_t>(value), sizeof(T));
+      return out.note(std::is_signed_v<T> ? kind::signed_integer : kind::unsigned_integer,
+                      static_cast<std::uint64_t>(value), sizeof(T));
     else
       return out.note(kind::real, bit_cast<std::uint64_t>(static_cast<double>(value)));
   }
 
-  template <class T, detail::when<detail::lanes_of<T> != 0> = 0> friend const stream &operator<<(const stream &out, const T &vector) {
+  template <class T, detail::when<detail::lanes_of<T> != 0> = 0>
+  friend const stream &operator<<(const stream &out, const T &vector) {
     for (std::size_t i = 0; i < detail::lanes_of<T>; ++i)
       out << (i == 0 ? "" : ", ") << +vector[i];
     return out;
@@ -114,29 +123,36 @@ private:
   std::size_t bytes_per_item_;
 };
 
-template <class Index, int D> const stream &operator<<(const stream &out, const detail::index<Index, D> &values) {
+template <class Index, int D>
+const stream &operator<<(const stream &out, const detail::index<Index, D> &values) {
   for (int d = 0; d < D; ++d)
     out << (d == 0 ? "{" : ", ") << values[d];
   return out << '}';
 }
 
-template <int D, bool WithOffset> const stream &operator<<(const stream &out, const item<D, WithOffset> &at) {
+template <int D, bool WithOffset>
+const stream &operator<<(const stream &out, const item<D, WithOffset> &at) {
   return out << "item(range: " << at.get_range() << ", id: " << at.get_id() << ')';
 }
 
-template <int D> const stream &operator<<(const stream &out, const nd_range<D> &extent) {
-  return out << "nd_range(global_range: " << extent.get_global_range() << ", local_range: " << extent.get_local_range() << ')';
+template <int D>
+const stream &operator<<(const stream &out, const nd_range<D> &extent) {
+  return out << "nd_range(global_range: " << extent.get_global_range() << ", local_range: " << extent.get_local_range()
+             << ')';
 }
 
-template <int D> const stream &operator<<(const stream &out, const nd_item<D> &at) {
+template <int D>
+const stream &operator<<(const stream &out, const nd_item<D> &at) {
   return out << "nd_item(global_id: " << at.get_global_id() << ", local_id: " << at.get_local_id() << ')';
 }
 
-template <int D> const stream &operator<<(const stream &out, const h_item<D> &at) {
+template <int D>
+const stream &operator<<(const stream &out, const h_item<D> &at) {
   return out << "h_item(global_id: " << at.get_global_id() << ", local_id: " << at.get_local_id() << ')';
 }
 
-template <int D> const stream &operator<<(const stream &out, const group<D> &own) {
+template <int D>
+const stream &operator<<(const stream &out, const group<D> &own) {
   return out << "group(id: " << own.get_group_id() << ", local_range: " << own.get_local_range() << ')';
 }
 

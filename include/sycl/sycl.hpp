@@ -9,13 +9,13 @@
 #include <sycl/builtins/relational.hpp>
 #include <sycl/detail/accessor_commands.hpp>
 #include <sycl/detail/reduction_launch.hpp>
-#include <sycl/hierarchical.hpp>
-#include <sycl/stream.hpp>
 #include <sycl/group_algorithms.hpp>
+#include <sycl/hierarchical.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_attributes.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 #include <sycl/vec.hpp>

@@ -31,10 +31,10 @@ public:
 
   /// Whether a command can be part of a batch.
   virtual bool can_batch(const command &work) = 0;
-  /// Prepares a run of commands for being issued as one.
-  virtual status make_batch(std::span<const command> run, void *&batch) = 0;
-  /// Gives the launch at `index` new arguments or a new shape.
-  virtual status update_batch(void *batch, std::size_t index, const command &launch) = 0;
+  /// Prepares a run of commands for being issued as one. With `may_overlap`, independent ones need not take turns.
+  virtual status make_batch(std::span<const command> run, bool may_overlap, void *&batch) = 0;
+  /// Gives the launch at `index` new arguments or a new shape. They do not fit if they could change what is independent.
+  virtual status update_batch(void *batch, std::size_t index, const command &launch, bool &fits) = 0;
   virtual status issue_batch(void *batch) = 0;
   virtual void release_batch(void *batch) = 0;
 

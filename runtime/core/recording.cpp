@@ -8,8 +8,6 @@
 namespace sheath::runtime {
 namespace {
 
-/// Fewer commands than this are sent sooner one by one.
-constexpr std::size_t min_batch = 3;
 /// A loop of unknown length must neither grow a recording for ever, nor keep the device idle.
 constexpr std::size_t max_batch = 512;
 constexpr std::size_t max_segments = 256;
@@ -20,6 +18,7 @@ struct segment {
   std::vector<std::vector<unsigned char>> payloads;
   std::vector<bool> stale; ///< for each command, whether the batch has other arguments for it
   void *batch = nullptr;
+  bool may_overlap = true; ///< until its kernels are seen to swap buffers
   std::uint64_t epoch = 0; ///< of the memory, when it was last sent
 };
 
@@ -88,15 +87,18 @@ void recording::hold(const command &work) {
 }
 
 status recording::send_batch(segment &run) const {
-  if (run.batch == nullptr) {
-    SHEATH_TRY(on->direct->make_batch(run.commands, run.batch));
-    run.stale.assign(run.stale.size(), false);
-  }
-  for (std::size_t index = 0; index < run.commands.size(); ++index) {
+  for (std::size_t index = 0; index < run.commands.size() && run.batch != nullptr; ++index) {
+    bool fits = true;
     if (run.stale[index])
-      SHEATH_TRY(on->direct->update_batch(run.batch, index, run.commands[index]));
-    run.stale[index] = false;
+      SHEATH_TRY(on->direct->update_batch(run.batch, index, run.commands[index], fits));
+    if (!fits) {
+      drop_batch(run);
+      run.may_overlap = false;
+    }
   }
+  if (run.batch == nullptr)
+    SHEATH_TRY(on->direct->make_batch(run.commands, run.may_overlap, run.batch));
+  run.stale.assign(run.stale.size(), false);
   return on->direct->issue_batch(run.batch);
 }
 
@@ -110,7 +112,7 @@ status recording::flush() {
   run.epoch = epoch;
   held = 0;
   repeats = true;
-  if (repeated && run.commands.size() >= min_batch)
+  if (repeated)
     return send_batch(run);
 
   drop_batch(run);

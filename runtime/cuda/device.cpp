@@ -58,7 +58,7 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
     SHEATH_TRY(read(which, *value));
 
   architecture_ = major * 10 + minor;
-  maps_in_place_ = in_place != 0;
+  maps_in_place = in_place != 0;
   info.kind = backend::cuda;
   info.index = index;
   std::snprintf(info.architecture, sizeof info.architecture, "sm_%u", architecture_);
@@ -72,6 +72,7 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
   info.corrects_errors = ecc != 0;
   info.shares_host_memory = integrated != 0;
   info.shared_is_managed = shared_memory_setting == managed || (shared_memory_setting != pinned && concurrent != 0);
+  needs_driver_waits = info.shared_is_managed && concurrent == 0;
   return status::success;
 }
 
@@ -114,7 +115,7 @@ status gpu::pin(const void *start, std::size_t bytes, void *&for_kernels) {
   SHEATH_TRY(enter());
   SHEATH_TRY(pin_pages(address_of(start), bytes));
   for_kernels = const_cast<void *>(start);
-  if (maps_in_place_)
+  if (maps_in_place)
     return status::success;
   // Each registration has a mapping of its own, and two of them need not be adjacent.
   if (pinned_run(address_of(start), bytes).bytes < bytes || driver.mapped_address(&for_kernels, start, 0) != ok)

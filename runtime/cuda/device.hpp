@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "cuda/driver.hpp"
+#include "cuda/small_transfers.hpp"
 
 #include <mutex>
 
@@ -27,7 +27,13 @@ public:
 
   bool is_managed(memory_kind kind) const { return kind == memory_kind::shared && info.shared_is_managed; }
 
+  void load_transfers();
+
   int ordinal = 0;
+  bool maps_in_place = false; ///< whether pinned memory has the same address for kernels
+  /// Only the driver's own wait prints what kernels have, and on some devices gives managed memory back to the host.
+  std::atomic<bool> needs_driver_waits{false};
+  small_transfers transfers;
 
 private:
   status read(attribute which, std::uint32_t &value) const;
@@ -38,7 +44,6 @@ private:
   std::mutex first_use_;
   std::atomic<handle> context_{nullptr};
   std::uint32_t architecture_ = 0;
-  bool maps_in_place_ = false; ///< whether pinned memory has the same address for kernels
 };
 
 } // namespace sheath::runtime::cuda

@@ -27,6 +27,8 @@ status load_driver() {
 #define SHEATH_CUDA_BIND(name, symbol, ...) SHEATH_TRY(bind(library, #symbol, driver.name));
   SHEATH_CUDA_FUNCTIONS(SHEATH_CUDA_BIND)
 #undef SHEATH_CUDA_BIND
+  if (void *newer = dlsym(library, "cuStreamWriteValue32_v2")) // the first form needs a setting of the kernel module
+    driver.write_value = reinterpret_cast<decltype(driver.write_value)>(newer);
   return check(driver.init(0), "starting");
 }
 

@@ -38,6 +38,7 @@ inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_without_timing = 2;
 inline constexpr unsigned portable_and_mapped = 3;
 inline constexpr unsigned attach_global = 1;
+inline constexpr unsigned replace_dependencies = 1;
 inline constexpr int capture_relaxed = 2;
 
 /// CUDA_KERNEL_NODE_PARAMS_v1
@@ -87,6 +88,7 @@ struct kernel_parameters {
       void **, void **)                                                                                                \
   ROW(create_stream, cuStreamCreate, handle *, unsigned)                                                               \
   ROW(wait_for_stream, cuStreamSynchronize, handle)                                                                    \
+  ROW(write_value, cuStreamWriteValue32, handle, void *, std::uint32_t, unsigned)                                      \
   ROW(follow_event, cuStreamWaitEvent, handle, handle, unsigned)                                                       \
   ROW(create_event, cuEventCreate, handle *, unsigned)                                                                 \
   ROW(destroy_event, cuEventDestroy_v2, handle)                                                                        \
@@ -97,6 +99,7 @@ struct kernel_parameters {
   ROW(begin_capture, cuStreamBeginCapture_v2, handle, int)                                                             \
   ROW(capture_info, cuStreamGetCaptureInfo_v2, handle, int *, std::uint64_t *, handle *, const handle **,              \
       std::size_t *)                                                                                                   \
+  ROW(set_capture_dependencies, cuStreamUpdateCaptureDependencies, handle, handle *, std::size_t, unsigned)            \
   ROW(end_capture, cuStreamEndCapture, handle, handle *)                                                               \
   ROW(instantiate_graph, cuGraphInstantiateWithFlags, handle *, handle, unsigned long long)                            \
   ROW(set_node, cuGraphExecKernelNodeSetParams, handle, handle, const kernel_parameters *)                             \

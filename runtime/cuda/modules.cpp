@@ -87,9 +87,16 @@ status gpu::load_function(kernel &which) {
   SHEATH_TRY(load_variant(module, which.code->cuda_name, function, loaded.max_items));
   if (const char *symbol = which.code->cuda_separate_name)
     SHEATH_TRY(load_variant(module, symbol, loaded.separate_function, loaded.separate_max_items));
+  if (which.code->prints != 0)
+    needs_driver_waits = true;
   loaded.max_items = std::min(loaded.max_items, which.code->max_items);
   std::atomic_ref(loaded.function).store(function, std::memory_order_release);
   return status::success;
+}
+
+void gpu::load_transfers() {
+  const std::scoped_lock lock(first_use_);
+  transfers.load();
 }
 
 status gpu::load(kernel &which, std::uint32_t &max_items) {

@@ -10,6 +10,9 @@ namespace {
 
 constexpr const char *running = "running earlier commands";
 
+/// After this long, the driver's extra microsecond no longer matters.
+constexpr std::uint64_t flag_nanoseconds = 1'000'000;
+
 } // namespace
 
 status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
@@ -80,6 +83,28 @@ void gpu_stream::note_finished(std::uint64_t ticket) {
   }
 }
 
+/// Watching a word that the device writes is sooner than asking the driver. A device that has failed never writes it.
+bool gpu_stream::sees_end() {
+  std::unique_lock lock(lock_);
+  can_flag_ = can_flag_ && !home_.needs_driver_waits;
+  if (can_flag_ && flag_ == nullptr) {
+    can_flag_ = driver.allocate_host(reinterpret_cast<void **>(&flag_), sizeof *flag_, portable_and_mapped) == ok;
+    if (can_flag_)
+      *flag_ = 0;
+  }
+  const std::uint32_t wanted = ++flags_asked_;
+  can_flag_ = can_flag_ && driver.write_value(native_, flag_, wanted, 0) == ok;
+  if (!can_flag_)
+    return false;
+  lock.unlock();
+
+  const std::uint64_t give_up = now() + flag_nanoseconds;
+  while (static_cast<std::int32_t>(std::atomic_ref(*flag_).load(std::memory_order_acquire) - wanted) < 0)
+    if (now() > give_up)
+      return false;
+  return true;
+}
+
 status gpu_stream::wait(std::uint64_t ticket) {
   if (ticket <= finished)
     return status::success;
@@ -87,8 +112,10 @@ status gpu_stream::wait(std::uint64_t ticket) {
   mark after{ticket, nullptr};
   if (ticket != issued)
     SHEATH_TRY(mark_for(ticket, after));
-  SHEATH_TRY(check_unless_gone(
-      after.event != nullptr ? driver.wait_for_event(after.event) : driver.wait_for_stream(native_), running));
+  if (after.event != nullptr)
+    SHEATH_TRY(check_unless_gone(driver.wait_for_event(after.event), running));
+  else if (!sees_end())
+    SHEATH_TRY(check_unless_gone(driver.wait_for_stream(native_), running));
   note_finished(after.ticket);
   return status::success;
 }

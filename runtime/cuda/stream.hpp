@@ -18,8 +18,8 @@ public:
   void release_marks(timing &times) override;
 
   bool can_batch(const command &work) override;
-  status make_batch(std::span<const command> run, void *&batch) override;
-  status update_batch(void *batch, std::size_t index, const command &launch) override;
+  status make_batch(std::span<const command> run, bool may_overlap, void *&batch) override;
+  status update_batch(void *batch, std::size_t index, const command &launch, bool &fits) override;
   status issue_batch(void *batch) override;
   void release_batch(void *batch) override;
 
@@ -32,6 +32,7 @@ private:
 
   status run_on_host(const command &work);
   status count_issued(std::uint64_t &ticket);
+  bool sees_end();
   status add_mark();
   status mark_for(std::uint64_t ticket, mark &found);
   status record_time(handle &event);
@@ -47,6 +48,9 @@ private:
   std::size_t marks_made_ = 0;
   unsigned commands_to_mark_ = 0; ///< a program that has asked about an earlier command will soon do so again
   handle capturing_ = nullptr;    ///< a second stream, for making graphs
+  std::uint32_t *flag_ = nullptr; ///< in pinned memory; the device counts waits in it
+  std::uint32_t flags_asked_ = 0;
+  bool can_flag_ = true;
   handle clock_event_ = nullptr;
   std::uint64_t clock_time_ = 0;
 };

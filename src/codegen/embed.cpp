@@ -44,6 +44,7 @@ private:
         text(built.stable_names[index]), text(kernel.name),         text(cuda.symbol),
         text(cuda.separate_symbol),      array(arguments),          word(arguments.size()),
         word(kernel.closure_size),       word(abi::max_group_size), word(cpu != nullptr ? cpu->scratch_per_item : 0)};
+    fields.insert(fields.end(), {word(cuda.is_traced), word(cuda.prints)});
     for (std::size_t level = 0; level < abi::cpu_level_count; ++level)
       fields.push_back(cpu != nullptr ? module_.getFunction(cpu->symbols[level]) : null());
     return record(fields);

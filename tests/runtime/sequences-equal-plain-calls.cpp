@@ -3,8 +3,8 @@
 // RUN: env STAND_IN_COUNT=1 on-stand-in %t | FileCheck %s
 //
 // Arguments that change are patched into a graph; they do not cause a new one.
-// CHECK-DAG: cuGraphInstantiateWithFlags 7{{$}}
-// CHECK-DAG: cuGraphExecDestroy 7{{$}}
+// CHECK-DAG: cuGraphInstantiateWithFlags 14{{$}}
+// CHECK-DAG: cuGraphExecDestroy 14{{$}}
 // CHECK-DAG: cuGraphExecKernelNodeSetParams {{[1-9]}}
 // CHECK-DAG: cuMemHostRegister_v2 [[PINS:[0-9]+]]
 // CHECK-DAG: cuMemHostUnregister [[PINS]]
@@ -82,6 +82,33 @@ void memory_may_be_replaced_between_steps(sycl::queue &queue) {
   }
 }
 
+/// Independent commands run side by side, and which are independent changes from step to step.
+void every_dependence_is_kept(sycl::queue &queue) {
+  const shared_array<int> a(queue, 1), b(queue, 1), c(queue, 1);
+  const shared_array<int *> table(queue, 1);
+  table[0] = c.data;
+  const auto combine = [&](int *to, const int *from, int digit) {
+    queue.single_task([=] { *to = *from * 10 + digit; });
+  };
+  sheath::recorded_sequence sequence;
+  for (int step = 0; step < 6; ++step) {
+    const bool crossed = step == 4;
+    sequence.run(queue, [&] {
+      queue.fill(a.data, 1, 1);
+      queue.fill(b.data, 2, 1);
+      combine(c.data, a.data, 3);
+      combine(a.data, b.data, 4);
+      combine(b.data, crossed ? a.data : b.data, 5);
+      queue.single_task([through = table.data] { **through += 100; });
+      queue.copy(c.data, arrays.input, 1);
+      combine(arrays.output, arrays.input, 6);
+      queue.memcpy(arrays.input, b.data, 1);
+    });
+    queue.wait();
+    EXPECT(a[0] == 24 && b[0] == (crossed ? 245 : 25) && arrays.output[0] == 1136 && arrays.input[0] == b[0]);
+  }
+}
+
 void kernels_reach_pinned_arrays(sycl::queue &queue) {
   const sheath::pinned_range all(queue, &arrays, sizeof arrays); // around ranges that are pinned already
   const sheath::pinned_range again(queue, arrays.unpinned, sizeof arrays.unpinned);
@@ -103,6 +130,7 @@ int main() {
   a_step_sees_new_inputs_and_arguments(queue, data);
   branches_and_foreign_commands_are_kept(queue, data);
   memory_may_be_replaced_between_steps(queue);
+  every_dependence_is_kept(queue);
   kernels_reach_pinned_arrays(queue);
   sycl::free(data, queue);
   return finish();

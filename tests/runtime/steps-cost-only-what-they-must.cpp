@@ -7,7 +7,7 @@
 // CHECK: cuLaunchKernel 2002
 // MANAGED: cuMemAllocManaged 1
 // CHECK: cuModuleLoadData 1
-// CHECK: cuStreamSynchronize 1003
+// CHECK: cuStreamWriteValue32 1003
 //
 // Shared memory is pinned where that is asked for, and where managed memory cannot be shared while kernels run.
 // RUN: env STAND_IN_COUNT=1 SHEATH_SHARED_MEMORY=pinned on-stand-in %t | FileCheck %s --implicit-check-not=Managed

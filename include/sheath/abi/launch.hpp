@@ -7,7 +7,7 @@
 namespace sheath::abi {
 
 /// Raised with every change to this file, so that the runtime can refuse an object from another compiler.
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 
 inline constexpr std::uint32_t sub_group_size = 32;
 inline constexpr std::uint32_t max_group_size = 1024;
@@ -35,7 +35,7 @@ struct argument {
   std::uint32_t offset;
   std::uint32_t size;
   argument_kind kind;
-  access use; ///< `none` unless the kernel has a `cuda_separate_name`
+  access use; ///< `none` unless the kernel `is_traced`
 };
 
 /// The instruction-set levels that CPU kernels are built for: x86-64, x86-64-v3 and x86-64-v4.
@@ -66,6 +66,8 @@ struct kernel {
   std::uint32_t closure_size;
   std::uint32_t max_items; ///< the largest group that the code was built for
   std::uint32_t scratch_per_item;
+  std::uint32_t is_traced; ///< 1 if the `use` of its arguments covers all the memory that it shares with other commands
+  std::uint32_t prints;    ///< 1 if it calls `printf`
   cpu_entry cpu[cpu_level_count]; ///< null where the program was not built for the CPU
 };
 

@@ -19,7 +19,8 @@ struct byte_runs {
   }
 };
 
-template <class Accessor> struct accessor_commands {
+template <class Accessor>
+struct accessor_commands {
   static void require(handler &owner, const Accessor &used) {
     if (inside::state(used).token != 0 && used.is_placeholder())
       detail::require(inside::state(owner), inside::state(used), Accessor::mode, Accessor::is_for_host);
@@ -35,12 +36,16 @@ template <class Accessor> struct accessor_commands {
     const auto &view = inside::state(used);
     constexpr int rank = Accessor::rank;
     constexpr std::size_t size = sizeof(typename Accessor::value_type);
-    const void *corner = view.token != 0 ? view.corner_on(place_for(inside::state(owner), Accessor::is_for_host)) : nullptr;
+    const void *corner =
+        view.token != 0 ? view.corner_on(place_for(inside::state(owner), Accessor::is_for_host)) : nullptr;
     auto *first = static_cast<char *>(const_cast<void *>(corner));
     if constexpr (rank > 1) {
       const std::size_t row = view.whole[rank - 1] * size;
       if (!is_contiguous(view.box, view.whole))
-        return {first, view.box[rank - 1] * size, {rank == 3 ? view.box[0] : 1, view.box[rank - 2]}, {view.whole[rank - 2] * row, row}};
+        return {first,
+                view.box[rank - 1] * size,
+                {rank == 3 ? view.box[0] : 1, view.box[rank - 2]},
+                {view.whole[rank - 2] * row, row}};
     }
     return {first, used.byte_size()};
   }
@@ -51,7 +56,8 @@ template <class Accessor> struct accessor_commands {
 /// Makes a copy or a fill of the first run the group's command, and follows it with one for each other run.
 class further_runs final : public submit_hook {
 public:
-  further_runs(byte_runs target, byte_runs source, std::size_t bytes) : target_(target), source_(source), bytes_(bytes) {}
+  further_runs(byte_runs target, byte_runs source, std::size_t bytes)
+      : target_(target), source_(source), bytes_(bytes) {}
 
   void before(command_group &group) override { aim(group.work, 0); }
 
@@ -80,17 +86,21 @@ private:
 };
 
 template <class Accessor>
-void accessor_commands<Accessor>::fill(handler &owner, const Accessor &target, const typename Accessor::value_type &value) {
+void accessor_commands<Accessor>::fill(handler &owner, const Accessor &target,
+                                       const typename Accessor::value_type &value) {
   const byte_runs runs = runs_of(owner, target);
   owner.fill(runs.first, value, target.size());
   inside::state(owner).add(new further_runs(runs, runs, target.byte_size()));
 }
 
-template <class T, class = void> inline constexpr bool is_accessor = false;
-template <class T> inline constexpr bool is_accessor<T, std::void_t<decltype(T::is_for_host)>> = true;
+template <class T, class = void>
+inline constexpr bool is_accessor = false;
+template <class T>
+inline constexpr bool is_accessor<T, std::void_t<decltype(T::is_for_host)>> = true;
 
 /// Keeps a shared_ptr until the group's command has finished.
-template <class Owner> struct keep_alive final : submit_hook {
+template <class Owner>
+struct keep_alive final : submit_hook {
   explicit keep_alive(Owner kept) : owner(std::move(kept)) {}
   void follow(command_group &group, runtime::event &last) override {
     follow_with_host_task(group, last, [kept = std::move(owner)] {});
@@ -99,7 +109,8 @@ template <class Owner> struct keep_alive final : submit_hook {
   Owner owner;
 };
 
-template <class Source, class Target> struct accessor_copy {
+template <class Source, class Target>
+struct accessor_copy {
   static_assert(is_accessor<Source> || is_accessor<Target>, "a copy between pointers needs a count");
 
   static void run(handler &owner, const Source &source, const Target &target) {
@@ -121,7 +132,8 @@ template <class Source, class Target> struct accessor_copy {
       inside::state(owner).add(new keep_alive<Target>(target));
   }
 
-  template <class Operand> static byte_runs runs_of(handler &owner, const Operand &operand, std::size_t bytes) {
+  template <class Operand>
+  static byte_runs runs_of(handler &owner, const Operand &operand, std::size_t bytes) {
     if constexpr (is_accessor<Operand>)
       return accessor_commands<Operand>::runs_of(owner, operand);
     else if constexpr (is_shared_pointer<Operand>)

@@ -63,7 +63,8 @@ public:
   }
 
   /// Brings the data to a place, and adds what a command there must wait for.
-  void prepare(runtime::device *where, const buffer_access &wanted, runtime::dependencies &after, runtime::queue *user) {
+  void prepare(runtime::device *where, const buffer_access &wanted, runtime::dependencies &after,
+               runtime::queue *user) {
     if (!wanted.discards || wanted.end - wanted.begin < bytes)
       make_current(where);
     check(runtime::depend(after, user, copy_on(where).arrival));
@@ -152,7 +153,8 @@ private:
   void note_use(const buffer_access &made, runtime::event command) {
     std::size_t kept = 0;
     for (const use &old : uses_) {
-      const bool is_covered = made.begin <= old.access.begin && old.access.end <= made.end && old.access.begin != old.access.end;
+      const bool is_covered =
+          made.begin <= old.access.begin && old.access.end <= made.end && old.access.begin != old.access.end;
       const bool is_implied = made.writes || (!old.access.writes && runtime::finishes_before(old.command, command));
       if (!(is_covered && is_implied) && !runtime::finishes_before(old.command, {}))
         uses_[kept++] = old;

@@ -8,7 +8,8 @@
 
 namespace sycl::detail {
 
-template <class T, int D> struct view_state {
+template <class T, int D>
+struct view_state {
   T *corner = nullptr;     ///< the first element of the box
   storage_token token = 0; ///< directly after the pointer, where `bind_placeholders` expects it
   range<D> box;
@@ -31,7 +32,8 @@ template <class T, int D> struct view_state {
   }
 };
 
-template <class T, int Dimensions, access_mode Mode> class buffer_view {
+template <class T, int Dimensions, access_mode Mode>
+class buffer_view {
   static_assert(Mode == access_mode::read || !std::is_const_v<T>, "const elements can only be read");
 
 public:
@@ -62,7 +64,8 @@ public:
     else
       return state_.corner[linear_index(at, state_.whole)];
   }
-  template <int D = Dimensions, when<(D > 1)> = 0> auto operator[](std::size_t first) const {
+  template <int D = Dimensions, when<(D > 1)> = 0>
+  auto operator[](std::size_t first) const {
     return subscript<buffer_view, D, 0>{*this, {}}[first];
   }
   operator reference_if_0d<element_reference, Dimensions>() const { return (*this)[id<rank>()]; }
@@ -84,30 +87,37 @@ public:
 protected:
   friend inside;
 
-  template <class U> static constexpr bool can_view = std::is_same_v<U, T> || std::is_same_v<const U, T> ||
-                                                      (Mode == access_mode::read && std::is_same_v<U, const T>);
+  template <class U>
+  static constexpr bool can_view =
+      std::is_same_v<U, T> || std::is_same_v<const U, T> || (Mode == access_mode::read && std::is_same_v<U, const T>);
   template <class U, access_mode From>
-  static constexpr bool converts_from = Mode == access_mode::read && can_view<U> && (From == Mode || From == access_mode::read_write);
+  static constexpr bool converts_from =
+      Mode == access_mode::read && can_view<U> && (From == Mode || From == access_mode::read_write);
 
   buffer_view() = default;
 
-  template <class U, access_mode From> explicit buffer_view(const buffer_view<U, Dimensions, From> &other) {
+  template <class U, access_mode From>
+  explicit buffer_view(const buffer_view<U, Dimensions, From> &other) {
     const auto &[corner, token, box, whole, offset, base, has_no_init] = inside::state(other);
     state_ = {corner, token, box, whole, offset, base, has_no_init};
   }
 
   /// Leaves the pointer to the derived class.
-  template <class Buffer> buffer_view(Buffer &viewed, range<rank> box, id<rank> offset, const property_list &properties) {
+  template <class Buffer>
+  buffer_view(Buffer &viewed, range<rank> box, id<rank> offset, const property_list &properties) {
     const buffer_part &part = inside::state(viewed);
     const bool has_no_init = properties.has_property<property::no_init>();
-    state_ = {nullptr, reinterpret_cast<storage_token>(part.storage.get()), box, viewed.get_range(), offset, part.offset, has_no_init};
+    state_ = {
+        nullptr,    reinterpret_cast<storage_token>(part.storage.get()), box, viewed.get_range(), offset, part.offset,
+        has_no_init};
     if (!fits_in(offset, box, state_.whole))
       raise(errc::invalid, "an accessor's range reaches beyond its buffer");
     if (has_no_init && Mode == access_mode::read)
       raise(errc::invalid, "an accessor that only reads cannot have the property no_init");
   }
 
-  template <class Buffer> static range<rank> all_of(const Buffer &viewed) {
+  template <class Buffer>
+  static range<rank> all_of(const Buffer &viewed) {
     if constexpr (Dimensions == 0)
       return 1;
     else
@@ -121,18 +131,22 @@ protected:
 };
 
 /// The mode and the target that a constructor's tag asks for.
-template <class T, class... Arguments> struct tag_among {
+template <class T, class... Arguments>
+struct tag_among {
   static constexpr access_mode mode = default_mode<T>;
   static constexpr target where = target::device;
 };
-template <class T, class First, class... Rest> struct tag_among<T, First, Rest...> : tag_among<T, Rest...> {};
-template <class T, access_mode Mode, target Target, class... Rest> struct tag_among<T, mode_tag_t<Mode, Target>, Rest...> {
+template <class T, class First, class... Rest>
+struct tag_among<T, First, Rest...> : tag_among<T, Rest...> {};
+template <class T, access_mode Mode, target Target, class... Rest>
+struct tag_among<T, mode_tag_t<Mode, Target>, Rest...> {
   static constexpr access_mode mode = Mode;
   static constexpr target where = Target;
 };
 
 struct hash_of_view {
-  template <class View> std::size_t operator()(const View &object) const noexcept {
+  template <class View>
+  std::size_t operator()(const View &object) const noexcept {
     return reinterpret_cast<std::size_t>(inside::state(object).corner);
   }
 };
@@ -151,5 +165,6 @@ struct hash_of_view {
   name(buffer<U, view::rank, Allocator> &viewed, __VA_ARGS__ const property_list &properties = {})                     \
       : name(lead, viewed, box, offset, properties) {}                                                                 \
   template <class U, class Allocator, target Tagged, detail::when<view::template can_view<U>> = 0>                     \
-  name(buffer<U, view::rank, Allocator> &viewed, __VA_ARGS__ mode_tag_t<Mode, Tagged>, const property_list &properties = {}) \
+  name(buffer<U, view::rank, Allocator> &viewed, __VA_ARGS__ mode_tag_t<Mode, Tagged>,                                 \
+       const property_list &properties = {})                                                                           \
       : name(lead, viewed, box, offset, properties) {}

@@ -43,7 +43,9 @@ constexpr To bit_cast(const From &from) noexcept {
 }
 
 template <class T>
-struct is_device_copyable : std::bool_constant<std::is_trivially_copyable_v<T> || (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>)> {};
+struct is_device_copyable
+    : std::bool_constant<std::is_trivially_copyable_v<T> ||
+                         (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>)> {};
 template <class T>
 inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 

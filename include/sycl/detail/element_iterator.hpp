@@ -6,7 +6,8 @@
 
 namespace sycl::detail {
 
-template <class T, int D> class element_iterator {
+template <class T, int D>
+class element_iterator {
 public:
   using value_type = std::remove_const_t<T>;
   using reference = T &;

@@ -7,20 +7,31 @@
 
 namespace sycl::detail {
 
-template <std::size_t Index, class T> struct tuple_part {
+template <std::size_t Index, class T>
+struct tuple_part {
   T part;
 };
-template <class Indices, class... T> struct indexed_tuple;
-template <std::size_t... Index, class... T> struct indexed_tuple<std::index_sequence<Index...>, T...> : tuple_part<Index, T>... {
-  template <class Function> void apply(const Function &function) const { function(tuple_part<Index, T>::part...); }
-  template <class Function> void apply(const Function &function) { function(tuple_part<Index, T>::part...); }
+template <class Indices, class... T>
+struct indexed_tuple;
+template <std::size_t... Index, class... T>
+struct indexed_tuple<std::index_sequence<Index...>, T...> : tuple_part<Index, T>... {
+  template <class Function>
+  void apply(const Function &function) const {
+    function(tuple_part<Index, T>::part...);
+  }
+  template <class Function>
+  void apply(const Function &function) {
+    function(tuple_part<Index, T>::part...);
+  }
 };
 
 /// Unlike std::tuple, it is trivially copyable.
-template <class... T> using plain_tuple = indexed_tuple<std::index_sequence_for<T...>, T...>;
+template <class... T>
+using plain_tuple = indexed_tuple<std::index_sequence_for<T...>, T...>;
 
 /// Calls `visit(i)` for each element of a reduction; for a single one without a loop.
-template <class Variable, class Visit> void for_each_element(const Visit &visit) {
+template <class Variable, class Visit>
+void for_each_element(const Visit &visit) {
   if constexpr (Variable::extent == 0)
     visit(0);
   else
@@ -28,7 +39,10 @@ template <class Variable, class Visit> void for_each_element(const Visit &visit)
       visit(i);
 }
 
-template <int D, class Body> void with_reducers(const group<D> & /*own*/, const Body &body) { body(); }
+template <int D, class Body>
+void with_reducers(const group<D> & /*own*/, const Body &body) {
+  body();
+}
 
 /// Calls `body` with a reducer for each variable, and then stores the group's results.
 template <int D, class Body, class Variable, class... Rest>
@@ -40,7 +54,8 @@ void with_reducers(const group<D> &own, const Body &body, const Variable &variab
   } mine;
   for_each_element<Variable>([&](std::size_t i) { mine.of[i] = variable.nothing; });
 
-  using reducer_type = reducer<typename Variable::value_type, typename Variable::operation_type, Variable::extent != 0, Variable>;
+  using reducer_type =
+      reducer<typename Variable::value_type, typename Variable::operation_type, Variable::extent != 0, Variable>;
   reducer_type first = inside::make<reducer_type>(variable, +mine.of);
   with_reducers(own, [&](auto &...others) { body(first, others...); }, rest...);
 
@@ -51,18 +66,22 @@ void with_reducers(const group<D> &own, const Body &body, const Variable &variab
   });
 }
 
-template <class Function, int D, class... Variables> struct nd_reduction_kernel {
+template <class Function, int D, class... Variables>
+struct nd_reduction_kernel {
   Function user;
   plain_tuple<Variables...> variables;
 
   void operator()() const {
     const auto item = inside::make<nd_item<D>>(std::in_place);
-    variables.apply([&](const auto &...each) { with_reducers(item.get_group(), [&](auto &...reducers) { user(item, reducers...); }, each...); });
+    variables.apply([&](const auto &...each) {
+      with_reducers(item.get_group(), [&](auto &...reducers) { user(item, reducers...); }, each...);
+    });
   }
 };
 
 /// Each group takes `share` consecutive items of the range.
-template <class Function, int D, class... Variables> struct range_reduction_kernel {
+template <class Function, int D, class... Variables>
+struct range_reduction_kernel {
   Function user;
   plain_tuple<Variables...> variables;
   range<D> extent;
@@ -74,11 +93,13 @@ template <class Function, int D, class... Variables> struct range_reduction_kern
         if (const std::size_t at = group_id<1>(0) * share + done + local_id<1>(0); at < extent.size())
           user(inside::make<item<D>>(index_at(at, extent), extent), reducers...);
     };
-    variables.apply([&](const auto &...each) { with_reducers(inside::make<group<1>>(local_size<1>()), run_share, each...); });
+    variables.apply(
+        [&](const auto &...each) { with_reducers(inside::make<group<1>>(local_size<1>()), run_share, each...); });
   }
 };
 
-template <class... Variables> struct finish_reduction_kernel {
+template <class... Variables>
+struct finish_reduction_kernel {
   plain_tuple<Variables...> variables;
   std::size_t groups;
 
@@ -87,7 +108,8 @@ template <class... Variables> struct finish_reduction_kernel {
       variables.apply([&](const auto &...each) { (finish(each), ...); });
   }
 
-  template <class Variable> void finish(const Variable &variable) const {
+  template <class Variable>
+  void finish(const Variable &variable) const {
     const auto own = inside::make<group<1>>(local_size<1>());
     for_each_element<Variable>([&](std::size_t i) {
       auto total = variable.nothing;
@@ -101,7 +123,8 @@ template <class... Variables> struct finish_reduction_kernel {
 };
 
 struct scratch_memory final : shared_state {
-  scratch_memory(runtime::device &home, std::size_t size) : bytes(size), start(allocate_on(home, runtime::memory_kind::device, size, 0)) {}
+  scratch_memory(runtime::device &home, std::size_t size)
+      : bytes(size), start(allocate_on(home, runtime::memory_kind::device, size, 0)) {}
   ~scratch_memory() override { check_or_fault(runtime::deallocate(start)); }
 
   std::size_t bytes;
@@ -141,8 +164,11 @@ private:
   counted<shared_state> scratch_;
 };
 
-template <class Name, class Range, class... Rest> struct reduction_launch {
-  static void run(command_group &group, Range extent, const Rest &...rest) { rotate<sizeof...(Rest) - 1>(group, extent, rest...); }
+template <class Name, class Range, class... Rest>
+struct reduction_launch {
+  static void run(command_group &group, Range extent, const Rest &...rest) {
+    rotate<sizeof...(Rest) - 1>(group, extent, rest...);
+  }
 
 private:
   /// Moves the kernel, which is the last argument, to the front.
@@ -155,25 +181,32 @@ private:
   }
 
   /// The size of the groups that the runtime chooses. On the CPU one sub-group makes a plain vector loop.
-  static std::size_t group_size(const command_group &group) { return group.to.on.is_cpu() ? sheath::abi::sub_group_size : 256; }
+  static std::size_t group_size(const command_group &group) {
+    return group.to.on.is_cpu() ? sheath::abi::sub_group_size : 256;
+  }
 
-  template <class... Variables> static plain_tuple<Variables...> add_ending(command_group &group, std::size_t groups, Variables... variables) {
+  template <class... Variables>
+  static plain_tuple<Variables...> add_ending(command_group &group, std::size_t groups, Variables... variables) {
     const auto bytes_for = [&](auto &each) { return (groups * each.count * sizeof(*each.partials) / 256 + 1) * 256; };
     auto *ending = new reduction_ending(group.to);
     group.add(ending);
     char *next = ending->borrow_scratch((bytes_for(variables) + ...));
-    ((variables.partials = reinterpret_cast<decltype(variables.partials)>(std::exchange(next, next + bytes_for(variables)))), ...);
+    ((variables.partials =
+          reinterpret_cast<decltype(variables.partials)>(std::exchange(next, next + bytes_for(variables)))),
+     ...);
     const range<1> size = group_size(group);
     ending->second.launch<unnamed>(finish_reduction_kernel<Variables...>{{{variables}...}, groups}, size, &size);
     return {{variables}...};
   }
 
   template <int D, class Function, class... Variables>
-  static void launch(command_group &group, nd_range<D> extent, const Function &function, const Variables &...variables) {
+  static void launch(command_group &group, nd_range<D> extent, const Function &function,
+                     const Variables &...variables) {
     const range<D> local = extent.get_local_range();
     const std::size_t groups = local.size() != 0 ? extent.get_group_range().size() : 0;
-    group.launch<Name>(nd_reduction_kernel<Function, D, Variables...>{function, add_ending(group, groups, variables...)},
-                       extent.get_global_range(), &local);
+    group.launch<Name>(
+        nd_reduction_kernel<Function, D, Variables...>{function, add_ending(group, groups, variables...)},
+        extent.get_global_range(), &local);
   }
 
   template <int D, class Function, class... Variables>
@@ -183,7 +216,9 @@ private:
     const std::size_t most_groups = std::size_t{runtime::info_of(group.to.native_device()).compute_units} * 16;
     const std::size_t share = (extent.size() / (most_groups * size[0]) + 1) * size[0];
     const std::size_t groups = (extent.size() + share - 1) / share;
-    group.launch<Name>(range_reduction_kernel<Function, D, Variables...>{function, add_ending(group, groups, variables...), extent, share},
+    group.launch<Name>(range_reduction_kernel<Function, D, Variables...>{function,
+                                                                         add_ending(group, groups, variables...),
+                                                                         extent, share},
                        size * groups, &size);
   }
 };

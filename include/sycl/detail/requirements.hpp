@@ -9,7 +9,9 @@ namespace sycl::detail {
 using storage_token = std::uint64_t;
 inline constexpr storage_token placeholder_mark = storage_token{0x5ac1} << 48;
 
-inline buffer_storage *storage_of(storage_token token) { return reinterpret_cast<buffer_storage *>(token & ~placeholder_mark); }
+inline buffer_storage *storage_of(storage_token token) {
+  return reinterpret_cast<buffer_storage *>(token & ~placeholder_mark);
+}
 
 inline runtime::device *place_for(const command_group &group, bool on_host) {
   return on_host || group.to.on.is_cpu() ? nullptr : &group.to.native_device();

@@ -5,9 +5,9 @@
 
 namespace sheath::codegen::ptx {
 
-/// A copy of a kernel that relies on its buffers being separate, for `noalias` and read-only loads, with the `accesses`
-/// from which a launch can tell that they are. Nothing if that cannot be told, or would gain nothing.
-std::optional<ir::kernel> separate_variant(const ir::kernel &kernel, std::vector<abi::access> &accesses);
+/// A copy of a kernel that relies on its buffers being separate, for `noalias` and read-only loads.
+/// Nothing if a launch cannot tell that they are, or would gain nothing.
+std::optional<ir::kernel> separate_variant(const ir::kernel &kernel);
 
 /// Replaces a kernel's function by a CUDA entry, which takes the closure and an `abi::cuda_slice`.
 llvm::Function &make_entry(const ir::kernel &kernel, const llvm::Twine &symbol);

@@ -2,6 +2,7 @@
 
 #include "codegen/ptx/passes.hpp"
 #include "ir/passes.hpp"
+#include "ir/pointer_use.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
@@ -31,6 +32,19 @@ void lower(const ir::kernel &kernel, const std::string &symbol) {
   ptx::lower_builtins(entry);
   ptx::lower_atomics(entry);
   ptx::lower_system_calls(entry);
+}
+
+/// What the runtime needs to know in order to choose a variant, and to run the kernel beside others.
+void note_effects(llvm::Function &kernel, cuda_kernel &built) {
+  if (std::optional<ir::pointer_uses> uses = ir::trace_pointer_uses(kernel)) {
+    built.accesses = std::move(uses->of_parameter);
+    built.is_traced = true;
+  }
+  if (const llvm::Function *print = kernel.getParent()->getFunction("printf"))
+    built.prints = llvm::any_of(print->users(), [&](const llvm::User *user) {
+      const auto *call = llvm::dyn_cast<llvm::Instruction>(user);
+      return call != nullptr && call->getFunction() == &kernel;
+    });
 }
 
 llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
@@ -96,8 +110,8 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
   cuda_module result;
   for (const ir::kernel &kernel : program.kernels) {
     cuda_kernel built{.symbol = symbol_for(kernel, result.kernels.size())};
-    const std::optional<ir::kernel> variant =
-        options.optimisation > 0 ? ptx::separate_variant(kernel, built.accesses) : std::nullopt;
+    note_effects(*kernel.function, built);
+    const std::optional<ir::kernel> variant = options.optimisation > 0 ? ptx::separate_variant(kernel) : std::nullopt;
     lower(kernel, built.symbol);
     if (variant) {
       built.separate_symbol = built.symbol + "_separate";

@@ -6,7 +6,7 @@
 
 namespace sheath::codegen::ptx {
 
-std::optional<ir::kernel> separate_variant(const ir::kernel &kernel, std::vector<abi::access> &accesses) {
+std::optional<ir::kernel> separate_variant(const ir::kernel &kernel) {
   llvm::ValueToValueMapTy unused;
   ir::kernel variant = kernel;
   variant.function = llvm::CloneFunction(kernel.function, unused);
@@ -23,7 +23,6 @@ std::optional<ir::kernel> separate_variant(const ir::kernel &kernel, std::vector
   for (const auto &[parameter, how] : llvm::zip_equal(variant.function->args(), uses->of_parameter))
     if (how == abi::access::read || (how == abi::access::write && !uses->has_barriers))
       parameter.addAttr(llvm::Attribute::NoAlias);
-  accesses = uses->of_parameter;
   return variant;
 }
 

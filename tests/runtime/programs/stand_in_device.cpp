@@ -20,6 +20,8 @@ struct region {
 [[clang::no_destroy]] std::recursive_mutex driver_lock;
 [[clang::no_destroy]] std::map<std::string, int> counts;
 [[clang::no_destroy]] std::map<const char *, region> regions_by_end;
+[[clang::no_destroy]] std::map<std::string, sheath::abi::kernel> runtime_kernels = {
+    {"sheath_copy_bytes", {}}, {"sheath_copy_words", {}}, {"sheath_fill_words", {}}};
 long calls = 0;
 
 int architecture() {
@@ -72,7 +74,8 @@ struct kernel_search {
     const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + 7) / 8 * 8;
     for (std::uintptr_t at = start; at + sizeof *search.found <= start + segment.p_filesz; at += 8) {
       const auto *candidate = reinterpret_cast<const sheath::abi::kernel *>(at);
-      if (candidate->cuda_name == search.name && candidate->max_items - 1 < sheath::abi::max_group_size) {
+      if ((candidate->cuda_name == search.name || candidate->cuda_separate_name == search.name) &&
+          candidate->closure_size - 1 < 4096 && candidate->max_items - 1 < sheath::abi::max_group_size) {
         search.found = candidate;
         return 1;
       }
@@ -143,6 +146,11 @@ result cuDeviceGetAttribute(int *value, int which, int /*device*/) {
 
 result cuModuleGetFunction(const sheath::abi::kernel **function, void * /*module*/, const char *name) {
   STAND_IN_CALL;
+  if (const auto own = runtime_kernels.find(name); own != runtime_kernels.end()) {
+    own->second.cuda_name = own->first.c_str();
+    *function = &own->second;
+    return ok;
+  }
   kernel_search search{name, nullptr};
   dl_iterate_phdr(search_data, &search);
   *function = search.found;

@@ -1,26 +1,55 @@
 // The stand-in driver's streams, events and graphs. Nothing runs until somebody waits for it.
 #include "stand_in.hpp"
 
+#include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace stand_in {
 namespace {
 
 using operation = std::function<void()>;
-using graph = std::vector<operation>;
 using time_point = std::chrono::steady_clock::time_point;
+
+/// A node's handle is its position, counted from 1.
+struct graph {
+  struct node {
+    operation run;
+    std::vector<std::size_t> after;
+  };
+
+  /// Takes the latest nodes first wherever the edges allow it, so that a missing edge shows.
+  void run() const {
+    std::vector<bool> done(nodes.size() + 1);
+    const std::function<void(std::size_t)> visit = [&](std::size_t handle) {
+      if (done[handle])
+        return;
+      done[handle] = true;
+      for (const std::size_t earlier : nodes[handle - 1].after)
+        visit(earlier);
+      nodes[handle - 1].run();
+    };
+    for (std::size_t handle = nodes.size(); handle > 0; --handle)
+      visit(handle);
+  }
+
+  std::vector<node> nodes;
+};
 
 struct stream {
   result add(operation next) {
-    if (capture != nullptr)
-      capture->push_back(std::move(next));
-    else
+    if (capture == nullptr) {
       waiting.push_back(std::move(next));
+    } else {
+      capture->nodes.push_back({std::move(next), last_nodes});
+      last_nodes = {capture->nodes.size()};
+    }
     return ok;
   }
 
@@ -38,7 +67,7 @@ struct stream {
   std::deque<operation> waiting;
   std::size_t done = 0;
   graph *capture = nullptr;
-  std::size_t last_node = 0; ///< a node's handle is its position, counted from 1
+  std::vector<std::size_t> last_nodes;
 };
 
 struct event {
@@ -61,7 +90,21 @@ struct alignas(sheath::abi::group_memory_alignment) block {
 
 std::vector<block> blocks_for(std::size_t bytes) { return std::vector<block>(bytes / sizeof(block) + 1); }
 
+operation transfer(const kernel_parameters &given) {
+  char *target = *static_cast<char **>(given.arguments[0]);
+  const char *source = *static_cast<char **>(given.arguments[1]);
+  const unsigned count = std::min(*static_cast<unsigned *>(given.arguments[2]), given.groups[0] * given.items[0]);
+  const std::string_view name = given.function->cuda_name;
+  if (name == "sheath_fill_words")
+    return [=] {
+      std::fill_n(reinterpret_cast<std::uint32_t *>(target), count, reinterpret_cast<std::uintptr_t>(source));
+    };
+  return [=] { std::memmove(target, source, name == "sheath_copy_words" ? count * 4 : count); };
+}
+
 operation launch(const kernel_parameters &given) {
+  if (given.function->name == nullptr)
+    return transfer(given);
   std::vector<block> closure = blocks_for(given.function->closure_size);
   std::memcpy(closure.data(), given.arguments[0], given.function->closure_size);
   return [=, slice = *static_cast<sheath::abi::cuda_slice *>(given.arguments[1])] {
@@ -119,22 +162,31 @@ STAND_IN_SIMPLE(cuMemsetD2D32Async,
                 (char *to, std::size_t pitch, std::uint32_t value, std::size_t n, std::size_t rows, stream *in),
                 return fill(to, pitch, value, n, rows, in))
 
-STAND_IN_SIMPLE(cuStreamBeginCapture_v2, (stream * which, int), which->capture = new graph)
+STAND_IN_SIMPLE(cuStreamBeginCapture_v2, (stream * which, int), which->capture = new graph, which->last_nodes.clear())
+STAND_IN_SIMPLE(cuStreamUpdateCaptureDependencies, (stream * which, std::size_t *nodes, std::size_t count, unsigned),
+                which->last_nodes.assign(nodes, nodes + count))
 STAND_IN_SIMPLE(cuStreamEndCapture, (stream * which, graph **made), *made = std::exchange(which->capture, nullptr))
 STAND_IN_SIMPLE(cuGraphInstantiateWithFlags, (graph * *made, graph *from, unsigned long long), *made = new graph(*from))
 STAND_IN_SIMPLE(cuGraphExecKernelNodeSetParams, (graph * in, std::size_t node, const kernel_parameters *given),
-                in->at(node - 1) = launch(*given))
-STAND_IN_SIMPLE(cuGraphLaunch, (graph * run, stream *in),
-                in->waiting.insert(in->waiting.end(), run->begin(), run->end()))
+                in->nodes.at(node - 1).run = launch(*given))
+STAND_IN_SIMPLE(cuGraphLaunch, (graph * run, stream *in), in->add([launched = *run] { launched.run(); }))
 STAND_IN_SIMPLE(cuGraphExecDestroy, (graph * gone), delete gone)
 STAND_IN_SIMPLE(cuGraphDestroy, (graph * gone), delete gone)
 
 result cuStreamGetCaptureInfo_v2(stream *which, int * /*state*/, void * /*id*/, void * /*graph*/, std::size_t **last,
                                  std::size_t *count) {
   STAND_IN_CALL;
-  which->last_node = which->capture->size();
-  *last = &which->last_node;
-  *count = 1;
+  *last = which->last_nodes.data();
+  *count = which->last_nodes.size();
+  return ok;
+}
+
+/// The caller is about to watch the word, so the stream runs. A device that is going to fail never gets that far.
+result cuStreamWriteValue32(stream *in, std::uint32_t *word, std::uint32_t value, unsigned /*flags*/) {
+  STAND_IN_CALL;
+  in->add([=] { std::atomic_ref(*word).store(value); });
+  if (std::getenv("STAND_IN_FAIL") == nullptr)
+    in->run_until(in->end());
   return ok;
 }
 
