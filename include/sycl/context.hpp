@@ -10,16 +10,19 @@
 namespace sycl {
 namespace detail {
 
+template <class T>
+bool contains(const std::vector<T> &all, const T &wanted) {
+  for (const T &each : all)
+    if (each == wanted)
+      return true;
+  return false;
+}
+
 struct context_state final : shared_state {
   context_state(std::vector<device> members, async_handler on_error, property_list given)
       : devices(std::move(members)), handler(std::move(on_error)), properties(std::move(given)) {}
 
-  bool contains(const device &wanted) const {
-    for (const device &each : devices)
-      if (each == wanted)
-        return true;
-    return false;
-  }
+  bool contains(const device &wanted) const { return detail::contains(devices, wanted); }
 
   std::vector<device> devices;
   async_handler handler;

@@ -5,6 +5,9 @@
 #include <sycl/host_task.hpp>
 
 namespace sycl {
+
+class kernel_handler;
+
 namespace detail {
 
 /// Defined with the features that they launch.
@@ -16,6 +19,9 @@ template <class Accessor>
 struct accessor_commands;
 template <class Source, class Target>
 struct accessor_copy;
+
+template <class Function>
+struct with_constants;
 
 } // namespace detail
 
@@ -32,7 +38,7 @@ public:
   template <class Name = detail::unnamed, class Function>
   void single_task(const Function &function) {
     state_.refuse_local_memory();
-    state_.launch<Name, detail::single_kernel<Function>, 1>({function}, 1, nullptr);
+    state_.launch<Name, detail::single_kernel<callable<Function>>, 1>({adapt(function)}, 1, nullptr);
   }
 
   // The last argument is the kernel, and any before it are reductions. Each range has an overload, so that a number or
@@ -62,7 +68,8 @@ public:
     if (size.size() > sheath::abi::max_group_size || (size.size() == 0 && groups.size() != 0))
       detail::raise(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
     const range<D> one = detail::each_dimension<range<D>>([](int) { return 1; });
-    state_.launch<Name>(detail::hierarchical_kernel<Function, D>{function, size}, groups, &one);
+    state_.launch<Name>(detail::hierarchical_kernel<callable<Function, group<D>>, D>{adapt<group<D>>(function), size},
+                        groups, &one);
   }
   template <class Name = detail::unnamed, class Function, int D>
   void parallel_for_work_group(range<D> groups, const Function &function) {
@@ -103,6 +110,17 @@ public:
     state_.begin(detail::runtime::command_kind::nothing);
   }
 
+  template <auto &Id>
+  void set_specialization_constant(const typename detail::plain_t<decltype(Id)>::value_type &value);
+  template <auto &Id>
+  auto get_specialization_constant();
+
+  template <class Bundle>
+  void use_kernel_bundle(const Bundle &bundle) {
+    if (bundle.get_context() != state_.to.home)
+      detail::raise(errc::invalid, "the bundle belongs to another context than the queue");
+  }
+
   // Commands on accessors.
   template <class Accessor>
   void require(const Accessor &used) {
@@ -126,22 +144,38 @@ private:
   friend queue;
   explicit handler(detail::queue_state &to) : state_(to) {}
 
+  /// The program's function, wrapped if it takes a `kernel_handler` after its item.
+  template <class Function, class... Item>
+  using callable = std::conditional_t<std::is_invocable_v<const Function &, Item..., kernel_handler &>,
+                                      detail::with_constants<Function>, Function>;
+
+  template <class... Item, class Function>
+  decltype(auto) adapt(const Function &function) {
+    if constexpr (std::is_same_v<callable<Function, Item...>, Function>)
+      return function;
+    else
+      return detail::with_constants<Function>(state_, function);
+  }
+
   template <class Name, int D, class Function>
   void over(range<D> extent, const Function &function) {
     state_.refuse_local_memory();
-    state_.launch<Name, detail::range_kernel<Function, D>, D>({function, extent}, extent, nullptr);
+    state_.launch<Name, detail::range_kernel<callable<Function, item<D>>, D>, D>({adapt<item<D>>(function), extent},
+                                                                                 extent, nullptr);
   }
 
   template <class Name, int D, class Function>
   void over(range<D> extent, const id<D> &offset, const Function &function) {
     state_.refuse_local_memory();
-    state_.launch<Name, detail::offset_kernel<Function, D>, D>({function, extent, offset}, extent, nullptr);
+    state_.launch<Name, detail::offset_kernel<callable<Function, item<D>>, D>, D>(
+        {adapt<item<D>>(function), extent, offset}, extent, nullptr);
   }
 
   template <class Name, int D, class Function>
   void over(nd_range<D> extent, const Function &function) {
     const range<D> local = extent.get_local_range();
-    state_.launch<Name>(detail::nd_kernel<Function, D>{function}, extent.get_global_range(), &local);
+    state_.launch<Name>(detail::nd_kernel<callable<Function, nd_item<D>>, D>{adapt<nd_item<D>>(function)},
+                        extent.get_global_range(), &local);
   }
 
   template <class Name, class Range, class First, class Second, class... Rest>

@@ -13,8 +13,10 @@
 #include <sycl/hierarchical.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_attributes.hpp>
+#include <sycl/kernel_bundle.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
+#include <sycl/specialization_constants.hpp>
 #include <sycl/stream.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>

@@ -8,7 +8,7 @@
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 80 && sizeof(abi::cuda_code) == 16 &&
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 88 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40,
               "this file must follow the launch descriptor");
 

@@ -38,11 +38,11 @@ struct command_group {
   /// Hooks run in the order in which they were added.
   void add(submit_hook *hook) { *std::exchange(last_hook, &hook->next) = hook; }
 
-  bool has_hook_for(const void *subject) const {
-    const submit_hook *hook = hooks;
+  submit_hook *find_hook(const void *subject) const {
+    submit_hook *hook = hooks;
     while (hook != nullptr && hook->subject() != subject)
       hook = hook->next;
-    return hook != nullptr;
+    return hook;
   }
 
   /// Whether a byte of a launch's closure is more than padding.

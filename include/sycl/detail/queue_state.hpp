@@ -26,7 +26,7 @@ struct queue_state final : shared_state {
   async_handler handler;
   property_list properties;
   runtime::queue *native = nullptr;
-  counted<shared_state> scratch; ///< memory for reductions, once there has been one
+  counted<shared_state> scratch; ///< a `scratch_memory`, once a command has needed one
 };
 
 } // namespace sycl::detail

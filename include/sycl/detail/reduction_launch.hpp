@@ -2,6 +2,7 @@
 // in the second one group combines them. No atomics are involved, so a device gives the same bits on every run.
 #pragma once
 
+#include <sycl/detail/scratch.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/reduction.hpp>
 
@@ -122,46 +123,12 @@ struct finish_reduction_kernel {
   }
 };
 
-struct scratch_memory final : shared_state {
-  scratch_memory(runtime::device &home, std::size_t size)
-      : bytes(size), start(allocate_on(home, runtime::memory_kind::device, size, 0)) {}
-  ~scratch_memory() override { check_or_fault(runtime::deallocate(start)); }
-
-  std::size_t bytes;
-  void *start;
-  runtime::event last_use{};
-};
-
-/// Borrows the queue's scratch memory, and follows the group's command with the second launch.
-class reduction_ending final : public submit_hook {
-public:
-  explicit reduction_ending(queue_state &owner) : second(owner) {}
-
-  char *borrow_scratch(std::size_t bytes) {
-    {
-      const header_lock lock;
-      scratch_ = std::move(second.to.scratch);
-    }
-    if (scratch_.get() == nullptr || memory().bytes < bytes)
-      scratch_ = counted<shared_state>(new scratch_memory(second.to.native_device(), bytes));
-    return static_cast<char *>(memory().start);
-  }
-
-  void before(command_group &group) override { group.depend(memory().last_use); }
+/// Follows the group's command with the second launch.
+struct reduction_ending final : scratch_user {
+  explicit reduction_ending(queue_state &owner) : scratch_user(owner), second(owner) {}
   void follow(command_group &group, runtime::event &last) override { group.submit_after(second.work, last); }
 
-  void after(runtime::event submitted) override {
-    memory().last_use = submitted;
-    const header_lock lock;
-    std::swap(scratch_, second.to.scratch);
-  }
-
   command_group second;
-
-private:
-  scratch_memory &memory() const { return static_cast<scratch_memory &>(*scratch_); }
-
-  counted<shared_state> scratch_;
 };
 
 template <class Name, class Range, class... Rest>
@@ -190,7 +157,7 @@ private:
     const auto bytes_for = [&](auto &each) { return (groups * each.count * sizeof(*each.partials) / 256 + 1) * 256; };
     auto *ending = new reduction_ending(group.to);
     group.add(ending);
-    char *next = ending->borrow_scratch((bytes_for(variables) + ...));
+    char *next = ending->borrow((bytes_for(variables) + ...));
     ((variables.partials =
           reinterpret_cast<decltype(variables.partials)>(std::exchange(next, next + bytes_for(variables)))),
      ...);

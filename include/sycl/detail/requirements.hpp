@@ -68,7 +68,7 @@ inline void bind_placeholders(command_group &group) {
       continue;
 
     buffer_storage &storage = *storage_of(token);
-    if (!group.has_hook_for(&storage))
+    if (group.find_hook(&storage) == nullptr)
       raise(errc::kernel_argument, "a kernel uses a placeholder accessor that was not passed to handler::require");
     std::uintptr_t address = 0;
     __builtin_memcpy(&address, group.payload + at - sizeof address, sizeof address);
