@@ -3,8 +3,8 @@
 // RUN: env STAND_IN_COUNT=1 on-stand-in %t | FileCheck %s
 //
 // Arguments that change are patched into a graph; they do not cause a new one.
-// CHECK-DAG: cuGraphInstantiateWithFlags 14{{$}}
-// CHECK-DAG: cuGraphExecDestroy 14{{$}}
+// CHECK-DAG: cuGraphInstantiateWithFlags 10{{$}}
+// CHECK-DAG: cuGraphExecDestroy 10{{$}}
 // CHECK-DAG: cuGraphExecKernelNodeSetParams {{[1-9]}}
 // CHECK-DAG: cuMemHostRegister_v2 [[PINS:[0-9]+]]
 // CHECK-DAG: cuMemHostUnregister [[PINS]]
