@@ -39,12 +39,11 @@ struct constant {
   static constexpr table_word key = hash_of(__builtin_sycl_unique_stable_name(constant));
 
   static type read(const table_word *table) {
-    while (*table != 0 && *table != key)
-      table += 2 + table[1];
     constexpr type default_value = inside::state(Id);
     type value = default_value;
-    if (*table != 0)
-      __builtin_memcpy(static_cast<void *>(&value), table + 2, sizeof value);
+    for (; *table != 0; table += 2 + table[1])
+      if (*table == key)
+        __builtin_memcpy(static_cast<void *>(&value), table + 2, sizeof value);
     return value;
   }
 };
@@ -60,17 +59,19 @@ public:
     return static_cast<constant_table &>(*group.find_hook(&tag));
   }
 
-  /// The newest entry comes first, so it is the one that is found.
+  /// Of two entries with one key, the later counts.
   void set(table_word key, const void *value, std::size_t bytes) {
     const std::size_t length = (bytes + sizeof key - 1) / sizeof key;
-    words.insert(words.begin(), 2 + length, 0);
-    words[0] = key;
-    words[1] = length;
-    __builtin_memcpy(&words[2], value, bytes);
+    if (used_ + 2 + length >= std::size(words))
+      raise(errc::kernel_argument, "a command group may set 4 KiB of specialization constants");
+    words[used_] = key;
+    words[used_ + 1] = length;
+    __builtin_memcpy(&words[used_ + 2], value, bytes);
+    used_ += 2 + length;
   }
 
   const table_word *address_on_device() {
-    on_device_ = borrow(runtime::max_payload);
+    on_device_ = borrow(sizeof words);
     return static_cast<const table_word *>(on_device_);
   }
 
@@ -82,10 +83,8 @@ public:
     runtime::command upload{};
     upload.kind = runtime::command_kind::fill;
     upload.target = on_device_;
-    upload.payload = words.data();
-    upload.payload_size = upload.bytes = words.size() * sizeof(table_word);
-    if (upload.bytes > runtime::max_payload)
-      raise(errc::kernel_argument, "a kernel's specialization constants may have 4 KiB in all");
+    upload.payload = words;
+    upload.payload_size = upload.bytes = (used_ + 1) * sizeof(table_word);
     runtime::event uploaded{};
     check(runtime::submit(*group.to.native, upload, group.after, uploaded));
     group.depend(uploaded);
@@ -98,10 +97,11 @@ public:
 
   const void *subject() const override { return &tag; }
 
-  std::vector<table_word> words{0};
+  table_word words[runtime::max_payload / sizeof(table_word)] = {};
 
 private:
   static constexpr char tag = 0;
+  std::size_t used_ = 0;
   void *on_device_ = nullptr;
 };
 
@@ -142,7 +142,7 @@ void handler::set_specialization_constant(const typename detail::plain_t<decltyp
 
 template <auto &Id>
 auto handler::get_specialization_constant() {
-  return detail::constant<Id>::read(detail::constant_table::of(state_).words.data());
+  return detail::constant<Id>::read(detail::constant_table::of(state_).words);
 }
 
 } // namespace sycl

@@ -1,3 +1,5 @@
+#include "core/fault.hpp"
+
 #include <sheath/fault.hpp>
 
 #include <atomic>
@@ -13,8 +15,11 @@ void print_fault(const fault_report &what) {
 }
 
 std::atomic<fault_handler> installed{print_fault};
+std::atomic<bool> faulted{false};
 
 } // namespace
+
+bool runtime::has_faulted() { return faulted; }
 
 fault_handler set_fault_handler(fault_handler handler) noexcept {
   return installed.exchange(handler != nullptr ? handler : print_fault);
@@ -24,6 +29,7 @@ void report_fault(const fault_report &what) noexcept {
   static thread_local bool handling = false;
   const fault_handler handler = handling ? print_fault : installed.load(); // a handler may itself fail
   handling = true;
+  faulted = true;
   std::fflush(stdout);
   handler(what);
   std::fflush(nullptr);

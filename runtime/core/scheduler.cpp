@@ -1,5 +1,6 @@
 #include "core/scheduler.hpp"
 
+#include "core/fault.hpp"
 #include "core/sync.hpp"
 #include "cpu/device.hpp"
 #include "cpu/execute.hpp"
@@ -230,8 +231,10 @@ bool has_task_up_to(const queue &of, std::uint64_t serial) {
 
 /// Commands that nobody waited for still run before the program ends, unless a gate may hold them for ever.
 void drain_at_exit() {
+  if (on_runtime_thread || has_faulted())
+    return;
   held_lock lock(state.lock);
-  if (on_runtime_thread || state.closed_gates != 0)
+  if (state.closed_gates != 0)
     return;
   for (queue *each = state.queues; each != nullptr; each = each->next) {
     need_all(*each);

@@ -6,9 +6,11 @@
 #ifndef SHEATH_CORE_HPP
 #define SHEATH_CORE_HPP
 
-#include <sycl/sycl.hpp>
 #ifdef __SHEATH__
 #include <sheath/fault.hpp>
+#include <sheath/usm_sycl.hpp>
+#else
+#include <sycl/sycl.hpp>
 #endif
 
 #include <cmath>
