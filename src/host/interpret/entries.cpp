@@ -44,7 +44,7 @@ void interpreter::initialise_globals() {
   for (const clang::VarDecl *each : defined_.globals)
     if (each->needsDestruction(each->getASTContext()) != clang::QualType::DK_none)
       for (const clang::FunctionDecl *member : callable_members(each->getType()))
-        if (llvm::isa<clang::CXXDestructorDecl>(member))
+        if (llvm::isa<clang::CXXDestructorDecl>(member) && library_of(*member) != "sheath")
           unfollow(*member, nullptr);
 }
 

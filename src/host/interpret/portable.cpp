@@ -6,13 +6,18 @@ namespace {
 
 const llvm::StringMap<space> spaces{{"device", space::device}, {"host", space::pinned}, {"shared", space::managed}};
 
-const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal"};
+const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal", "let_go"};
+
+/// Classes that change when and where things happen, but not what happens.
+const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin"};
 
 } // namespace
 
 std::optional<value> interpreter::call_portable(const invocation &call) {
-  if (library_of(*call.callee) != "sheath" || !call.class_name().empty())
+  if (library_of(*call.callee) != "sheath")
     return std::nullopt;
+  if (!call.class_name().empty())
+    return inert_classes.contains(call.class_name()) ? std::optional(value{}) : std::nullopt;
   const llvm::StringRef name = call.name();
   const auto [head, tail] = name.split('_');
   const clang::QualType size_type = context().getSizeType();
@@ -51,13 +56,21 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     return deliver(call, new_queue(call.node, storage::handle, ""));
   if (name == "create_marker")
     return deliver(call, create_handle(call.node, ""));
-  if (head == "malloc" && spaces.contains(tail))
+  if ((head == "malloc" || (head == "borrow" && call.type_of(0)->isPointerType())) && spaces.contains(tail))
     return deliver(call, allocate(call, spaces.lookup(tail), call.arguments[1].number));
   if (name == "free" || name == "release")
     return release_allocation(call, name == "free" ? call.address(0) : pointer_at(call.address(0)), true);
+  if (name == "hand_back") {
+    const pointer memory = call.type_of(0)->isPointerType() ? call.address(0) : pointer_at(call.address(0));
+    const pointer queue = pointer_at(call.arguments.size() > 1 ? call.address(1) : queue_of({.maybe_null = true}));
+    const value result = release_allocation(call, memory, false);
+    if (now_.live && !memory.is_null())
+      steps_->back().queue = queue;
+    return result;
+  }
   if (name == "device_pointer" || name == "address_of")
     return deliver(call, call.address(1));
-  if (spaces.contains(head) && (tail == "buffer" || tail == "copy")) {
+  if (spaces.contains(head) && (tail == "buffer" || tail == "loan" || tail == "copy")) {
     const clang::QualType type = call.callee->getReturnType();
     const pointer memory = fill_buffer(call.result, type, spaces.lookup(head),
                                        tail == "copy" ? terms_.constant(1) : call.arguments[0].number);
@@ -81,7 +94,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     return value{.address = call.result};
   }
 
-  if (head == "allocate" && spaces.contains(tail)) {
+  if ((head == "allocate" || head == "borrow") && spaces.contains(tail)) {
     fill_buffer(call.address(0), call.type_of(0), spaces.lookup(tail), call.arguments[1].number);
   } else if (name == "copy_async") {
     const pointer queue = pointer_at(queue_of(call.address(3)));
@@ -96,7 +109,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     emit_for(action::wait, call).queue = queue;
     if (name == "record")
       emit_for(action::clock, call);
-  } else if (name == "pin") {
+  } else if (name == "pin" || name == "keep_pinned") {
     emit_for(action::pin, call).to = span(call.address(0), call.arguments[1].number, call.written[0]);
   } else if (name == "unpin") {
     step &unpin = emit_for(action::unpin, call);

@@ -1,0 +1,163 @@
+#include "rewrite/optimise/expressions.hpp"
+
+#include "host/interpret/definitions.hpp"
+
+namespace sheath::rewrite::optimise {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::dyn_cast_or_null;
+
+bool is_pure_function(const clang::FunctionDecl *callee) {
+  static const llvm::StringSet<> portable{"default_queue", "queue_of", "byte_at", "elements_in", "geometry"};
+  static const llvm::StringSet<> standard{"data", "size", "get", "min", "max"};
+  static const llvm::StringSet<> values{"dim3", "range", "nd_range", "local_accessor"};
+  if (callee == nullptr)
+    return false;
+  if (const auto *method = dyn_cast<clang::CXXConstructorDecl>(callee))
+    return method->isTrivial() || values.contains(name_in("sheath", method->getParent())) ||
+           values.contains(name_in("sycl", method->getParent()));
+  if (callee->getOverloadedOperator() == clang::OO_Star)
+    return host::library_of(*callee) == "sycl";
+  const auto *prototype = callee->getType()->getAs<clang::FunctionProtoType>();
+  const bool cannot_fail = callee->isConstexpr() || (prototype != nullptr && prototype->isNothrow());
+  return portable.contains(name_in("sheath", callee)) ||
+         (host::library_of(*callee) == "std" && cannot_fail &&
+          (standard.contains(host::plain_name(callee)) || callee->getOverloadedOperator() == clang::OO_Subscript));
+}
+
+std::optional<std::int64_t> integer_of(const clang::Expr *expression, const clang::ASTContext &context) {
+  clang::Expr::EvalResult result;
+  if (expression == nullptr || expression->isValueDependent() || !expression->EvaluateAsInt(result, context))
+    return std::nullopt;
+  return result.Val.getInt().tryExtValue();
+}
+
+/// Whether `condition` is false while `status` is zero.
+bool asks_for_failure(const clang::Expr *condition, const clang::ParmVarDecl &status) {
+  const auto *test = dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts());
+  if (test == nullptr || test->getOpcode() != clang::BO_NE)
+    return variable_of(condition) == &status;
+  const clang::ASTContext &context = status.getASTContext();
+  return (variable_of(test->getLHS()) == &status && integer_of(test->getRHS(), context) == 0) ||
+         (variable_of(test->getRHS()) == &status && integer_of(test->getLHS(), context) == 0);
+}
+
+bool has_label(const clang::Stmt *code, bool in_switch) {
+  if (code == nullptr || llvm::isa<clang::LambdaExpr>(code))
+    return false;
+  if (llvm::isa<clang::LabelStmt>(code) || (!in_switch && llvm::isa<clang::SwitchCase>(code)))
+    return true;
+  return llvm::any_of(code->children(), [&](const clang::Stmt *each) {
+    return has_label(each, in_switch || llvm::isa<clang::SwitchStmt>(code));
+  });
+}
+
+} // namespace
+
+llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared) {
+  return declared != nullptr && host::library_of(*declared) == library ? host::plain_name(declared) : "";
+}
+
+const clang::Expr *bare(const clang::Expr *expression) {
+  for (const clang::Expr *outer = nullptr; expression != outer;)
+    expression = (outer = expression)->IgnoreImplicit()->IgnoreParenCasts();
+  return expression;
+}
+
+const clang::VarDecl *variable_of(const clang::Expr *expression) {
+  const auto *name = expression == nullptr ? nullptr : dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
+  return name == nullptr ? nullptr : dyn_cast<clang::VarDecl>(name->getDecl());
+}
+
+bool is_pure(const clang::Stmt *code) {
+  const auto *expression = dyn_cast_or_null<clang::Expr>(code);
+  if (expression == nullptr)
+    return code == nullptr;
+  if (const auto *lambda = dyn_cast<clang::LambdaExpr>(code))
+    return llvm::all_of(lambda->capture_inits(), is_pure);
+  if (const auto *preset = dyn_cast<clang::CXXDefaultArgExpr>(code))
+    return is_pure(preset->getExpr());
+  const auto *call = dyn_cast<clang::CallExpr>(code);
+  const auto *made = dyn_cast<clang::CXXConstructExpr>(code);
+  const auto *unary = dyn_cast<clang::UnaryOperator>(code);
+  const auto *binary = dyn_cast<clang::BinaryOperator>(code);
+  const bool acts = (call != nullptr && !is_pure_function(call->getDirectCallee())) ||
+                    (made != nullptr && !is_pure_function(made->getConstructor())) ||
+                    (unary != nullptr && unary->isIncrementDecrementOp()) ||
+                    (binary != nullptr && binary->isAssignmentOp()) || expression->getType().isVolatileQualified() ||
+                    llvm::isa<clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXThrowExpr, clang::AtomicExpr,
+                              clang::VAArgExpr, clang::CXXDefaultInitExpr, clang::CoroutineSuspendExpr>(code);
+  return !acts && llvm::all_of(code->children(), is_pure);
+}
+
+bool only_checks(const clang::CallExpr &call, unsigned index) {
+  const clang::FunctionDecl *callee = call.getDirectCallee();
+  if (name_in("sheath", callee) == "require")
+    return true;
+  const clang::FunctionDecl *definition = callee == nullptr ? nullptr : callee->getDefinition();
+  if (definition == nullptr || llvm::isa<clang::CXXMethodDecl>(definition) || index >= definition->getNumParams())
+    return false;
+  const auto *body = dyn_cast_or_null<clang::CompoundStmt>(definition->getBody());
+  if (body == nullptr || body->body_empty())
+    return false;
+  const auto *test = dyn_cast<clang::IfStmt>(body->body_front());
+  const auto *result = dyn_cast<clang::ReturnStmt>(body->body_back());
+  const bool ends = body->size() == 1 || (body->size() == 2 && result != nullptr && is_pure(result->getRetValue()));
+  for (const auto [position, each] : llvm::enumerate(call.arguments()))
+    if (position != index && !is_pure(each))
+      return false;
+  return ends && test != nullptr && test->getElse() == nullptr && test->getInit() == nullptr &&
+         asks_for_failure(test->getCond(), *definition->getParamDecl(index));
+}
+
+const clang::Expr *object_of(const clang::CallExpr &call) {
+  const auto *member = dyn_cast<clang::CXXMemberCallExpr>(&call);
+  return member == nullptr ? nullptr : member->getImplicitObjectArgument();
+}
+
+bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> found) {
+  return code != nullptr &&
+         (found(*code) || llvm::any_of(code->children(), [&](const clang::Stmt *each) { return contains(each, found); }));
+}
+
+bool is_loop(const clang::Stmt &code) {
+  if (const auto *once = dyn_cast<clang::DoStmt>(&code)) { // `do { } while (0)` is none
+    const clang::Expr *condition = once->getCond()->IgnoreParenImpCasts();
+    const auto *number = dyn_cast<clang::IntegerLiteral>(condition);
+    const auto *truth = dyn_cast<clang::CXXBoolLiteralExpr>(condition);
+    return number != nullptr ? !number->getValue().isZero() : truth == nullptr || truth->getValue();
+  }
+  return llvm::isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(code);
+}
+
+bool has_early_exit(const clang::Stmt *code) {
+  if (code == nullptr || llvm::isa<clang::LambdaExpr>(code))
+    return false;
+  return llvm::isa<clang::ReturnStmt, clang::GotoStmt, clang::IndirectGotoStmt, clang::CXXThrowExpr>(code) ||
+         llvm::any_of(code->children(), has_early_exit);
+}
+
+bool has_label(const clang::Stmt *code) { return has_label(code, false); }
+
+std::optional<counted_loop> as_counted_loop(const clang::Stmt &code, const clang::ASTContext &context) {
+  const auto *loop = dyn_cast<clang::ForStmt>(&code);
+  const auto *test = loop == nullptr ? nullptr : dyn_cast_or_null<clang::BinaryOperator>(loop->getCond());
+  const auto *advance = loop == nullptr ? nullptr : dyn_cast_or_null<clang::UnaryOperator>(loop->getInc());
+  if (test == nullptr || advance == nullptr || test->getOpcode() != clang::BO_LT || !advance->isIncrementOp())
+    return std::nullopt;
+  const clang::VarDecl *counter = variable_of(test->getLHS());
+  const auto *declared = dyn_cast_or_null<clang::DeclStmt>(loop->getInit());
+  const auto *assigned = dyn_cast_or_null<clang::BinaryOperator>(loop->getInit());
+  const clang::Expr *start = nullptr;
+  if (counter != nullptr && declared != nullptr && declared->isSingleDecl() && declared->getSingleDecl() == counter)
+    start = counter->getInit();
+  else if (assigned != nullptr && assigned->getOpcode() == clang::BO_Assign && variable_of(assigned->getLHS()) == counter)
+    start = assigned->getRHS();
+  const auto rounds = integer_of(test->getRHS(), context);
+  if (counter == nullptr || variable_of(advance->getSubExpr()) != counter || integer_of(start, context) != 0 || !rounds)
+    return std::nullopt;
+  return counted_loop{counter, *rounds};
+}
+
+} // namespace sheath::rewrite::optimise

@@ -1,0 +1,46 @@
+// Questions about expressions in restricted code.
+#pragma once
+
+#include <clang/AST/ExprCXX.h>
+
+namespace sheath::rewrite::optimise {
+
+/// The name of something that is declared in the outermost namespace `library`, at any depth; otherwise nothing.
+llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared);
+
+/// Without parentheses, casts and what the compiler adds.
+const clang::Expr *bare(const clang::Expr *expression);
+
+/// Whether evaluating it changes nothing. The body of a lambda is not evaluated.
+bool is_pure(const clang::Stmt *code);
+
+/// Whether a call does nothing at all when its argument number `index` is success.
+bool only_checks(const clang::CallExpr &call, unsigned index);
+
+/// What a member function is called on; null for any other call.
+const clang::Expr *object_of(const clang::CallExpr &call);
+
+/// Whether `found` accepts `code` or any part of it.
+bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> found);
+
+bool is_loop(const clang::Stmt &code);
+
+/// Whether control can leave it by `return`, `goto` or `throw`.
+bool has_early_exit(const clang::Stmt *code);
+
+/// Whether a jump from outside can land in it.
+bool has_label(const clang::Stmt *code);
+
+/// `for (T counter = 0; counter < rounds; ++counter)`, with a constant number of rounds.
+struct counted_loop {
+  const clang::VarDecl *counter = nullptr;
+  std::int64_t rounds = 0;
+};
+
+/// Looks only at the head of the loop.
+std::optional<counted_loop> as_counted_loop(const clang::Stmt &code, const clang::ASTContext &context);
+
+/// The variable that an expression names, or null.
+const clang::VarDecl *variable_of(const clang::Expr *expression);
+
+} // namespace sheath::rewrite::optimise

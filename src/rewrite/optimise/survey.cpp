@@ -1,0 +1,133 @@
+#include "rewrite/optimise/survey.hpp"
+
+#include "frontend/kernels.hpp"
+#include "rewrite/optimise/expressions.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace sheath::rewrite::optimise {
+
+llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program) {
+  llvm::Expected<units> parsed = parse_sources(program);
+  if (!parsed)
+    return parsed.takeError();
+  return std::make_unique<survey>(program, std::move(*parsed));
+}
+
+survey::survey(const tree &program, units parsed)
+    : program_(program), units_(std::move(parsed)),
+      model_(host::build_model(llvm::map_to_vector(units_, [](const auto &unit) { return unit.get(); }))) {
+  host::for_each_step(model_.steps, [&](const step &each) { steps_.push_back(&each); });
+  for (const clang::FunctionDecl *each : model_.unfollowed) {
+    const clang::ASTContext &context = each->getASTContext();
+    const clang::SourceRange range = context.getSourceManager().getExpansionRange(each->getSourceRange()).getAsRange();
+    if (const auto where = span_of(range, context); where && is_users(each->getLocation(), context))
+      unfollowed_.push_back(*where);
+  }
+  for (const auto &[path, each] : program_.files)
+    for (const token &word : tokens_.try_emplace(path, each.text).first->second)
+      if (word.is_word)
+        ++words_[word.text];
+}
+
+bool survey::describes(const tree &program) const { return program.overlay() == program_.overlay(); }
+
+const verify::host_permissions &survey::kernels() {
+  if (kernels_)
+    return *kernels_;
+  for (const auto &[input, unit] : llvm::zip_equal(program_.sources, units_)) {
+    const auto is_launch_here = [context = &unit->getASTContext()](const step *each) {
+      return each->launch != nullptr && each->function != nullptr && &each->function->getASTContext() == context;
+    };
+    // Kernels that do not compile are taken to do anything; a later stage reports them.
+    if (llvm::any_of(steps_, is_launch_here))
+      if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(input, program_.overlay())))
+        compiled_.push_back(std::move(*compiled));
+  }
+  const host::kernel_permissions permissions = kernels_.emplace(model_, compiled_).for_effects();
+  for (const step *each : steps_)
+    effects_.push_back(host::effects_of(model_, *each, permissions));
+  return *kernels_;
+}
+
+llvm::ArrayRef<host::effect> survey::effects_of(const step &at) {
+  kernels();
+  return effects_[at.index];
+}
+
+std::vector<site> survey::sites(llvm::function_ref<bool(const step &)> wanted) const {
+  std::map<span, site> found;
+  std::set<span> refused;
+  for (const step *each : steps_) {
+    const step &outer = submission_of(*each);
+    const auto *call = llvm::dyn_cast_or_null<clang::CallExpr>(outer.node);
+    if (each->kind < action::allocate || each->callee == nullptr || call == nullptr || outer.function == nullptr ||
+        !is_users(call->getBeginLoc(), outer.function->getASTContext()))
+      continue;
+    const auto where = span_of(call->getSourceRange(), outer.function->getASTContext());
+    if (!where || !program_.files.contains(where->file))
+      continue;
+    site &known = found.try_emplace(*where, site{*where, call, outer.function}).first->second;
+    known.steps.push_back(each);
+    // A macro may use its argument twice, in different ways.
+    if (!wanted(*each) || (known.function == outer.function && known.call != call))
+      refused.insert(*where);
+  }
+  std::vector<site> accepted;
+  for (auto &[where, each] : found)
+    if (!refused.contains(where) && !is_unfollowed(where))
+      accepted.push_back(std::move(each));
+  llvm::sort(accepted, [](const site &a, const site &b) { return a.first().index < b.first().index; });
+  return accepted;
+}
+
+bool survey::is_unfollowed(const span &where) const {
+  return llvm::any_of(unfollowed_, [&](const span &each) {
+    return each.file == where.file && each.begin <= where.begin && where.end <= each.end;
+  });
+}
+
+const clang::Stmt *survey::parent_of(const clang::Stmt &node, const clang::FunctionDecl &function) const {
+  return parents_.try_emplace(&function, function.getBody()).first->second.getParent(&node);
+}
+
+bool survey::is_source(const std::string &path) const {
+  return llvm::any_of(program_.sources, [&](const frontend::source &each) { return each.path == path; });
+}
+
+std::string survey::fresh_name(llvm::StringRef stem) {
+  std::string base;
+  for (const char each : stem)
+    if (llvm::isAlpha(each) || (!base.empty() && llvm::isDigit(each)))
+      base += each;
+    else if (!base.empty() && !base.ends_with('_'))
+      base += '_';
+  std::string name = base;
+  for (unsigned number = 2; !words_.try_emplace(name, 0).second; ++number)
+    name = base + '_' + std::to_string(number);
+  return name;
+}
+
+void survey::change(changes &wanted, llvm::StringRef rule, edit made) const {
+  wanted.findings.push_back({("optimise." + rule).str(), report::severity::note, made.reason, program_.locate(made.where)});
+  wanted.edits.push_back(std::move(made));
+}
+
+const step &submission_of(const step &at) {
+  for (const step *outer = at.parent; at.submit != nullptr && outer != nullptr; outer = outer->parent)
+    if (outer->node == at.submit)
+      return *outer;
+  return at;
+}
+
+llvm::StringRef portable_callee(const step &at) { return name_in("sheath", at.callee); }
+
+bool is_on_error_path(const step &at) {
+  return at.parent != nullptr && (at.parent->checks_error || is_on_error_path(*at.parent));
+}
+
+bool repeats(const site &at) {
+  return at.steps.size() > 1 || host::loop_around(at.first()) != nullptr;
+}
+
+} // namespace sheath::rewrite::optimise
