@@ -44,7 +44,8 @@ public:
     if (!is_open_ || (!owner_.compare_exchange_strong(first, &this_thread) && first != &this_thread) || is_lent_)
       return nullptr;
     if (memory_ == nullptr || (is_reserved_ ? bytes > bytes_ : bytes != bytes_) ||
-        (queue != *queue_ && (queue.get_context() != queue_->get_context() || queue.get_device() != queue_->get_device())))
+        (queue != *queue_ &&
+         (queue.get_context() != queue_->get_context() || queue.get_device() != queue_->get_device())))
       refill(queue, kind, bytes);
     queue_ = queue;
     is_lent_ = memory_ != nullptr;
@@ -125,7 +126,8 @@ error_code borrow(USMBuffer<T> &buffer, std::size_t count, Storage &storage, syc
 }
 
 template <class T, class Storage>
-USMBuffer<T> loan_on(const sycl::queue &queue, std::size_t count, Storage &storage, sycl::usm::alloc kind, on_failure policy) {
+USMBuffer<T> loan_on(const sycl::queue &queue, std::size_t count, Storage &storage, sycl::usm::alloc kind,
+                     on_failure policy) {
   T *const memory = loan<T>(count, sizeof(T), queue, kind, storage);
   return checked(memory != nullptr ? memory : sycl::malloc<T>(count, queue, kind), count, policy);
 }
@@ -150,17 +152,20 @@ error_code borrow_shared(Target &&target, std::size_t amount, Storage &storage) 
 
 /// As `device_buffer`, and likewise the next two.
 template <class T, class Storage>
-USMBuffer<T> device_loan(std::size_t count, const sycl::queue &queue, Storage &storage, on_failure policy = on_failure::fault) {
+USMBuffer<T> device_loan(std::size_t count, const sycl::queue &queue, Storage &storage,
+                         on_failure policy = on_failure::fault) {
   return portable::loan_on<T>(queue, count, storage, sycl::usm::alloc::device, policy);
 }
 
 template <class T, class Storage>
-USMBuffer<T> host_loan(std::size_t count, const sycl::queue &queue, Storage &storage, on_failure policy = on_failure::fault) {
+USMBuffer<T> host_loan(std::size_t count, const sycl::queue &queue, Storage &storage,
+                       on_failure policy = on_failure::fault) {
   return portable::loan_on<T>(queue, count, storage, sycl::usm::alloc::host, policy);
 }
 
 template <class T, class Storage>
-USMBuffer<T> shared_loan(std::size_t count, const sycl::queue &queue, Storage &storage, on_failure policy = on_failure::fault) {
+USMBuffer<T> shared_loan(std::size_t count, const sycl::queue &queue, Storage &storage,
+                         on_failure policy = on_failure::fault) {
   return portable::loan_on<T>(queue, count, storage, sycl::usm::alloc::shared, policy);
 }
 

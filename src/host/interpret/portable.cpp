@@ -6,7 +6,8 @@ namespace {
 
 const llvm::StringMap<space> spaces{{"device", space::device}, {"host", space::pinned}, {"shared", space::managed}};
 
-const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal", "let_go"};
+const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal",
+                              "let_go"};
 
 /// Classes that change when and where things happen, but not what happens.
 const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin"};

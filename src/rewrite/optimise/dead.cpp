@@ -37,7 +37,8 @@ public:
     const llvm::BitVector hopeful = unread(gone, llvm::BitVector(candidates_.size(), true), false);
     llvm::BitVector provable(candidates_.size());
     for (const unsigned each : hopeful.set_bits())
-      provable[each] = llvm::all_of(candidates_[each].steps, [&](const step *command) { return footprint(*command).has_value(); });
+      provable[each] =
+          llvm::all_of(candidates_[each].steps, [&](const step *command) { return footprint(*command).has_value(); });
     return provable.none() ? provable : unread(gone, provable, true);
   }
 
@@ -72,7 +73,8 @@ private:
     if (written == nullptr || written->base->many || written->base->kind == host::storage::caller)
       return true;
     // A launch whose results are merely unused stays, so that it is verified.
-    if (earlier.command->kind == action::launch && (at.kind == action::stop ? !is_on_error_path(at) : ends_life(at, earlier)))
+    if (earlier.command->kind == action::launch &&
+        (at.kind == action::stop ? !is_on_error_path(at) : ends_life(at, earlier)))
       return true;
     return (written->base->exposed && (at.kind == action::stop || program_.has_unfollowed_code())) ||
            touches(at, earlier, &host::permission::reads);
@@ -100,21 +102,22 @@ private:
     for (const unsigned each : gone.set_bits())
       absent.insert_range(candidates_[each].steps);
     const auto flags = host::flags_guarding(program_.model(), host::is_command);
-    host::run_flow(program_.model(), flags, survivors{llvm::BitVector(writes_.size())}, [&](const step &at, survivors &now) {
-      if (absent.contains(&at))
-        return;
-      for (int each = now.writes.find_first(); each >= 0; each = now.writes.find_next(each)) {
-        const write &earlier = writes_[each];
-        if (tried[earlier.owner] && needs(at, earlier))
-          tried.reset(earlier.owner);
-        if (!tried[earlier.owner] || ends_life(at, earlier) || overwrites(at, earlier, must_prove))
-          now.writes.reset(each);
-      }
-      if (host::is_command(at))
-        for (const auto [index, each] : llvm::enumerate(writes_))
-          if (each.command == &at && tried[each.owner])
-            now.writes.set(index);
-    });
+    host::run_flow(program_.model(), flags, survivors{llvm::BitVector(writes_.size())},
+                   [&](const step &at, survivors &now) {
+                     if (absent.contains(&at))
+                       return;
+                     for (int each = now.writes.find_first(); each >= 0; each = now.writes.find_next(each)) {
+                       const write &earlier = writes_[each];
+                       if (tried[earlier.owner] && needs(at, earlier))
+                         tried.reset(earlier.owner);
+                       if (!tried[earlier.owner] || ends_life(at, earlier) || overwrites(at, earlier, must_prove))
+                         now.writes.reset(each);
+                     }
+                     if (host::is_command(at))
+                       for (const auto [index, each] : llvm::enumerate(writes_))
+                         if (each.command == &at && tried[each.owner])
+                           now.writes.set(index);
+                   });
     return tried;
   }
 
@@ -128,12 +131,13 @@ std::string reason_for(const step &command) {
   if (command.kind == action::launch)
     return "this launch is removed: all that it writes is overwritten before it is read";
   const host::target *written = command.to.start.only();
-  return std::string(command.kind == action::copy ? "this copy" : "this fill") + " is removed: nothing reads what it writes" +
-         (written != nullptr ? " to " + host::name_of(*written) : "");
+  return std::string(command.kind == action::copy ? "this copy" : "this fill") +
+         " is removed: nothing reads what it writes" + (written != nullptr ? " to " + host::name_of(*written) : "");
 }
 
 /// Removes the file's own function that a launch calls, if only the launches in `dead` name it.
-void remove_kernel_function(const survey &program, const site &launch, llvm::ArrayRef<const site *> dead, changes &wanted) {
+void remove_kernel_function(const survey &program, const site &launch, llvm::ArrayRef<const site *> dead,
+                            changes &wanted) {
   const auto *body = llvm::dyn_cast<clang::CompoundStmt>(launch.first().launch->kernel->getBody());
   const auto *only = body == nullptr || body->size() != 1 ? nullptr : llvm::dyn_cast<clang::Expr>(body->body_front());
   const auto *call = only == nullptr ? nullptr : llvm::dyn_cast<clang::CallExpr>(bare(only));
@@ -169,10 +173,12 @@ void remove_kernel_function(const survey &program, const site &launch, llvm::Arr
 } // namespace
 
 void remove_dead_commands(survey &program, changes &wanted) {
-  std::vector<site> candidates = program.sites([](const step &each) { return host::is_command(each) && !each.blocking; });
+  std::vector<site> candidates =
+      program.sites([](const step &each) { return host::is_command(each) && !each.blocking; });
   llvm::erase_if(candidates, [&](const site &each) {
     const auto writes = [](const host::effect &effect) { return effect.may.writes; };
-    return is_first_upload(each.first()) || !drop_command(program, each, "") || llvm::none_of(program.effects_of(each.first()), writes);
+    return is_first_upload(each.first()) || !drop_command(program, each, "") ||
+           llvm::none_of(program.effects_of(each.first()), writes);
   });
   if (candidates.empty())
     return;

@@ -117,8 +117,9 @@ const clang::Expr *object_of(const clang::CallExpr &call) {
 }
 
 bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> found) {
-  return code != nullptr &&
-         (found(*code) || llvm::any_of(code->children(), [&](const clang::Stmt *each) { return contains(each, found); }));
+  return code != nullptr && (found(*code) || llvm::any_of(code->children(), [&](const clang::Stmt *each) {
+                               return contains(each, found);
+                             }));
 }
 
 bool is_loop(const clang::Stmt &code) {
@@ -152,7 +153,8 @@ std::optional<counted_loop> as_counted_loop(const clang::Stmt &code, const clang
   const clang::Expr *start = nullptr;
   if (counter != nullptr && declared != nullptr && declared->isSingleDecl() && declared->getSingleDecl() == counter)
     start = counter->getInit();
-  else if (assigned != nullptr && assigned->getOpcode() == clang::BO_Assign && variable_of(assigned->getLHS()) == counter)
+  else if (assigned != nullptr && assigned->getOpcode() == clang::BO_Assign &&
+           variable_of(assigned->getLHS()) == counter)
     start = assigned->getRHS();
   const auto rounds = integer_of(test->getRHS(), context);
   if (counter == nullptr || variable_of(advance->getSubExpr()) != counter || integer_of(start, context) != 0 || !rounds)

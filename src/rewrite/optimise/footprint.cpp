@@ -18,7 +18,7 @@ std::optional<extent> extent_of(const host::region &bytes) {
     return std::nullopt;
   const host::byte_range range = host::bounds_of(*place, bytes.size);
   return range.begin >= 0 && range.end <= host::constant_of(place->extent) ? std::optional(extent{place->base, range})
-                                                                          : std::nullopt;
+                                                                           : std::nullopt;
 }
 
 /// Whether the launch has a constant shape that every device takes.
@@ -27,7 +27,8 @@ bool has_plain_shape(const host::kernel_launch &launch) {
   std::int64_t in_group = 1;
   for (unsigned axis = 0; axis < 3; ++axis) {
     const std::int64_t items = host::constant_of(launch.items[axis]).value_or(0);
-    const std::int64_t size = launch.group_size[0] == nullptr ? 1 : host::constant_of(launch.group_size[axis]).value_or(0);
+    const std::int64_t size =
+        launch.group_size[0] == nullptr ? 1 : host::constant_of(launch.group_size[axis]).value_or(0);
     if (items < 1 || size < 1 || size > largest_group[axis] || items % size != 0 || items / size > most_groups[axis])
       return false;
     in_group *= size;
@@ -41,7 +42,9 @@ bool may_trap(const ir::kernel &kernel) {
 
 /// Joins the extents that meet.
 std::vector<extent> merged(std::vector<extent> parts) {
-  llvm::sort(parts, [](const extent &a, const extent &b) { return std::tie(a.base->id, a.bytes) < std::tie(b.base->id, b.bytes); });
+  llvm::sort(parts, [](const extent &a, const extent &b) {
+    return std::tie(a.base->id, a.bytes) < std::tie(b.base->id, b.bytes);
+  });
   std::vector<extent> whole;
   for (const extent &each : parts)
     if (!whole.empty() && whole.back().base == each.base && whole.back().bytes.end >= each.bytes.begin)
@@ -66,8 +69,9 @@ public:
         return std::nullopt;
       if (!each.writes() || each.target->space == verify::memory::own || each.target->space == verify::memory::local)
         continue;
-      const extent written{object_of(*each.target), {static_cast<std::int64_t>(starts->low),
-                                                     static_cast<std::int64_t>(starts->high + each.bytes->value)}};
+      const extent written{
+          object_of(*each.target),
+          {static_cast<std::int64_t>(starts->low), static_cast<std::int64_t>(starts->high + each.bytes->value)}};
       if (written.base == nullptr)
         return std::nullopt;
       found.possible.push_back(written);
@@ -111,7 +115,8 @@ private:
     const verify::wide size = write.bytes->value;
     if ((starts.high - starts.low) % size != 0)
       return false;
-    const term place = world_.terms.symbol({.name = "element", .range = {0, (starts.high - starts.low) / size}}) * size + starts.low;
+    const term place =
+        world_.terms.symbol({.name = "element", .range = {0, (starts.high - starts.low) / size}}) * size + starts.low;
     verify::polynomial digits(write.offset);
     llvm::stable_sort(digits.parts, [](const auto &a, const auto &b) { return a.second > b.second; });
     llvm::DenseMap<term, term> guesses;
@@ -125,7 +130,8 @@ private:
 
     verify::substitution guessed;
     term exists = world_.terms.truth(true);
-    for (const auto &[ids, counts] : {std::pair(world_.first.group, world_.groups), {world_.first.local, world_.items}}) {
+    for (const auto &[ids, counts] :
+         {std::pair(world_.first.group, world_.groups), {world_.first.local, world_.items}}) {
       for (const auto [id, count] : llvm::zip(ids, counts)) {
         const term guess = guesses.lookup_or(id, world_.terms.constant(0));
         exists = exists && guess >= 0 && guess < count;
@@ -153,7 +159,8 @@ std::optional<footprint> footprint_of(survey &program, const step &command) {
     return footprint{{*written}, {*written}};
   }
   const ir::kernel *kernel = program.kernels().kernel_of(command);
-  if (kernel == nullptr || program.kernels().has_output(command) || may_trap(*kernel) || !has_plain_shape(*command.launch))
+  if (kernel == nullptr || program.kernels().has_output(command) || may_trap(*kernel) ||
+      !has_plain_shape(*command.launch))
     return std::nullopt;
   const verify::launch facts = verify::facts_of(command, *kernel);
   if (!facts.assumes.empty())

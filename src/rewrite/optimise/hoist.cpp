@@ -22,7 +22,8 @@ constexpr allocator allocators[] = {
 };
 
 const allocator *allocator_of(const step &at) {
-  const allocator *found = llvm::find_if(allocators, [&](const allocator &each) { return each.name == portable_callee(at); });
+  const allocator *found =
+      llvm::find_if(allocators, [&](const allocator &each) { return each.name == portable_callee(at); });
   return at.kind == action::allocate && found != std::end(allocators) ? found : nullptr;
 }
 
@@ -44,14 +45,16 @@ bool can_hand_back(const site &release) {
 }
 
 /// The frees of all that a site allocates, if each can become a `hand_back` and the memory is never needed for long.
-std::optional<std::vector<const site *>> frees_of(const survey &program, const site &allocation, llvm::ArrayRef<site> frees) {
+std::optional<std::vector<const site *>> frees_of(const survey &program, const site &allocation,
+                                                  llvm::ArrayRef<site> frees) {
   std::vector<const site *> found;
   for (const step *made : allocation.steps) {
     const auto life = lifetime_of(program, *made);
     if (!life || life->memory->exposed || life->memory->many)
       return std::nullopt;
     for (const step *release : life->releases) {
-      const site *owner = llvm::find_if(frees, [&](const site &each) { return llvm::is_contained(each.steps, release); });
+      const site *owner =
+          llvm::find_if(frees, [&](const site &each) { return llvm::is_contained(each.steps, release); });
       if (owner == frees.end() || !can_hand_back(*owner))
         return std::nullopt;
       found.push_back(owner);
@@ -66,13 +69,15 @@ std::string declaration_for(const survey &program, const site &allocation, const
   std::vector<std::optional<std::int64_t>> sizes;
   for (const std::vector<lifetime> &slot : slots_for(program, allocation.steps)) {
     const auto size = host::constant_of(slot.front().allocation->to.size);
-    const bool is_fixed = llvm::all_of(slot, [&](const lifetime &each) { return host::constant_of(each.allocation->to.size) == size; });
+    const bool is_fixed =
+        llvm::all_of(slot, [&](const lifetime &each) { return host::constant_of(each.allocation->to.size) == size; });
     sizes.push_back(is_fixed && how.uses_default_queue && size > 0 ? size : std::nullopt);
   }
   std::vector<std::string> slots;
   for (const auto size : sizes)
     slots.push_back(size ? llvm::formatv("{{sycl::usm::alloc::{0}, {1}}", how.kind, *size).str() : "{}");
-  const std::string head = (program.is_source(allocation.where.file) ? "static" : "inline") + (" sheath::kept_storage " + name);
+  const std::string head =
+      (program.is_source(allocation.where.file) ? "static" : "inline") + (" sheath::kept_storage " + name);
   if (slots.size() == 1)
     return head + (sizes.front() ? slots.front() : "") + ";\n";
   return head + "[] = {" + llvm::join(slots, ", ") + "};\n";
@@ -87,8 +92,9 @@ bool borrow(survey &program, const site &allocation, changes &wanted) {
   const std::string buffer = allocation.first().to.start.only()->base->name;
   const std::string storage = program.fresh_name((buffer.empty() ? "buffer" : buffer) + "_storage");
   const std::string declaration = declaration_for(program, allocation, storage);
-  const std::string reason = "this allocation is hoisted: " + storage + " keeps the memory from one use to the next, and " +
-                             (llvm::StringRef(declaration).contains("usm::alloc") ? "gets it before main" : "gets it at the first");
+  const std::string reason =
+      "this allocation is hoisted: " + storage + " keeps the memory from one use to the next, and " +
+      (llvm::StringRef(declaration).contains("usm::alloc") ? "gets it before main" : "gets it at the first");
   program.change(wanted, "hoist", {*name, {("sheath::" + allocator_of(allocation.first())->borrower).str()}, reason});
   wanted.edits.push_back({second->back(), {", " + storage}, reason});
   wanted.edits.push_back({*place, {declaration}, reason});
@@ -100,7 +106,8 @@ bool follows_free(const survey &program, const site &release, const llvm::SetVec
   const auto own = sole_statement(program, release);
   return own && own->block != nullptr && llvm::any_of(frees, [&](const site *each) {
            const auto other = sole_statement(program, *each);
-           return other && other->block == own->block && other->position() + 1 == own->position() && each->first().blocking;
+           return other && other->block == own->block && other->position() + 1 == own->position() &&
+                  each->first().blocking;
          });
 }
 

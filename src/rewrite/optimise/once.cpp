@@ -32,8 +32,8 @@ bool is_fixed(const site &copy, host::region step::*side) {
 bool changes_either_side(survey &program, const step &at, const step &copy) {
   const bool is_constant = copy.from.start.only()->base->read_only;
   return at.kind == action::reset || llvm::any_of(program.effects_of(at), [&](const host::effect &each) {
-           return each.may.writes &&
-                  (host::may_overlap(each.bytes, copy.to) || (!is_constant && host::may_overlap(each.bytes, copy.from)));
+           return each.may.writes && (host::may_overlap(each.bytes, copy.to) ||
+                                      (!is_constant && host::may_overlap(each.bytes, copy.from)));
          });
 }
 
@@ -71,9 +71,8 @@ std::optional<span> common_place(const survey &program, llvm::ArrayRef<site> use
   const clang::DeclContext *scope = first.function->getLexicalDeclContext()->getEnclosingNamespaceContext();
   while (llvm::isa<clang::NamespaceDecl>(scope) && llvm::cast<clang::NamespaceDecl>(scope)->isAnonymousNamespace())
     scope = scope->getParent()->getEnclosingNamespaceContext();
-  const bool is_shared = llvm::all_of(users, [&](const site &each) {
-    return each.where.file == first.where.file && scope->Encloses(each.function);
-  });
+  const bool is_shared = llvm::all_of(
+      users, [&](const site &each) { return each.where.file == first.where.file && scope->Encloses(each.function); });
   return is_shared && program.is_source(first.where.file) ? place_above(program, *first.function) : std::nullopt;
 }
 
@@ -104,10 +103,12 @@ void guard_copy(survey &program, const site &copy, changes &wanted) {
   if (covered != renewals->size() || !declaration || !dropped)
     return;
 
-  const std::string flag = program.fresh_name((destination.base->name.empty() ? "table" : destination.base->name) + flag_suffix.str());
+  const std::string flag =
+      program.fresh_name((destination.base->name.empty() ? "table" : destination.base->name) + flag_suffix.str());
   wanted.edits.push_back({*declaration, {"static bool " + flag + " = false;\n\n"}, reason});
   wanted.edits.push_back(insert_before(
-      program, *place, {"if (!" + flag + ") {", "  " + blocking_form(program, copy), "  " + flag + " = true;", "}"}, reason));
+      program, *place, {"if (!" + flag + ") {", "  " + blocking_form(program, copy), "  " + flag + " = true;", "}"},
+      reason));
   program.change(wanted, "upload-once", *dropped);
   for (const site &renewal : llvm::drop_end(users))
     wanted.edits.push_back(precede(program, renewal, flag + " = false", "new memory needs its upload again"));

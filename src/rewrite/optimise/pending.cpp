@@ -21,7 +21,8 @@ struct backlog {
 };
 
 bool is_in_statement(const step &at, const clang::Stmt *loop) {
-  return at.parent != nullptr && ((at.parent->kind == action::loop && at.parent->node == loop) || is_in_statement(*at.parent, loop));
+  return at.parent != nullptr &&
+         ((at.parent->kind == action::loop && at.parent->node == loop) || is_in_statement(*at.parent, loop));
 }
 
 bool is_on_device(const host::region &bytes) {
@@ -89,7 +90,8 @@ bool pending_work::has_conflict(const step &at, const work &earlier) const {
   const host::effect anything_exposed{{.start = {.unknown = true}}};
   const host::effect pinning{at.to};
   const auto own = at.kind == action::pin ? llvm::ArrayRef(pinning) : program_.effects_of(at);
-  const auto others = earlier.command != nullptr ? program_.effects_of(*earlier.command) : llvm::ArrayRef(anything_exposed);
+  const auto others =
+      earlier.command != nullptr ? program_.effects_of(*earlier.command) : llvm::ArrayRef(anything_exposed);
   return llvm::any_of(own, [&](const host::effect &one) {
     return llvm::any_of(others, [&](const host::effect &other) { return host::conflict(one, other); });
   });

@@ -8,8 +8,8 @@ namespace {
 
 bool is_fixed_pin(const step &at) {
   const host::target *place = at.to.start.only();
-  return at.kind == action::pin && portable_callee(at) == "pin" && place != nullptr && host::constant_of(place->offset) &&
-         !place->base->many && place->base->kind != host::storage::caller;
+  return at.kind == action::pin && portable_callee(at) == "pin" && place != nullptr &&
+         host::constant_of(place->offset) && !place->base->many && place->base->kind != host::storage::caller;
 }
 
 /// Whether the memory stays where it is throughout a loop, which control leaves only at its end.
@@ -36,8 +36,8 @@ const site *unpin_for(const survey &program, const site &pin, llvm::ArrayRef<sit
   const site *found = llvm::find_if(unpins, [&](const site &each) {
     return std::ranges::equal(pin.steps, each.steps, [](const step *first, const step *last) {
       const host::target *start = first->to.start.only(), *place = last->to.start.only();
-      return place != nullptr && place->base == start->base && place->offset == start->offset && first->parent == last->parent &&
-             first->index < last->index;
+      return place != nullptr && place->base == start->base && place->offset == start->offset &&
+             first->parent == last->parent && first->index < last->index;
     });
   });
   const auto is_rival = [&](const step *each) {
@@ -62,7 +62,8 @@ void keep_pinned(survey &program, const site &pin, const site &unpin, changes &w
   const auto arguments = span_of({pin.call->getArg(0)->getBeginLoc(), pin.call->getArg(1)->getEndLoc()}, pin.context());
   const bool is_in_reach = end && place && end->where.file == place->file && end->where.end > place->begin &&
                            pin.function->getEnclosingNamespaceContext()->Encloses(loop->function);
-  const bool is_one_object = llvm::all_of(pin.steps, [&](const step *each) { return *each->to.start.only() == memory; });
+  const bool is_one_object =
+      llvm::all_of(pin.steps, [&](const step *each) { return *each->to.start.only() == memory; });
   if ((!is_variable && !is_in_reach) || !is_one_object || !place || !program.is_source(place->file) || !arguments ||
       *arguments == pin.where || !is_pure(unpin.call->getArg(0)))
     return;

@@ -32,7 +32,8 @@ bool is_quick(const clang::Stmt *code, const clang::ASTContext &context, std::in
     if (is_own && (depth == 4 || !is_quick(body, context, rounds, depth + 1)))
       return false;
   }
-  return llvm::all_of(code->children(), [&](const clang::Stmt *each) { return is_quick(each, context, rounds, depth); });
+  return llvm::all_of(code->children(),
+                      [&](const clang::Stmt *each) { return is_quick(each, context, rounds, depth); });
 }
 
 class run_finder {
@@ -82,23 +83,27 @@ private:
   static bool interrupts(const step &at) {
     const bool manages_memory = at.kind >= action::allocate && at.kind <= action::unpin && at.callee != nullptr;
     const llvm::StringRef name = portable_callee(at);
-    const bool is_hoisted = name.starts_with("borrow_") || name.ends_with("_loan") || name == "hand_back" || name == "keep_pinned";
+    const bool is_hoisted =
+        name.starts_with("borrow_") || name.ends_with("_loan") || name == "hand_back" || name == "keep_pinned";
     return at.kind == action::unknown || at.kind == action::clock || at.kind == action::reset ||
            (at.kind == action::library && !is_on_error_path(at)) || (manages_memory && !is_hoisted);
   }
 
   /// The most commands that go to `queue` with no wait between them.
-  std::int64_t longest_batch(llvm::ArrayRef<steps> statements, const host::object *queue, const step *outer_loop) const {
+  std::int64_t longest_batch(llvm::ArrayRef<steps> statements, const host::object *queue,
+                             const step *outer_loop) const {
     std::int64_t longest = 0, current = 0;
     for (const steps &own : statements) {
       for (const step *each : own) {
         if (is_first_upload(*each) || (!host::is_command(*each) && each->kind != action::wait))
           continue;
         const step *loop = host::loop_around(*each);
-        const auto counted = loop == outer_loop ? std::nullopt : as_counted_loop(*loop->node, loop->function->getASTContext());
-        const bool loop_waits = counted && llvm::any_of(own, [&](const step *other) {
-                                  return other->kind == action::wait && !is_first_upload(*other) && host::is_within(*other, *loop);
-                                });
+        const auto counted =
+            loop == outer_loop ? std::nullopt : as_counted_loop(*loop->node, loop->function->getASTContext());
+        const bool loop_waits =
+            counted && llvm::any_of(own, [&](const step *other) {
+              return other->kind == action::wait && !is_first_upload(*other) && host::is_within(*other, *loop);
+            });
         const bool joins = each->kind != action::wait && queue_of(program_, *each) == queue && can_be_batched(*each);
         current = joins ? current + (counted && !loop_waits ? counted->rounds : 1) : 0;
         longest = std::max(longest, current);
@@ -140,7 +145,8 @@ private:
   }
 
   /// An expression for a command's queue that means the same at the start of the run.
-  std::optional<std::string> queue_at(const step &command, const clang::FunctionDecl &function, const span &start) const {
+  std::optional<std::string> queue_at(const step &command, const clang::FunctionDecl &function,
+                                      const span &start) const {
     const host::object *queue = queue_of(program_, command);
     if (queue->kind == host::storage::handle && queue->made_by == nullptr)
       return "sheath::default_queue()";
@@ -149,7 +155,8 @@ private:
     const auto where = span_of(call->getSourceRange(), outer.function->getASTContext());
     const auto is_declared_later = [&](const clang::Stmt &each) {
       const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&each);
-      const auto declared = name == nullptr ? std::nullopt : spelling_of(name->getDecl()->getLocation(), function.getASTContext());
+      const auto declared =
+          name == nullptr ? std::nullopt : spelling_of(name->getDecl()->getLocation(), function.getASTContext());
       return declared && declared->file == start.file && declared->begin >= start.begin;
     };
     const clang::Expr *named = object_of(*call);
@@ -181,10 +188,12 @@ private:
     if (contains(function.getBody(), is_recording))
       return;
     const std::string name = program_.fresh_name("run");
-    const std::string reason = std::to_string(count) + " commands in a row are recorded, and replayed as one while they stay the same";
+    const std::string reason =
+        std::to_string(count) + " commands in a row are recorded, and replayed as one while they stay the same";
     program_.change(wanted_, "record",
                     insert_before(program_, *first,
-                                  {"sheath::recording<class " + program_.fresh_name(name + "_commands") + "> " + name + "(" + *named + ");"},
+                                  {"sheath::recording<class " + program_.fresh_name(name + "_commands") + "> " + name +
+                                   "(" + *named + ");"},
                                   reason));
     wanted_.edits.push_back(insert_after(program_, *last, {name + ".send();"}, reason));
   }

@@ -28,7 +28,8 @@ bool uses_only_pointer(const survey &program, const clang::Stmt &code, const cla
                        const clang::FunctionDecl &function) {
   return !contains(&code, [&](const clang::Stmt &each) {
     const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&each);
-    const clang::Stmt *user = name != nullptr && name->getDecl() == &buffer ? program.parent_of(each, function) : nullptr;
+    const clang::Stmt *user =
+        name != nullptr && name->getDecl() == &buffer ? program.parent_of(each, function) : nullptr;
     const auto *member = llvm::dyn_cast_or_null<clang::MemberExpr>(user);
     return user != nullptr && !llvm::isa<clang::LambdaExpr>(user) &&
            (member == nullptr || member->getMemberDecl()->getName() != "ptr" ||
@@ -37,7 +38,8 @@ bool uses_only_pointer(const survey &program, const clang::Stmt &code, const cla
 }
 
 /// The positions in `block` of the statements that may use the memory or name its variable.
-std::set<std::size_t> uses_of(survey &program, const loan &each, const clang::CompoundStmt &block, const clang::VarDecl &buffer) {
+std::set<std::size_t> uses_of(survey &program, const loan &each, const clang::CompoundStmt &block,
+                              const clang::VarDecl &buffer) {
   std::set<std::size_t> uses;
   const auto names_buffer = [&](const clang::Stmt &code) {
     return llvm::isa<clang::DeclRefExpr>(code) && llvm::cast<clang::DeclRefExpr>(code).getDecl() == &buffer;
@@ -57,12 +59,13 @@ std::optional<shorter_loan> shorten(survey &program, const loan &each, llvm::Arr
   const clang::FunctionDecl &function = *each.borrow.function;
   const clang::VarDecl *buffer = variable_of(each.borrow.call->getArg(0));
   const site *back = llvm::find_if(returns, [&](const site &other) {
-    return std::ranges::equal(each.lives, other.steps, [](const lifetime &life, const step *at) { return life.releases == std::vector{at}; });
+    return std::ranges::equal(each.lives, other.steps,
+                              [](const lifetime &life, const step *at) { return life.releases == std::vector{at}; });
   });
-  if (buffer == nullptr || !buffer->isLocalVarDecl() || buffer->isStaticLocal() || buffer->getType()->isReferenceType() ||
-      back == returns.end() || back->function != &function || variable_of(back->call->getArg(0)) != buffer ||
-      each.lives.front().memory->where != host::space::device || !has_one_queue(program) ||
-      !each.borrow.call->getArg(1)->isIntegerConstantExpr(function.getASTContext()))
+  if (buffer == nullptr || !buffer->isLocalVarDecl() || buffer->isStaticLocal() ||
+      buffer->getType()->isReferenceType() || back == returns.end() || back->function != &function ||
+      variable_of(back->call->getArg(0)) != buffer || each.lives.front().memory->where != host::space::device ||
+      !has_one_queue(program) || !each.borrow.call->getArg(1)->isIntegerConstantExpr(function.getASTContext()))
     return std::nullopt;
   const auto start = sole_statement(program, each.borrow), end = sole_statement(program, *back);
   if (!start || !end || start->block == nullptr || start->block != end->block || has_label(start->block))
@@ -74,7 +77,9 @@ std::optional<shorter_loan> shorten(survey &program, const loan &each, llvm::Arr
     return std::nullopt;
   uses.erase(start->position());
   uses.erase(end->position());
-  const auto is_plain = [&](std::size_t at) { return uses_only_pointer(program, *block.body_begin()[at], *buffer, function); };
+  const auto is_plain = [&](std::size_t at) {
+    return uses_only_pointer(program, *block.body_begin()[at], *buffer, function);
+  };
   const auto first = as_statement(program, *block.body_begin()[*uses.begin()], function);
   const auto last = as_statement(program, *block.body_begin()[*uses.rbegin()], function);
   if (!first || !last || !llvm::all_of(uses, is_plain))
@@ -99,17 +104,21 @@ bool can_be_apart(const loan &one, const loan &other) {
 bool needs_no_guard(survey &program, const loan &each) {
   return llvm::all_of(program.steps(), [&](const step *user) {
     const auto is_on_buffer = [&](const host::effect &effect) {
-      return llvm::any_of(each.lives, [&](const lifetime &life) { return host::may_touch(effect.bytes, *life.memory); });
+      return llvm::any_of(each.lives,
+                          [&](const lifetime &life) { return host::may_touch(effect.bytes, *life.memory); });
     };
-    return !host::is_command(*user) || llvm::none_of(program.effects_of(*user), is_on_buffer) || footprint_of(program, *user);
+    return !host::is_command(*user) || llvm::none_of(program.effects_of(*user), is_on_buffer) ||
+           footprint_of(program, *user);
   });
 }
 
 /// The loans of a constant size whose storage is their own, and has a single slot that is filled before `main`.
 std::vector<loan> loans_in(survey &program) {
-  const std::vector<site> returns = program.sites([](const step &each) { return portable_callee(each) == "hand_back"; });
+  const std::vector<site> returns =
+      program.sites([](const step &each) { return portable_callee(each) == "hand_back"; });
   std::vector<loan> loans;
-  for (site &each : program.sites([&](const step &at) { return portable_callee(at).starts_with("borrow_") && lifetime_of(program, at); })) {
+  for (site &each : program.sites(
+           [&](const step &at) { return portable_callee(at).starts_with("borrow_") && lifetime_of(program, at); })) {
     const clang::VarDecl *storage = variable_of(each.call->getArg(2));
     const auto slots = slots_for(program, each.steps);
     const auto bytes = host::constant_of(each.first().to.size);
@@ -147,7 +156,8 @@ void share(survey &program, llvm::ArrayRef<const loan *> group, changes &wanted)
   for (const loan *each : group)
     earliest = std::min(earliest, declaration_of(program, *each));
   std::string declaration = program.text(declaration_of(program, *group.front()));
-  declaration.replace(declaration.find(" " + group.front()->storage->getNameAsString()) + 1, group.front()->storage->getName().size(), name);
+  declaration.replace(declaration.find(" " + group.front()->storage->getNameAsString()) + 1,
+                      group.front()->storage->getName().size(), name);
 
   for (const loan *each : group) {
     const span own = declaration_of(program, *each);
@@ -158,8 +168,8 @@ void share(survey &program, llvm::ArrayRef<const loan *> group, changes &wanted)
       continue;
     }
     const shorter_loan &moved = *each->shorter;
-    const std::string borrow = program.text({argument.file, moved.borrow.where.begin, argument.begin}) + name +
-                               program.text({argument.file, argument.end, moved.borrow.where.end});
+    const std::string borrow = program.text(span{argument.file, moved.borrow.where.begin, argument.begin}) + name +
+                               program.text(span{argument.file, argument.end, moved.borrow.where.end});
     program.change(wanted, "share", {moved.borrow.where, {}, reason});
     wanted.edits.push_back({moved.hand_back.where, {}, reason});
     wanted.edits.push_back(insert_before(program, moved.first_use, {borrow}, reason));

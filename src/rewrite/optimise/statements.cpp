@@ -81,7 +81,8 @@ public:
       return once->getBody() == node && !is_loop(*once);
     if (const auto *declaration = dyn_cast_or_null<clang::DeclStmt>(parent))
       return declaration->isSingleDecl() && !llvm::cast<clang::VarDecl>(declaration->getSingleDecl())->isStaticLocal();
-    return llvm::isa_and_present<clang::CallExpr, clang::MemberExpr, clang::ExplicitCastExpr>(parent) && others_are_pure();
+    return llvm::isa_and_present<clang::CallExpr, clang::MemberExpr, clang::ExplicitCastExpr>(parent) &&
+           others_are_pure();
   }
 
   static bool is_success(const clang::Expr *status) {
@@ -185,7 +186,8 @@ std::optional<edit> removal_of(const survey &program, const clang::Expr &express
                                  !context.getSourceManager().isMacroBodyExpansion(
                                      context.getSourceManager().getTopMacroCallerLoc(outer->getBeginLoc()));
   auto replaced = drops_parentheses ? span_of(outer->getSourceRange(), context) : std::nullopt;
-  const auto both = span_of(comma->getSourceRange(), context), rest = span_of(comma->getRHS()->getSourceRange(), context);
+  const auto both = span_of(comma->getSourceRange(), context),
+             rest = span_of(comma->getRHS()->getSourceRange(), context);
   if (!both || !rest || *both == *rest || rest->begin <= both->begin || rest->end != both->end)
     return std::nullopt;
   if (!replaced || replaced->begin + 1 != both->begin || replaced->end - 1 != both->end ||
@@ -194,11 +196,13 @@ std::optional<edit> removal_of(const survey &program, const clang::Expr &express
   return edit{*replaced, {*rest}, std::move(reason)};
 }
 
-edit insert_before(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines, std::string reason) {
+edit insert_before(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines,
+                   std::string reason) {
   return surround(program, place, lines, {}, std::move(reason));
 }
 
-edit insert_after(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines, std::string reason) {
+edit insert_after(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines,
+                  std::string reason) {
   return surround(program, place, {}, lines, std::move(reason));
 }
 
@@ -211,8 +215,8 @@ edit precede(const survey &program, const site &at, const std::string &expressio
 std::optional<span> place_above(const survey &program, const clang::FunctionDecl &function) {
   const clang::FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   const clang::Decl *outermost = pattern != nullptr ? pattern : &function;
-  for (const clang::DeclContext *around = outermost->getLexicalDeclContext(); !around->getRedeclContext()->isFileContext();
-       around = around->getLexicalParent())
+  for (const clang::DeclContext *around = outermost->getLexicalDeclContext();
+       !around->getRedeclContext()->isFileContext(); around = around->getLexicalParent())
     outermost = llvm::cast<clang::Decl>(around);
   const clang::ASTContext &context = function.getASTContext();
   const clang::SourceLocation start = context.getSourceManager().getExpansionLoc(outermost->getBeginLoc());

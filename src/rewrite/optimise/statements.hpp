@@ -34,7 +34,8 @@ std::optional<edit> removal_of(const survey &program, const clang::Expr &express
                                const clang::FunctionDecl &function, std::string reason);
 
 /// Puts whole lines before or after a statement, at its indentation.
-edit insert_before(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines, std::string reason);
+edit insert_before(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines,
+                   std::string reason);
 edit insert_after(const survey &program, const statement &place, llvm::ArrayRef<std::string> lines, std::string reason);
 
 /// Has `expression` evaluated just before the call.

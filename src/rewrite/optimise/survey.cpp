@@ -109,7 +109,8 @@ std::string survey::fresh_name(llvm::StringRef stem) {
 }
 
 void survey::change(changes &wanted, llvm::StringRef rule, edit made) const {
-  wanted.findings.push_back({("optimise." + rule).str(), report::severity::note, made.reason, program_.locate(made.where)});
+  wanted.findings.push_back(
+      {("optimise." + rule).str(), report::severity::note, made.reason, program_.locate(made.where)});
   wanted.edits.push_back(std::move(made));
 }
 
@@ -126,8 +127,6 @@ bool is_on_error_path(const step &at) {
   return at.parent != nullptr && (at.parent->checks_error || is_on_error_path(*at.parent));
 }
 
-bool repeats(const site &at) {
-  return at.steps.size() > 1 || host::loop_around(at.first()) != nullptr;
-}
+bool repeats(const site &at) { return at.steps.size() > 1 || host::loop_around(at.first()) != nullptr; }
 
 } // namespace sheath::rewrite::optimise

@@ -13,7 +13,8 @@ using llvm::dyn_cast_or_null;
 /// The array of which an expression gives the start: `a`, `&a` or `&a[0]`.
 const clang::Expr *array_at(const clang::Expr *start, const clang::ASTContext &context) {
   start = bare(start);
-  if (const auto *address = dyn_cast<clang::UnaryOperator>(start); address && address->getOpcode() == clang::UO_AddrOf) {
+  if (const auto *address = dyn_cast<clang::UnaryOperator>(start);
+      address && address->getOpcode() == clang::UO_AddrOf) {
     start = bare(address->getSubExpr());
     if (const auto *first = dyn_cast<clang::ArraySubscriptExpr>(start);
         first != nullptr && first->getIdx()->getIntegerConstantExpr(context) == llvm::APSInt::get(0))
@@ -26,7 +27,9 @@ bool is_same(const clang::Expr &one, const clang::Expr &other, const clang::ASTC
   llvm::FoldingSetNodeID first, second;
   one.Profile(first, context, true);
   other.Profile(second, context, true);
-  const auto varies = [](const clang::Stmt &each) { return llvm::isa<clang::ArraySubscriptExpr, clang::CallExpr>(each); };
+  const auto varies = [](const clang::Stmt &each) {
+    return llvm::isa<clang::ArraySubscriptExpr, clang::CallExpr>(each);
+  };
   return first == second && !contains(&one, varies);
 }
 
@@ -43,14 +46,15 @@ const clang::VarDecl *as_table(const clang::Expr *name) {
   if (values == nullptr || contains(values, [&](const clang::Stmt &each) { return !is_literal(each); }))
     return nullptr;
   const clang::ConstantArrayType *type = table->getASTContext().getAsConstantArrayType(table->getType());
-  return type != nullptr && type->getElementType().isConstQualified() && !type->getElementType().isVolatileQualified() &&
-                 type->getElementType()->isBuiltinType()
+  return type != nullptr && type->getElementType().isConstQualified() &&
+                 !type->getElementType().isVolatileQualified() && type->getElementType()->isBuiltinType()
              ? table
              : nullptr;
 }
 
 /// The table, if `code` is `for (i = 0; i < N; i++) staging[i] = table[i];` over all of it, or the same with `memcpy`.
-const clang::VarDecl *table_copied_by(const clang::Stmt &code, const clang::Expr &staging, const clang::ASTContext &context) {
+const clang::VarDecl *table_copied_by(const clang::Stmt &code, const clang::Expr &staging,
+                                      const clang::ASTContext &context) {
   if (const auto *call = dyn_cast<clang::CallExpr>(&code);
       call != nullptr && call->getBuiltinCallee() == clang::Builtin::BImemcpy) {
     const clang::VarDecl *table = as_table(array_at(call->getArg(1), context));
@@ -74,7 +78,8 @@ const clang::VarDecl *table_copied_by(const clang::Stmt &code, const clang::Expr
       !is_same(*bare(to->getBase()), staging, context))
     return nullptr;
   const clang::VarDecl *table = as_table(from->getBase());
-  return table != nullptr && context.getAsConstantArrayType(table->getType())->getSExtSize() == loop->rounds ? table : nullptr;
+  return table != nullptr && context.getAsConstantArrayType(table->getType())->getSExtSize() == loop->rounds ? table
+                                                                                                             : nullptr;
 }
 
 /// The table whose contents a copy sends, all of them.
@@ -95,7 +100,8 @@ const clang::VarDecl *table_sent_by(const site &copy, const statement &place) {
 /// The initialiser of the capture that a launch's argument is.
 const clang::Expr *capture_of(const step &launch, const host::argument &passed) {
   const auto *call = dyn_cast_or_null<clang::CallExpr>(launch.node);
-  const auto *lambda = call == nullptr ? nullptr : dyn_cast<clang::LambdaExpr>(bare(call->getArg(call->getNumArgs() - 1)));
+  const auto *lambda =
+      call == nullptr ? nullptr : dyn_cast<clang::LambdaExpr>(bare(call->getArg(call->getNumArgs() - 1)));
   if (lambda == nullptr)
     return nullptr;
   for (const auto [field, capture] : llvm::zip(lambda->getLambdaClass()->fields(), lambda->captures()))
@@ -164,8 +170,8 @@ void redirect_readers(survey &program, const site &copy, changes &wanted) {
   const auto declaration = place_above(program, *copy.function);
   if (!values || !declaration)
     return;
-  const std::string reason = "this launch reads the constant table " + table->getNameAsString() +
-                             ", which is uploaded once, before main";
+  const std::string reason =
+      "this launch reads the constant table " + table->getNameAsString() + ", which is uploaded once, before main";
   std::string host_name, device_name;
   for (const clang::Expr *capture : readers_after(program, copy, *place)) {
     const auto prefix = prefix_for(*capture, *table);
@@ -181,12 +187,14 @@ void redirect_readers(survey &program, const site &copy, changes &wanted) {
   if (host_name.empty())
     return;
   const clang::ConstantArrayType *type = copy.context().getAsConstantArrayType(table->getType());
-  const std::string element = type->getElementType().getCanonicalType().getUnqualifiedType().getAsString(copy.context().getPrintingPolicy());
-  wanted.edits.push_back({*declaration,
-                          {llvm::formatv("static {0} {1}[{2}] = {3};\nstatic const auto {4} = sheath::device_copy({1});\n\n",
-                                         element, host_name, type->getZExtSize(), program.text(*values), device_name)
-                               .str()},
-                          reason});
+  const std::string element =
+      type->getElementType().getCanonicalType().getUnqualifiedType().getAsString(copy.context().getPrintingPolicy());
+  wanted.edits.push_back(
+      {*declaration,
+       {llvm::formatv("static {0} {1}[{2}] = {3};\nstatic const auto {4} = sheath::device_copy({1});\n\n", element,
+                      host_name, type->getZExtSize(), program.text(*values), device_name)
+            .str()},
+       reason});
 }
 
 } // namespace
@@ -196,8 +204,7 @@ void read_tables_in_place(survey &program, changes &wanted) {
          return each.kind == action::copy && host::is_whole_object(each.to) && is_on_default_queue(each) &&
                 each.to.start.only()->base->where == host::space::device && !is_first_upload(each);
        }))
-    if (repeats(copy) && program.is_source(copy.where.file) &&
-        !copy.function->isTemplateInstantiation())
+    if (repeats(copy) && program.is_source(copy.where.file) && !copy.function->isTemplateInstantiation())
       redirect_readers(program, copy, wanted);
 }
 

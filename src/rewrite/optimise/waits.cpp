@@ -101,8 +101,8 @@ bool is_always_in(const site &wait, const statement &loop) {
 } // namespace
 
 void remove_waits(survey &program, changes &wanted) {
-  const std::vector<candidate> candidates =
-      candidates_in(program, "this wait is removed: a later one comes before the host needs anything that it waited for");
+  const std::vector<candidate> candidates = candidates_in(
+      program, "this wait is removed: a later one comes before the host needs anything that it waited for");
   if (candidates.empty())
     return;
   std::vector<const site *> all, needless;
