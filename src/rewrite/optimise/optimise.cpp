@@ -22,19 +22,31 @@ std::vector<pass> as_passes(std::initializer_list<optimisation> optimisations) {
       each(**latest, wanted);
       return wanted;
     });
+  passes.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
+    const bool is_checked = std::exchange(*latest, nullptr)->describes(program);
+    return is_checked ? changes{} : check_compiles(program);
+  });
   return passes;
 }
 
 } // namespace
 
-std::vector<pass> hoisting_only() { return as_passes({hoist_allocations, hoist_pins, share_storage}); }
+std::vector<pass> hoisting_passes() { return as_passes({hoist_allocations, hoist_pins, share_storage}); }
 
-std::vector<pass> before_fusion() {
-  // A wait that has left its loop may cover others, or be covered.
-  return as_passes({hoist_allocations, hoist_pins, upload_once, read_tables_in_place, remove_dead_commands, upload_once,
-                    remove_waits, sink_waits, remove_waits});
+std::vector<pass> all_passes() {
+  return as_passes({
+      hoist_allocations,
+      hoist_pins,
+      upload_once,
+      read_tables_in_place,
+      remove_dead_commands,
+      upload_once, // a dead command may have been all that changed a buffer
+      remove_waits,
+      sink_waits,
+      remove_waits, // a wait that has left its loop may cover others, or be covered
+      share_storage,
+      record_runs,
+  });
 }
-
-std::vector<pass> after_fusion() { return as_passes({remove_waits, share_storage, record_runs}); }
 
 } // namespace sheath::rewrite::optimise

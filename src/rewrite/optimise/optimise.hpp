@@ -6,12 +6,8 @@
 namespace sheath::rewrite::optimise {
 
 /// Takes allocation out of repeated code, and leaves every command and every wait in its place.
-std::vector<pass> hoisting_only();
+std::vector<pass> hoisting_passes();
 
-/// Hoists allocation, uploads constants once, and removes dead commands and needless waits.
-std::vector<pass> before_fusion();
-
-/// Lets buffers share storage, and records runs of commands.
-std::vector<pass> after_fusion();
+std::vector<pass> all_passes();
 
 } // namespace sheath::rewrite::optimise

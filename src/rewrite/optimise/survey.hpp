@@ -31,6 +31,7 @@ public:
 
   bool describes(const tree &program) const;
 
+  const tree &files() const { return program_; }
   const host::program &model() const { return model_; }
 
   /// Every step, by its index.

@@ -1,5 +1,6 @@
 #include "rewrite/restrict/restrict.hpp"
 
+#include "rewrite/optimise/optimise.hpp"
 #include "rewrite/restrict/dpct.hpp"
 #include "rewrite/restrict/steps.hpp"
 
@@ -60,8 +61,10 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
 } // namespace
 
 std::vector<pass> passes(const options &chosen) {
-  return {refuse_other_languages, remove_dpct,
-          [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
+  std::vector<pass> all{refuse_other_languages, remove_dpct,
+                        [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
+  llvm::append_range(all, chosen.sync == synchronisation::minimal ? optimise::all_passes() : optimise::hoisting_passes());
+  return all;
 }
 
 } // namespace sheath::rewrite::restricting
