@@ -130,9 +130,8 @@ private:
 std::string reason_for(const step &command) {
   if (command.kind == action::launch)
     return "this launch is removed: all that it writes is overwritten before it is read";
-  const host::target *written = command.to.start.only();
   return std::string(command.kind == action::copy ? "this copy" : "this fill") +
-         " is removed: nothing reads what it writes" + (written != nullptr ? " to " + host::name_of(*written) : "");
+         " is removed: nothing reads what it writes to " + name_at(command.to);
 }
 
 /// Removes the file's own function that a launch calls, if only the launches in `dead` name it.
@@ -177,7 +176,7 @@ void remove_dead_commands(survey &program, changes &wanted) {
       program.sites([](const step &each) { return host::is_command(each) && !each.blocking; });
   llvm::erase_if(candidates, [&](const site &each) {
     const auto writes = [](const host::effect &effect) { return effect.may.writes; };
-    return is_first_upload(each.first()) || !drop_command(program, each, "") ||
+    return is_first_upload(each.first()) || is_interface(each.first().to, each) || !drop_command(program, each, "") ||
            llvm::none_of(program.effects_of(each.first()), writes);
   });
   if (candidates.empty())

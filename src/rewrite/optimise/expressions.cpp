@@ -77,7 +77,7 @@ bool is_pure(const clang::Stmt *code) {
   if (const auto *lambda = dyn_cast<clang::LambdaExpr>(code))
     return llvm::all_of(lambda->capture_inits(), is_pure);
   if (const auto *preset = dyn_cast<clang::CXXDefaultArgExpr>(code))
-    return is_pure(preset->getExpr());
+    return host::library_of(*preset->getParam()) == "sycl" || is_pure(preset->getExpr());
   const auto *call = dyn_cast<clang::CallExpr>(code);
   const auto *made = dyn_cast<clang::CXXConstructExpr>(code);
   const auto *unary = dyn_cast<clang::UnaryOperator>(code);

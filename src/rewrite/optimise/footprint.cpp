@@ -6,7 +6,6 @@
 namespace sheath::rewrite::optimise {
 namespace {
 
-
 std::optional<extent> extent_of(const host::region &bytes) {
   const host::target *place = bytes.start.only();
   if (host::is_whole_object(bytes))

@@ -89,8 +89,7 @@ bool borrow(survey &program, const site &allocation, changes &wanted) {
   const auto place = place_above(program, *allocation.function);
   if (!name || !second || !place || place->file != allocation.where.file || second->end >= allocation.where.end)
     return false;
-  const std::string buffer = allocation.first().to.start.only()->base->name;
-  const std::string storage = program.fresh_name((buffer.empty() ? "buffer" : buffer) + "_storage");
+  const std::string storage = program.fresh_name(name_at(allocation.first().to) + "_storage");
   const std::string declaration = declaration_for(program, allocation, storage);
   const std::string reason =
       "this allocation is hoisted: " + storage + " keeps the memory from one use to the next, and " +

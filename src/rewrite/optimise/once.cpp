@@ -87,7 +87,6 @@ void guard_copy(survey &program, const site &copy, changes &wanted) {
   const auto place = leading_statement(program, copy);
   if (!renewals || !place)
     return;
-  const host::target &destination = *copy.first().to.start.only();
   std::vector<site> users = program.sites([&](const step &each) { return each.kind == action::allocate; });
   std::size_t covered = 0;
   llvm::erase_if(users, [&](const site &each) {
@@ -96,15 +95,14 @@ void guard_copy(survey &program, const site &copy, changes &wanted) {
     return own == 0;
   });
   users.push_back(copy);
-  const std::string reason = "this copy is made only once: nothing changes " + host::name_of(destination) + " or " +
-                             host::name_of(*copy.first().from.start.only()) + " between its runs";
+  const std::string reason = "this copy is made only once: nothing changes " + name_at(copy.first().to) + " or " +
+                             name_at(copy.first().from) + " between its runs";
   const auto declaration = common_place(program, users);
   const auto dropped = drop_command(program, copy, reason);
   if (covered != renewals->size() || !declaration || !dropped)
     return;
 
-  const std::string flag =
-      program.fresh_name((destination.base->name.empty() ? "table" : destination.base->name) + flag_suffix.str());
+  const std::string flag = program.fresh_name(name_at(copy.first().to) + flag_suffix.str());
   wanted.edits.push_back({*declaration, {"static bool " + flag + " = false;\n\n"}, reason});
   wanted.edits.push_back(insert_before(
       program, *place, {"if (!" + flag + ") {", "  " + blocking_form(program, copy), "  " + flag + " = true;", "}"},
@@ -130,7 +128,7 @@ void upload_once(survey &program, changes &wanted) {
            (host::constant_of(each.to.size) || host::is_whole_object(each.to));
   };
   for (const site &copy : program.sites(is_candidate)) {
-    if (!repeats(copy))
+    if (!repeats(copy) || is_interface(copy.first().from, copy))
       continue;
     program.kernels();
     if (is_fixed(copy, &step::to) && is_fixed(copy, &step::from) &&

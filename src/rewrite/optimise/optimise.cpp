@@ -8,24 +8,20 @@ namespace {
 using optimisation = void (*)(survey &, changes &);
 
 /// A survey serves one pass after another until one of them changes the program.
-std::vector<pass> as_passes(std::initializer_list<optimisation> optimisations) {
+std::vector<pass> as_passes(std::vector<optimisation> optimisations) {
+  optimisations.push_back([](survey &, changes &) {}); // whose survey shows that the result compiles
   const auto latest = std::make_shared<std::unique_ptr<survey>>();
   std::vector<pass> passes;
   for (const optimisation each : optimisations)
     passes.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
-      if (*latest == nullptr || !(*latest)->describes(program)) {
-        latest->reset();
-        if (llvm::Error error = survey::make(program).moveInto(*latest))
+      if (*latest == nullptr || !(*latest)->describes(program))
+        if (llvm::Error error = survey::make(program, std::move(*latest)).moveInto(*latest))
           return error;
-      }
       changes wanted;
       each(**latest, wanted);
       return wanted;
     });
-  passes.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
-    const bool is_checked = std::exchange(*latest, nullptr)->describes(program);
-    return is_checked ? changes{} : check_compiles(program);
-  });
+  passes.emplace_back([=](const tree &) -> llvm::Expected<changes> { return latest->reset(), changes{}; });
   return passes;
 }
 

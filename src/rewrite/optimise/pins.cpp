@@ -68,8 +68,8 @@ void keep_pinned(survey &program, const site &pin, const site &unpin, changes &w
       *arguments == pin.where || !is_pure(unpin.call->getArg(0)))
     return;
 
-  const std::string holder = program.fresh_name(host::name_of(memory) + "_pin");
-  const std::string reason = "this pin is hoisted: " + host::name_of(memory) + " stays pinned until " +
+  const std::string holder = program.fresh_name(name_at(pin.first().to) + "_pin");
+  const std::string reason = "this pin is hoisted: " + name_at(pin.first().to) + " stays pinned until " +
                              (is_variable ? "the program ends" : "the loop ends");
   wanted.edits.push_back({*place, {"static sheath::kept_pin " + holder + ";\n\n"}, reason});
   program.change(wanted, "hoist", {pin.where, {"sheath::keep_pinned(", *arguments, ", " + holder + ")"}, reason});

@@ -3,6 +3,7 @@
 // A recording only holds commands back, and compares them with those of the last run. So it is right anywhere, and what
 // is decided here is where it pays: the run must be long enough, and the host must not keep the device waiting.
 #include "rewrite/optimise/expressions.hpp"
+#include "rewrite/optimise/pace.hpp"
 #include "rewrite/optimise/passes.hpp"
 #include "rewrite/optimise/queues.hpp"
 #include "rewrite/optimise/statements.hpp"
@@ -12,33 +13,9 @@ namespace {
 
 constexpr std::int64_t fewest_commands = 3;
 
-/// A loop of more rounds counts as long work for the host.
-constexpr std::int64_t most_rounds = 64;
-
-/// Whether the host gets through `code` at once, apart from any waits.
-bool is_quick(const clang::Stmt *code, const clang::ASTContext &context, std::int64_t rounds = 1, unsigned depth = 0) {
-  if (code == nullptr || llvm::isa<clang::LambdaExpr>(code))
-    return true;
-  if (is_loop(*code)) {
-    const auto loop = as_counted_loop(*code, context);
-    if (!loop || loop->rounds > most_rounds / rounds)
-      return false;
-    rounds *= std::max<std::int64_t>(loop->rounds, 1);
-  }
-  if (const auto *call = llvm::dyn_cast<clang::CallExpr>(code)) {
-    const clang::FunctionDecl *callee = call->getDirectCallee();
-    const clang::Stmt *body = callee == nullptr ? nullptr : callee->getBody();
-    const bool is_own = body != nullptr && is_users(callee->getLocation(), context);
-    if (is_own && (depth == 4 || !is_quick(body, context, rounds, depth + 1)))
-      return false;
-  }
-  return llvm::all_of(code->children(),
-                      [&](const clang::Stmt *each) { return is_quick(each, context, rounds, depth); });
-}
-
 class run_finder {
 public:
-  run_finder(survey &program, changes &wanted) : program_(program), wanted_(wanted) {
+  run_finder(survey &program, changes &wanted) : program_(program), wanted_(wanted), pace_(program) {
     for (const step *each : program.steps())
       if (each->kind == action::pin)
         pins_.push_back(each);
@@ -80,7 +57,8 @@ private:
     return is_reachable(command.to) && is_reachable(command.from);
   }
 
-  static bool interrupts(const step &at) {
+  static bool interrupts(const step *which) {
+    const step &at = *which;
     const bool manages_memory = at.kind >= action::allocate && at.kind <= action::unpin && at.callee != nullptr;
     const llvm::StringRef name = portable_callee(at);
     const bool is_hoisted =
@@ -89,27 +67,23 @@ private:
            (at.kind == action::library && !is_on_error_path(at)) || (manages_memory && !is_hoisted);
   }
 
-  /// The most commands that go to `queue` with no wait between them.
-  std::int64_t longest_batch(llvm::ArrayRef<steps> statements, const host::object *queue,
-                             const step *outer_loop) const {
-    std::int64_t longest = 0, current = 0;
+  /// About how many commands the statements give to `queue` that can be part of a batch.
+  std::int64_t count_commands(llvm::ArrayRef<steps> statements, const host::object *queue,
+                              const step *outer_loop) const {
+    std::int64_t count = 0;
     for (const steps &own : statements) {
       for (const step *each : own) {
-        if (is_first_upload(*each) || (!host::is_command(*each) && each->kind != action::wait))
+        if (!host::is_command(*each) || is_first_upload(*each) || queue_of(program_, *each) != queue ||
+            !can_be_batched(*each))
           continue;
         const step *loop = host::loop_around(*each);
-        const auto counted =
-            loop == outer_loop ? std::nullopt : as_counted_loop(*loop->node, loop->function->getASTContext());
-        const bool loop_waits =
-            counted && llvm::any_of(own, [&](const step *other) {
-              return other->kind == action::wait && !is_first_upload(*other) && host::is_within(*other, *loop);
-            });
-        const bool joins = each->kind != action::wait && queue_of(program_, *each) == queue && can_be_batched(*each);
-        current = joins ? current + (counted && !loop_waits ? counted->rounds : 1) : 0;
-        longest = std::max(longest, current);
+        const auto counted = loop == outer_loop || each->parent != loop
+                                 ? std::nullopt
+                                 : as_counted_loop(*loop->node, loop->function->getASTContext());
+        count += counted ? counted->rounds : 1;
       }
     }
-    return longest;
+    return count;
   }
 
   void search(const clang::CompoundStmt &block, const step &within) {
@@ -127,19 +101,20 @@ private:
         statements[*at].push_back(&each);
     });
 
-    for (std::size_t begin = 0, end = 0; begin < block.size(); begin = ++end) {
-      const auto has_command = [&](std::size_t at) {
-        return llvm::any_of(statements[at], [](const step *each) { return host::is_command(*each); });
-      };
-      while (end < block.size() && is_quick(block.body_begin()[end], function.getASTContext()) &&
-             llvm::none_of(statements[end], [](const step *each) { return interrupts(*each); }))
-        ++end;
+    const auto has_command = [&](std::size_t at) {
+      return llvm::any_of(statements[at], [](const step *each) { return host::is_command(*each); });
+    };
+    for (std::size_t begin = 0, end = 0; begin < block.size(); begin = std::max(end, begin + 1)) {
+      pace_.restart();
+      for (end = begin; has_command(begin) && end < block.size(); ++end)
+        if (llvm::any_of(statements[end], interrupts) ||
+            !pace_.admits(*block.body_begin()[end], function.getASTContext()))
+          break;
       std::size_t last = end;
-      while (begin < last && !has_command(begin))
-        ++begin;
       while (begin < last && !has_command(last - 1))
         --last;
-      if (begin < last)
+      // A single call is recorded in the function that it calls.
+      if (last > begin + 1 || (last > begin && is_loop(*block.body_begin()[begin])))
         record(block, function, begin, llvm::ArrayRef(statements).slice(begin, last - begin));
     }
   }
@@ -175,7 +150,7 @@ private:
     const auto last = as_statement(program_, *block.body_begin()[begin + statements.size() - 1], function);
     if (loop == nullptr || queue == nullptr || !queue->in_order || !is_made_once(program_, *queue) || !first || !last)
       return;
-    const std::int64_t count = longest_batch(statements, queue, loop);
+    const std::int64_t count = count_commands(statements, queue, loop);
     const auto named = queue_at(command, function, first->where);
     if (count < fewest_commands || !named)
       return;
@@ -189,7 +164,7 @@ private:
       return;
     const std::string name = program_.fresh_name("run");
     const std::string reason =
-        std::to_string(count) + " commands in a row are recorded, and replayed as one while they stay the same";
+        "the commands from here to " + name + ".send() are recorded, and those between two waits are replayed as one";
     program_.change(wanted_, "record",
                     insert_before(program_, *first,
                                   {"sheath::recording<class " + program_.fresh_name(name + "_commands") + "> " + name +
@@ -200,6 +175,7 @@ private:
 
   survey &program_;
   changes &wanted_;
+  pace pace_;
   steps pins_;
   llvm::DenseSet<const clang::CompoundStmt *> seen_;
   llvm::DenseSet<const step *> recorded_;

@@ -149,7 +149,7 @@ span declaration_of(const survey &program, const loan &each) {
 void share(survey &program, llvm::ArrayRef<const loan *> group, changes &wanted) {
   std::vector<std::string> users;
   for (const loan *each : group)
-    users.push_back(each->lives.front().memory->name);
+    users.push_back(name_at(each->borrow.first().to));
   const std::string name = program.fresh_name("shared_storage");
   const std::string reason = llvm::join(users, ", ") + " share storage: each is handed back before another is borrowed";
   span earliest = declaration_of(program, *group.front());

@@ -7,11 +7,30 @@
 
 namespace sheath::rewrite::optimise {
 
-llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program) {
-  llvm::Expected<units> parsed = parse_sources(program);
-  if (!parsed)
-    return parsed.takeError();
-  return std::make_unique<survey>(program, std::move(*parsed));
+namespace {
+
+bool reads_changed_file(const clang::ASTUnit &unit, const tree &before, const tree &now) {
+  const clang::SourceManager &sources = unit.getSourceManager();
+  return std::any_of(sources.fileinfo_begin(), sources.fileinfo_end(), [&](const auto &entry) {
+    llvm::SmallString<256> name(entry.first.getName());
+    sources.getFileManager().makeAbsolutePath(name);
+    const auto old = before.files.find(absolute_path(name));
+    return old != before.files.end() && old->second.text != now.files.at(old->first).text;
+  });
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::unique_ptr<survey> earlier) {
+  units parsed;
+  for (const auto [index, input] : llvm::enumerate(program.sources)) {
+    if (earlier != nullptr && !reads_changed_file(*earlier->units_[index], earlier->program_, program))
+      parsed.push_back(std::move(earlier->units_[index]));
+    else if (llvm::Error error = frontend::parse(input, program.overlay()).moveInto(parsed.emplace_back()))
+      return error;
+  }
+  earlier.reset();
+  return std::make_unique<survey>(program, std::move(parsed));
 }
 
 survey::survey(const tree &program, units parsed)
@@ -125,6 +144,23 @@ llvm::StringRef portable_callee(const step &at) { return name_in("sheath", at.ca
 
 bool is_on_error_path(const step &at) {
   return at.parent != nullptr && (at.parent->checks_error || is_on_error_path(*at.parent));
+}
+
+std::string name_at(const host::region &bytes) {
+  const std::string name = bytes.start.targets.empty() ? "" : host::name_of(bytes.start.targets.front());
+  llvm::StringRef variable = name;
+  variable.consume_back(".ptr");
+  return variable.empty() ? "memory" : variable.str();
+}
+
+bool is_interface(const host::region &bytes, const site &user) {
+  return llvm::any_of(bytes.start.targets, [&](const host::target &each) {
+    const host::object &memory = *each.base;
+    const clang::Decl *owner =
+        memory.variable != nullptr ? static_cast<const clang::Decl *>(memory.variable) : memory.function;
+    return !memory.read_only && memory.where != host::space::device &&
+           (memory.exported || (owner != nullptr && &owner->getASTContext() != &user.context()));
+  });
 }
 
 bool repeats(const site &at) { return at.steps.size() > 1 || host::loop_around(at.first()) != nullptr; }

@@ -26,7 +26,8 @@ struct site {
 
 class survey {
 public:
-  static llvm::Expected<std::unique_ptr<survey>> make(const tree &program);
+  /// Takes over the syntax trees of `earlier`, which may be null, where none of their files has changed.
+  static llvm::Expected<std::unique_ptr<survey>> make(const tree &program, std::unique_ptr<survey> earlier);
   survey(const tree &program, units parsed);
 
   bool describes(const tree &program) const;
@@ -89,6 +90,13 @@ llvm::StringRef portable_callee(const step &at);
 
 /// Whether a step runs only after a call of a library has failed, or only decides that.
 bool is_on_error_path(const step &at);
+
+/// What the user calls the memory at a place: for a `USMBuffer`, the variable.
+std::string name_at(const host::region &bytes);
+
+/// Whether a site gets these bytes from other files, or hands them over. Such a copy is part of what the file does for
+/// any caller, so it stays even if this program's `main` happens to make it needless.
+bool is_interface(const host::region &bytes, const site &user);
 
 /// Whether a site may run more than once.
 bool repeats(const site &at);

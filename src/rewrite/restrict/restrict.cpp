@@ -63,7 +63,8 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
 std::vector<pass> passes(const options &chosen) {
   std::vector<pass> all{refuse_other_languages, remove_dpct,
                         [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
-  llvm::append_range(all, chosen.sync == synchronisation::minimal ? optimise::all_passes() : optimise::hoisting_passes());
+  llvm::append_range(all,
+                     chosen.sync == synchronisation::minimal ? optimise::all_passes() : optimise::hoisting_passes());
   return all;
 }
 
