@@ -47,7 +47,8 @@ static void source_dies(int value) { cudaMemcpy(device, &value, sizeof value, cu
 
 // CHECK-LABEL: void output_keeps_its_order(
 // CHECK: say(item
-// CHECK-NEXT: wait()
+// CHECK-NEXT: });
+// CHECK-NEXT: wait_all()
 // OUT: kernel 9
 // OUT-NEXT: host
 static void output_keeps_its_order() {
@@ -58,7 +59,8 @@ static void output_keeps_its_order() {
 
 // CHECK-LABEL: void a_clock_sees_the_work(
 // CHECK: add(item
-// CHECK-NEXT: wait()
+// CHECK-NEXT: });
+// CHECK-NEXT: wait_all()
 static void a_clock_sees_the_work() {
   add<<<1, 2>>>(device, 1);
   cudaDeviceSynchronize();
@@ -67,8 +69,9 @@ static void a_clock_sees_the_work() {
 
 // CHECK-LABEL: void after_the_loop(
 // CHECK: add(item
+// CHECK-NEXT: });
 // CHECK-NEXT: }
-// CHECK-NEXT: wait()
+// CHECK-NEXT: wait_all()
 // OUT: loop 4950
 static void after_the_loop(int *shared) {
   *shared = 0;
@@ -81,7 +84,8 @@ static void after_the_loop(int *shared) {
 
 // CHECK-LABEL: void inside_the_loop(
 // CHECK: add(item
-// CHECK-NEXT: wait()
+// CHECK-NEXT: });
+// CHECK-NEXT: wait_all()
 // OUT: rounds 5
 static void inside_the_loop(int *shared) {
   int rounds = 0;
@@ -94,6 +98,7 @@ static void inside_the_loop(int *shared) {
 
 // CHECK-LABEL: void between_streams(
 // CHECK: add(item
+// CHECK-NEXT: });
 // CHECK-NEXT: queue_of(first).wait()
 // OUT: streams 13
 static void between_streams(int *shared) {

@@ -29,6 +29,7 @@ static void chain(int *values) {
 // CHECK-LABEL: void waits_by_freeing(
 // CHECK: borrow_host(
 // CHECK: rotate(item
+// CHECK-NEXT: });
 // CHECK-NEXT: sheath::wait_all();
 // CHECK-NEXT: hand_back(
 static void waits_by_freeing(int *shared) {

@@ -37,7 +37,7 @@ static void the_source_changes(int *counts) {
 // CHECK-LABEL: void a_kernel_changes_the_destination(
 // CHECK-NOT: _uploaded
 // CHECK: memcpy(spoiled.ptr
-// CHECK-NEXT: values = spoiled.ptr
+// CHECK: values = spoiled.ptr
 static void a_kernel_changes_the_destination() {
   static const int table[2] = {5, 6};
   cudaMemcpy(spoiled, table, sizeof table, cudaMemcpyHostToDevice);

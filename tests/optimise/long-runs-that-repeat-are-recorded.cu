@@ -8,9 +8,9 @@ __global__ void shift(int *to, const int *from, int amount) { to[threadIdx.x] = 
 static int *a, *b;
 
 // CHECK-LABEL: void long_run(
-// CHECK-NEXT: sheath::recording<class {{.*}}> [[RUN:[a-z_0-9]+]](sheath::default_queue());
+// CHECK-NEXT: sheath::recording<class {{.*}}> [[NAME:[a-z_0-9]+]](sheath::default_queue());
 // CHECK: for (
-// CHECK: [[RUN]].send();
+// CHECK: [[NAME]].send();
 // CHECK-NEXT: for (
 static void long_run(int amount, int *work) {
   shift<<<1, 2>>>(b, a, amount);
