@@ -41,7 +41,7 @@ static void waits_by_freeing(int *shared) {
   *shared *= 2;
 }
 
-// CHECK: static sheath::kept_storage memory_storage[] = {
+// CHECK: static sheath::kept_storage {{.*}}memory_storage[] = {
 // CHECK-LABEL: struct owner
 // CHECK: borrow_device(
 // CHECK: hand_back(

@@ -102,14 +102,12 @@ private:
   const clang::FunctionDecl &function_;
 };
 
-std::string indentation_of(const survey &program, const span &where) {
-  return indentation_at(program.text(where.file), where.begin);
-}
-
-/// The statement between `before` and `after`, each of whose lines gets its indentation.
+/// The statement between `before` and `after`, which get lines of their own if it has one.
 edit surround(const survey &program, const statement &place, llvm::ArrayRef<std::string> before,
               llvm::ArrayRef<std::string> after, std::string reason) {
-  const std::string line_break = "\n" + indentation_of(program, place.where);
+  const std::string indentation = indentation_at(program.text(place.where.file), place.where.begin);
+  const llvm::StringRef earlier = llvm::StringRef(program.text(place.where.file)).take_front(place.where.begin);
+  const std::string line_break = earlier.rtrim(" \t").ends_with("\n") ? "\n" + indentation : " ";
   const std::string head = before.empty() ? "" : llvm::join(before, line_break) + line_break;
   const std::string tail = after.empty() ? "" : line_break + llvm::join(after, line_break);
   if (place.block == nullptr)
