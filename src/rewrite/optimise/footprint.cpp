@@ -96,7 +96,7 @@ private:
   /// Bounds on where an access starts, if it is proved to lie in its buffer.
   std::optional<verify::interval> starts_of(const verify::access &use) {
     const term length = use.target->bytes;
-    if (!length || !length->is_constant() || !use.bytes->is_constant())
+    if (length == term() || !length->is_constant() || !use.bytes->is_constant())
       return std::nullopt;
     const verify::interval inside{0, length->value - use.bytes->value};
     const auto facts = llvm::ArrayRef(trace_.facts).take_front(use.facts);
