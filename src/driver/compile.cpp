@@ -81,6 +81,8 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics();
   pass_on_llvm_options(compiler.getFrontendOpts());
+  if (compiler.getCodeGenOpts().TimePasses)
+    compiler.createFrontendTimer();
 
   // The host's code may still contract, by its own flags. The code generator must not do it to the kernels as well.
   if (compiler.getLangOpts().getDefaultFPContractMode() == clang::LangOptions::FPM_Fast)

@@ -69,6 +69,7 @@ void ask_for_plain_ir(clang::CompilerInvocation &invocation) {
   options.setDebugInfo(std::max(options.getDebugInfo(), llvm::codegenoptions::DebugLineTablesOnly));
   options.setProfileInstr(llvm::driver::ProfileInstrKind::ProfileNone);
   options.CoverageMapping = false;
+  options.TimePasses = false;
   options.InstrumentFunctions = false;
   options.InstrumentForProfiling = false;
 
