@@ -30,6 +30,7 @@ bench: build
 	@bench/steps.py
 
 lint: build/build.ninja
+	@env cmake --build build --target lint-own-code
 	@JOBS=$(JOBS) scripts/lint $(FILES)
 
 format:

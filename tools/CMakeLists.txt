@@ -7,3 +7,8 @@ set_source_files_properties(sheath/main.cpp PROPERTIES COMPILE_DEFINITIONS SHEAT
 
 add_executable(sheath++ sheath++/main.cpp)
 target_link_libraries(sheath++ PRIVATE sheath_driver with_llvm)
+
+# It is position-independent, so it cannot use the precompiled headers.
+add_library(lint-own-code MODULE EXCLUDE_FROM_ALL lint/own_code.cpp)
+target_include_directories(lint-own-code SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(lint-own-code PRIVATE clang-cpp LLVM)
