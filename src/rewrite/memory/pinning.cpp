@@ -20,8 +20,7 @@ public:
       return host::loop_around(copy) != nullptr && pin_global(base, copy, partner);
     // Pinning takes far longer than a copy, so it must not be repeated. Every object of the same text gets pinned.
     const std::vector<const step *> made = program_.touching(base, action::allocate);
-    if (made.size() != 1 || base.exposed || !program_.repeats_after(copy, *made.front()) ||
-        (program_.model().has_main && host::loop_around(*made.front()) != nullptr))
+    if (made.size() != 1 || base.exposed || !program_.repeats_after(copy, *made.front()))
       return false;
     return base.kind == storage::heap ? pin_heap_block(*made.front()) : pin_local(base);
   }
@@ -40,11 +39,8 @@ private:
       return pin_local(base);
     if (pin_with(base, copy, partner))
       return true;
-    const step *entry = nullptr;
-    for (const step *outer = &copy; outer != nullptr; outer = outer->parent)
-      entry = outer->kind == action::call ? outer : entry;
-    if (program_.model().has_main && entry != nullptr && entry->callee->isMain() &&
-        pin_at_start(base, *entry->callee, ""))
+    if (const step &entry = entry_of(copy);
+        entry.kind == action::call && entry.callee->isMain() && pin_at_start(base, *entry.callee, ""))
       return true;
     for (const step *outer = &copy; outer != nullptr; outer = outer->parent)
       if (outer->kind == action::call && pin_at_start(base, *outer->callee, "static "))

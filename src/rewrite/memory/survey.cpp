@@ -26,13 +26,6 @@ bool is_written_out(const clang::Expr &node, const span &where, const clang::AST
                       [&](const clang::Expr *each) { return each->isDefaultArgument() || is_inside(each); });
 }
 
-const step &entry_of(const step &at) {
-  const step *entry = &at;
-  for (const step *outer = &at; outer != nullptr; outer = outer->parent)
-    entry = outer->kind == action::call ? outer : entry;
-  return *entry;
-}
-
 } // namespace
 
 llvm::StringRef site::name() const {
@@ -99,9 +92,10 @@ std::vector<const step *> survey::touching(const object &base, action kind) cons
 }
 
 bool survey::repeats_after(const step &copy, const step &setup) const {
-  const step *loop = host::loop_around(copy);
-  return loop != nullptr &&
-         (!host::is_within(setup, *loop) || (!model().has_main && &entry_of(copy) != &entry_of(setup)));
+  const step *loop = host::loop_around(setup);
+  if (model().has_main)
+    return loop == nullptr && host::loop_around(copy) != nullptr;
+  return (loop == nullptr || loop->parent == nullptr) && &entry_of(copy) != &entry_of(setup);
 }
 
 llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program, bool with_kernels) {
@@ -117,6 +111,13 @@ llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program, bool with
     if (auto compiled = with_kernels ? llvm::expectedToOptional(frontend::compile_kernels(each, texts)) : std::nullopt)
       kernels.push_back(std::move(*compiled));
   return std::make_unique<survey>(program, std::move(*parsed), std::move(kernels));
+}
+
+const step &entry_of(const step &at) {
+  const step *entry = &at;
+  for (const step *outer = &at; outer != nullptr; outer = outer->parent)
+    entry = outer->kind == action::call ? outer : entry;
+  return *entry;
 }
 
 std::optional<transfer> transfer_of(const step &copy) {

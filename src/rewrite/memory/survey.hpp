@@ -46,7 +46,7 @@ public:
   /// The steps of one kind that may touch an object, in the order of the program.
   [[nodiscard]] std::vector<const step *> touching(const object &base, action kind) const;
 
-  /// The loops around a copy make it run many times for each time that `setup` runs, or its callers may.
+  /// Whether `setup` runs once and `copy` many times: in a loop, or in another exported function.
   [[nodiscard]] bool repeats_after(const step &copy, const step &setup) const;
 
   [[nodiscard]] const host::program &model() const { return parsed_.model; }
@@ -80,6 +80,9 @@ struct transfer {
   bool is_upload = false;
 };
 std::optional<transfer> transfer_of(const step &copy);
+
+/// The outermost call around a step, or else the step itself.
+const step &entry_of(const step &at);
 
 /// The object that an `allocate` step makes.
 inline const object &made_by(const step &allocation) { return *allocation.to.start.targets.front().base; }
