@@ -74,7 +74,8 @@ struct target {
 struct pointer {
   llvm::SmallVector<target, 1> targets{};
   bool maybe_null = false;
-  bool unknown = false; ///< may also point into any exposed object, or to memory that the model does not have
+  bool may_fail = false; ///< null if an allocation has failed
+  bool unknown = false;  ///< may also point into any exposed object, or to memory that the model does not have
 
   /// The one place that it points to unless it is null, or null if there may be others.
   [[nodiscard]] const target *only() const;

@@ -1,12 +1,12 @@
 // RUN: rm -rf %t && sheath memory %s -o %t --to auto | FileCheck %s --check-prefix=NOTE --implicit-check-not=async-copy
-// RUN: grep -v '^ *//' %t/%{s:basename} | FileCheck %s --implicit-check-not=staged_pinned
+// RUN: grep -v '^ *//' %t/%{s:basename} | FileCheck %s --implicit-check-not="(&staged"
 #include "Inputs/kernels.cuh"
 
 #include <ctime>
 
 int main(int argc, char **) {
   // CHECK: std::vector<int> timed(argc);
-  // CHECK-NEXT: const sheath_pinned timed_pinned(timed.data(), timed.size() * sizeof(timed[0]));
+  // CHECK-NEXT: const sheath_pinned timed_pinned{{.*}}(timed.data(), timed.size() * sizeof(timed[0]));
   std::vector<int> timed(argc);
   // CHECK-NEXT: int *block = new int[argc];
   // CHECK-NEXT: sheath_pin(block, sizeof(int) * (argc));

@@ -39,7 +39,7 @@ pointer interpreter::allocate(const invocation &call, space where, const term *s
     steps_->back().around = std::make_shared<surroundings>(here().variables, here().self, std::move(held));
     steps_->back().callee = call.callee;
   }
-  address.maybe_null = true;
+  address.may_fail = true;
   return address;
 }
 

@@ -189,14 +189,9 @@ value interpreter::evaluate_node(const clang::Expr &expression) {
   }
   case Stmt::CXXNewExprClass:
     return evaluate_new(cast<clang::CXXNewExpr>(expression));
-  case Stmt::CXXDeleteExprClass: {
-    const auto &deleted = cast<clang::CXXDeleteExpr>(expression);
-    const pointer address = address_of(deleted.getArgument());
-    if (!address.is_null() && !deleted.getDestroyedType().isNull())
-      destroy(deleted.isArrayForm() ? anywhere_in(address) : address, deleted.getDestroyedType(), &expression);
-    release(address, &expression);
+  case Stmt::CXXDeleteExprClass:
+    evaluate_delete(cast<clang::CXXDeleteExpr>(expression));
     return {};
-  }
   case Stmt::CXXThrowExprClass:
     if (const clang::Expr *thrown = cast<clang::CXXThrowExpr>(expression).getSubExpr())
       expose(evaluate(thrown).address.value_or(pointer{}), &expression);

@@ -168,6 +168,7 @@ private:
   void destroy(const pointer &address, clang::QualType type, const clang::Stmt *node);
   void destroy_members(const pointer &address, const clang::CXXRecordDecl &record, const clang::Stmt *node);
   value evaluate_new(const clang::CXXNewExpr &made);
+  void evaluate_delete(const clang::CXXDeleteExpr &deleted);
   pointer base_of(const pointer &address, const clang::CXXRecordDecl *derived, clang::QualType base, int direction = 1);
 
   // calls.cpp

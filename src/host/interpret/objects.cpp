@@ -225,7 +225,7 @@ value interpreter::evaluate_new(const clang::CXXNewExpr &made) {
     address = create(object_for(&made, storage::heap, ""), size, &made);
   else
     address = invoke(call).address.value_or(pointer{.unknown = true});
-  address.maybe_null |= made.shouldNullCheckAllocation();
+  address.may_fail |= made.shouldNullCheckAllocation();
 
   const clang::Expr *initialiser = made.getInitializer();
   if (initialiser != nullptr && made.isArray() && llvm::isa<clang::ImplicitValueInitExpr>(initialiser))
@@ -233,6 +233,25 @@ value interpreter::evaluate_new(const clang::CXXNewExpr &made) {
   else if (initialiser != nullptr)
     initialise(address, made.isArray() ? initialiser->getType() : type, initialiser);
   return {.address = address};
+}
+
+void interpreter::evaluate_delete(const clang::CXXDeleteExpr &deleted) {
+  const pointer address = address_of(deleted.getArgument());
+  const clang::QualType type = deleted.getDestroyedType();
+  if (address.is_null() || type.isNull())
+    return;
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  const clang::FunctionDecl *deallocator = deleted.getOperatorDelete();
+  if (record != nullptr && record->hasDefinition() && record->isPolymorphic())
+    call_unknown({.node = &deleted, .self = address});
+  else if (deleted.isArrayForm() && type.isDestructedType() != clang::QualType::DK_none)
+    any_number_of_times(&deleted, [&] { destroy(anywhere_in(address), type, &deleted); });
+  else
+    destroy(address, type, &deleted);
+  if (deallocator != nullptr && !is_system(*deallocator) && defined_.of(*deallocator) != nullptr)
+    invoke({.node = &deleted, .callee = deallocator, .arguments = {{.address = address}}});
+  else
+    release(address, &deleted);
 }
 
 } // namespace sheath::host

@@ -55,7 +55,8 @@ const term *interpreter::as_size(const term *number) {
 const term *interpreter::truth_of(const value &given, const clang::Stmt *node) {
   if (given.number != nullptr)
     return terms_.convert(given.number, truth_type);
-  if (given.address && !given.address->unknown && (given.address->is_null() || !given.address->maybe_null))
+  if (given.address && !given.address->unknown &&
+      (given.address->is_null() || (!given.address->maybe_null && !given.address->may_fail)))
     return terms_.truth(!given.address->is_null());
   if (!given.address || given.address->unknown)
     return unknown_value(context().BoolTy, node).number;

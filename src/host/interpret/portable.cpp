@@ -37,7 +37,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     return start_of(holder);
   };
   const auto queue_of = [&](pointer stream) {
-    const bool maybe_default = std::exchange(stream.maybe_null, false) && (stream.is_null() || stream.unknown);
+    const bool maybe_default = std::exchange(stream.maybe_null, false) || stream.is_null();
     return maybe_default ? join(stream, new_queue(&model_, storage::global, "the default queue")) : stream;
   };
   const auto fill_buffer = [&](const pointer &buffer, clang::QualType type, space where, const term *count) {

@@ -79,7 +79,7 @@ std::optional<value> interpreter::call_c_memory(const invocation &call) {
   const auto size = [&](std::size_t index) { return as_size(call.arguments[index].number); };
   const auto allocate_heap = [&](const term *bytes) {
     pointer block = create(object_for(call.node, storage::heap, ""), bytes, call.node);
-    block.maybe_null = true;
+    block.may_fail = true;
     return block;
   };
   const std::size_t count = call.arguments.size();
@@ -197,7 +197,8 @@ value interpreter::call_harmless(const invocation &call) {
             {terms_.symbol(address.only() ? name_of(*address.only()) : "input", *type_for(type), origin::input)},
             call.node);
     else
-      forget(emit(action::write, call.node).to = bytes, {.unknown = !type->isArithmeticType()});
+      forget(emit(action::write, call.node).to = bytes,
+             type->isPointerType() ? join(reached, {.unknown = true}) : pointer{.unknown = !type->isArithmeticType()});
   };
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(call.callee);
   if (call.self && method != nullptr && method->isInstance())

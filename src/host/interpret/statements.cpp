@@ -76,15 +76,15 @@ void interpreter::declare(const clang::VarDecl &variable, const clang::Stmt *nod
 }
 
 void interpreter::execute_block(const clang::CompoundStmt &block) {
+  llvm::SmallVector<const clang::Stmt *> labels;
+  for (const clang::Stmt *each : block.body())
+    for (; llvm::isa<clang::LabelStmt>(each); each = llvm::cast<clang::LabelStmt>(each)->getSubStmt())
+      here().labels[labels.emplace_back(each)] = new_destination();
   scope([&] {
-    for (const clang::Stmt *each : block.body())
-      for (; llvm::isa<clang::LabelStmt>(each); each = llvm::cast<clang::LabelStmt>(each)->getSubStmt())
-        here().labels[each] = {++labels_, std::numeric_limits<std::size_t>::max()};
     for (const clang::Stmt *each : block.body()) {
       // A `goto` keeps the variables that the label's own block has declared so far.
-      for (const clang::Stmt *later : block.body())
-        for (; llvm::isa<clang::LabelStmt>(later); later = llvm::cast<clang::LabelStmt>(later)->getSubStmt())
-          here().labels[later].depth = cleanups_.size();
+      for (const clang::Stmt *label : labels)
+        here().labels[label].depth = cleanups_.size();
       execute(each);
     }
   });

@@ -115,6 +115,7 @@ void interpreter::clean_up(cleanup ended) {
   if (!now_.live)
     return;
   const llvm::SaveAndRestore owner(here().function, ended.function);
+  const llvm::SaveAndRestore file(here().context, ended.function ? &ended.function->getASTContext() : here().context);
   destroy(ended.address, ended.type, ended.node);
   release(ended.address, ended.node);
 }

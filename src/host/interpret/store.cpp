@@ -136,7 +136,7 @@ void state::retire(const object &base) {
 
   const auto is_latest = [&](const target &each) { return each.base == &base && !each.earlier; };
   const auto age = [&](pointer &address) {
-    pointer aged{.maybe_null = address.maybe_null, .unknown = address.unknown};
+    pointer aged{.maybe_null = address.maybe_null, .may_fail = address.may_fail, .unknown = address.unknown};
     for (target each : address.targets) {
       each.earlier |= each.base == &base;
       aged = join(aged, {{each}});
@@ -156,6 +156,7 @@ void state::retire(const object &base) {
 
 pointer join(pointer one, const pointer &other) {
   one.maybe_null |= other.maybe_null;
+  one.may_fail |= other.may_fail;
   one.unknown |= other.unknown;
   for (const target &added : other.targets) {
     auto *same =

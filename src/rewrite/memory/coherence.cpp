@@ -71,15 +71,14 @@ private:
   void apply_lifetime(const step &at, versions &now) {
     const bool is_certain = at.to.start.only() != nullptr;
     if (host::may_touch(at.to, device_)) {
-      if (at.kind == action::allocate && now.bound != nullptr && pair_.how == sharing::registered &&
-          program_.model().has_main)
-        fail(quoted(device_) + " may be allocated again at " + line(at) + " before it is freed");
-      if (at.kind == action::allocate || is_certain)
-        now = {.host_lost = now.host_lost, .bound = at.kind == action::allocate ? &at : nullptr};
+      if (at.kind == action::allocate)
+        now = {.host_lost = now.host_lost, .bound = &at};
+      else if (is_certain)
+        now.bound = now.detached = nullptr;
     } else if (host::may_touch(at.to, host_)) {
       if (now.bound != nullptr && pair_.how == sharing::registered)
         fail("the life of " + quoted(pair_.place()) + " may end before " + quoted(device_) + " is freed");
-      now.detached = now.bound == nullptr ? nullptr : &at;
+      now.detached = now.bound == nullptr ? now.detached : &at;
       // A vector that is resized keeps its values, and has just been read.
       now.host_lost = at.kind == action::allocate && is_certain ? nullptr : now.host_lost;
     }
@@ -115,8 +114,6 @@ private:
     for (const bool writes : {false, true})
       for (const host::effect &each : program_.effects(at))
         apply_effect(at, {each.bytes, {each.may.reads && !writes, each.may.writes && writes}}, now);
-    if (at.kind == action::reset && pair_.how == sharing::moved)
-      now.host_lost = &at;
   }
 
   const survey &program_;

@@ -34,6 +34,15 @@ void editor::remove(const site &call, const std::string &reason) {
     replace(whole->where, whole->needs_braces ? pieces{"{}"} : pieces{}, reason);
 }
 
+std::string editor::new_name(const std::string &wanted, const span &owner) {
+  for (unsigned number = 1;; ++number) {
+    std::string name = number == 1 ? wanted : wanted + std::to_string(number);
+    const auto has_name = [&](const auto &each) { return llvm::StringRef(each.second.text).contains(name); };
+    if (llvm::none_of(program_.files.files, has_name) && names_.try_emplace(name, owner).first->second == owner)
+      return name;
+  }
+}
+
 void editor::note(llvm::StringRef rule, report::location where, const std::string &message) {
   made_.findings.push_back({"memory." + rule.str(), report::severity::note, message, std::move(where)});
 }

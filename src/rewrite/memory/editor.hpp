@@ -19,6 +19,9 @@ public:
   /// Returns `name`, and sees that the file of `where`, as part of `user`, has that helper.
   std::string helper(llvm::StringRef name, const span &where, const clang::ASTContext &user);
 
+  /// A name like `wanted` that the program does not have. The variable declared at `owner` always gets the same.
+  std::string new_name(const std::string &wanted, const span &owner);
+
   void note(llvm::StringRef rule, report::location where, const std::string &message);
   void note(llvm::StringRef rule, const site &at, const std::string &message);
 
@@ -36,6 +39,7 @@ private:
   bool uses_managed_;
   changes made_;
   std::map<span, neighbours> added_;
+  std::map<std::string, span> names_;
   std::map<std::string, std::set<std::string>> helpers_; ///< by file
   bool has_plain_users_ = false; ///< a file that is not CUDA calls a helper, so that one of the CUDA files defines it
 };

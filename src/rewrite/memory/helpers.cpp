@@ -89,9 +89,8 @@ static cudaError_t sheath_map(T **device, const void *host, size_t bytes) {
   *device = nullptr;
   if (bytes == 0)
     return cudaSuccess;
-  const cudaError_t status = cudaHostRegister(const_cast<void *>(host), bytes, cudaHostRegisterMapped);
-  if (status != cudaSuccess)
-    return status;
+  if (cudaHostRegister(const_cast<void *>(host), bytes, cudaHostRegisterMapped) != cudaSuccess)
+    cudaGetLastError(); // it may be pinned already; if not, the next call fails
   return cudaHostGetDevicePointer(device, const_cast<void *>(host), 0);
 })"},
     {"sheath_unmap", "", "Undoes sheath_map.", "", R"(static inline cudaError_t sheath_unmap(const void *device) {

@@ -117,7 +117,7 @@ std::optional<std::string> address_at(const step &allocation, const host::target
   const clang::ASTContext &context = allocation.function->getASTContext();
   std::vector<named> known;
   const auto add = [&](std::string text, clang::QualType type, const host::pointer &address, bool is_pointer) {
-    if (address.only() != nullptr && host::constant_of(address.only()->offset))
+    if (address.only() != nullptr && !address.maybe_null && host::constant_of(address.only()->offset))
       known.push_back({std::move(text), type, *address.only(), is_pointer});
   };
   for (const auto &[name, variable] : locals_at(*allocation.node, *allocation.function))

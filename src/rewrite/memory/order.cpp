@@ -65,7 +65,7 @@ std::optional<later_object> statement_that_makes(const survey &program, const st
   const auto *declaration = whole ? dyn_cast<clang::DeclStmt>(whole->node) : nullptr;
   const auto *assignment = whole ? dyn_cast<clang::BinaryOperator>(whole->node) : nullptr;
   const auto *assigned = assignment == nullptr ? nullptr : dyn_cast<clang::DeclRefExpr>(assignment->getLHS());
-  if (!whole || !allows_declaration(*whole, *made.function) || (declaration == nullptr && assigned == nullptr))
+  if (!whole || !allows_declaration(*whole, *made.function, program) || (declaration == nullptr && assigned == nullptr))
     return std::nullopt;
   later_object found{*whole};
   if (assigned != nullptr) {
@@ -112,6 +112,9 @@ bool can_move_up(const later_object &later, const span &to, const clang::Functio
     if (mentions_name(*each, later.names))
       return false;
   }
+  // A test on the way may be what keeps a size valid.
+  if (!later.inputs.empty() && (passed.contains("if") || passed.contains("assert") || passed.contains("switch")))
+    return false;
   return llvm::none_of(later.names, [&](const std::string &name) { return passed.contains(name); }) &&
          llvm::all_of(later.inputs, [&](const clang::VarDecl *each) {
            return each->getType()->isArithmeticType() &&

@@ -7,8 +7,8 @@
 namespace sheath::rewrite::memory {
 namespace {
 
-/// What every allocation by CUDA, and every one by the C library, is aligned to.
-constexpr std::uint64_t cuda_alignment = 256, heap_alignment = 16;
+/// What every block from the C library is aligned to.
+constexpr std::uint64_t heap_alignment = 16;
 
 /// Where in the host's object the device's object starts, if a copy tells.
 std::optional<std::int64_t> displacement(const transfer &ends) {
@@ -186,7 +186,7 @@ private:
         why.empty() ? address_at(*candidate.allocation, candidate.place(), program_.model()) : std::nullopt;
     candidate.address = address.value_or("");
     if (why.empty() && !address)
-      why = quoted(candidate.place()) + " does not exist yet, or has no name, where " + quoted(candidate.device()) +
+      why = quoted(candidate.place()) + " may not exist yet, or has no name, where " + quoted(candidate.device()) +
             " is allocated";
     return why;
   }

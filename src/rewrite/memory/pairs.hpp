@@ -5,6 +5,9 @@
 
 namespace sheath::rewrite::memory {
 
+/// What every allocation by CUDA is aligned to.
+inline constexpr std::int64_t cuda_alignment = 256;
+
 /// How the host's object comes to be in memory that kernels can use.
 enum class sharing {
   as_it_is,   ///< it is pinned already

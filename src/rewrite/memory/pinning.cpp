@@ -3,7 +3,7 @@
 #include "rewrite/memory/heap.hpp"
 #include "rewrite/syntax.hpp"
 
-#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace sheath::rewrite::memory {
 namespace {
@@ -33,7 +33,8 @@ private:
   void list(const span &where) { edits_.note("pinned", program_.files.locate(where), reason_); }
 
   bool pin_global(const object &base, const step &copy, const object &partner) {
-    if (base.variable == nullptr || base.variable->getType()->isReferenceType())
+    if (base.variable == nullptr || base.variable->getLocation().isMacroID() ||
+        base.variable->getType()->isReferenceType())
       return false;
     if (base.variable->isStaticLocal())
       return pin_local(base);
@@ -74,7 +75,7 @@ private:
 
   bool pin_at_start(const object &base, const clang::FunctionDecl &function, const std::string &storage_class) {
     const auto *body = llvm::dyn_cast<clang::CompoundStmt>(function.getBody());
-    if (body == nullptr || body->body_empty() || function.isConstexpr() || function.hasAttr<clang::CUDADeviceAttr>())
+    if (body == nullptr || body->body_empty() || function.isConstexpr() || !is_plain_host_code(function, program_))
       return false;
     const auto name = global_name_at(base, *body->body_front(), function);
     const auto brace = span_of(body->getLBracLoc(), function.getASTContext());
@@ -93,7 +94,9 @@ private:
   }
 
   std::string guard(const object &base, const span &where, const clang::FunctionDecl &function) {
-    return "const " + call("sheath_pinned", where, function) + " " + base.name + "_pinned";
+    return "const " + call("sheath_pinned", where, function) + " " +
+           edits_.new_name(base.name + "_pinned",
+                           *span_of(base.variable->getLocation(), base.variable->getASTContext()));
   }
 
   bool pin_local(const object &base) {
@@ -102,8 +105,7 @@ private:
                                ? nullptr
                                : llvm::dyn_cast_or_null<clang::FunctionDecl>(variable->getParentFunctionOrMethod());
     const auto whole = function == nullptr ? std::nullopt : declaration_of(*variable, program_.files);
-    if (!whole || !allows_declaration(*whole, *function) || function->isConstexpr() ||
-        function->hasAttr<clang::CUDADeviceAttr>() || program_.model().unfollowed.contains(function))
+    if (!whole || variable->getLocation().isMacroID() || !allows_declaration(*whole, *function, program_))
       return false;
     for (const object &each : program_.model().objects) {
       if (each.variable == nullptr || each.kind != base.kind || each.variable->getLocation() != variable->getLocation())

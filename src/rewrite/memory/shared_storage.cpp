@@ -56,6 +56,33 @@ bool hides_its_type(const clang::Stmt &code, const clang::VarDecl &vector, const
           llvm::isa_and_present<clang::CXXForRangeStmt>(parents.getParent(outer)));
 }
 
+/// Whether an initialiser cannot learn where its object is, so that the object can be copied elsewhere afterwards.
+bool ignores_address(const clang::Stmt *code) {
+  if (const auto *member = llvm::dyn_cast_or_null<clang::CXXDefaultInitExpr>(code))
+    return ignores_address(member->getExpr());
+  if (const auto *made = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(code)) {
+    const auto ignores = [](const clang::CXXCtorInitializer *each) { return ignores_address(each->getInit()); };
+    if (made->getConstructor()->isUserProvided() || !llvm::all_of(made->getConstructor()->inits(), ignores))
+      return false;
+  }
+  const auto *call = llvm::dyn_cast_or_null<clang::CallExpr>(code);
+  const auto *list = llvm::dyn_cast_or_null<clang::InitListExpr>(code);
+  return code == nullptr ||
+         (!llvm::isa<clang::CXXThisExpr>(code) && (call == nullptr || !call->getType()->isRecordType()) &&
+          (list == nullptr || ignores_address(list->getArrayFiller())) &&
+          llvm::all_of(code->children(), ignores_address));
+}
+
+/// Whether a variable means the same as a reference to a copy of itself.
+bool can_be_copied_away(const clang::VarDecl &variable) {
+  const clang::ASTContext &context = variable.getASTContext();
+  const clang::QualType type = variable.getType();
+  return type.isTriviallyCopyableType(context) && type->isConstantSizeType() && !type->isReferenceType() &&
+         !context.getBaseElementType(type).hasQualifiers() && !variable.isInline() && !variable.isNRVOVariable() &&
+         variable.getTLSKind() == clang::VarDecl::TLS_None && !variable.hasAttr<clang::SectionAttr>() &&
+         context.getDeclAlign(&variable).getQuantity() <= cuda_alignment && ignores_address(variable.getInit());
+}
+
 class mover {
 public:
   mover(const survey &program, const pair &merged, bool unified, editor *edits)
@@ -64,6 +91,8 @@ public:
         reason_(quoted(base_) + " is in " + (unified ? "managed" : "mapped") + " memory, so that kernels can use it") {}
 
   bool move() {
+    if (may_outlive_reset(base_))
+      return false;
     if (base_.kind == host::storage::heap)
       return move_heap_block();
     const clang::VarDecl *variable = base_.variable;
@@ -78,9 +107,20 @@ public:
   }
 
 private:
+  /// A reset of the device takes shared memory with it.
+  bool may_outlive_reset(const object &used) const {
+    const auto reset = llvm::find_if(program_.steps, [](const step *each) { return each->kind == action::reset; });
+    return std::any_of(reset, program_.steps.end(), [&](const step *each) {
+      if (each->kind == action::reset)
+        return host::loop_around(*each) != nullptr;
+      return each->kind != action::release && llvm::any_of(program_.effects(*each), [&](const host::effect &one) {
+               return host::may_touch(one.bytes, used);
+             });
+    });
+  }
+
   bool is_harmless_to_move(const object &other) const {
-    return can_be_pinned(program_, other, dropped_) &&
-           llvm::none_of(program_.steps, [](const step *each) { return each->kind == action::reset; });
+    return can_be_pinned(program_, other, dropped_) && !may_outlive_reset(other);
   }
 
   void list(const span &where) { edits_->note("shared", program_.files.locate(where), reason_); }
@@ -186,14 +226,9 @@ private:
         function != nullptr ? declaration_of(variable, program_.files) : file_scope_declaration(variable);
     const auto name = span_of(variable.getLocation(), context);
     const clang::QualType type = variable.getType();
-    if (!whole || !name || !type.isTriviallyCopyableType(context) || !type->isConstantSizeType() ||
-        type->isReferenceType() || context.getBaseElementType(type).hasQualifiers() || variable.isInline() ||
-        variable.getTLSKind() != clang::VarDecl::TLS_None || variable.isNRVOVariable() ||
-        variable.hasAttr<clang::SectionAttr>() || (base_.exported && !program_.model().has_main) ||
-        (function == nullptr && !is_first_used_in_main()) ||
-        (function != nullptr &&
-         (!allows_declaration(*whole, *function) || function->isConstexpr() ||
-          function->hasAttr<clang::CUDADeviceAttr>() || program_.model().unfollowed.contains(function))))
+    // Code that is not followed may use a global before the copy is made, or after it is gone.
+    if (!whole || !name || !can_be_copied_away(variable) || (base_.exposed && variable.hasGlobalStorage()) ||
+        !(function == nullptr ? is_first_used_in_main() : allows_declaration(*whole, *function, program_)))
       return false;
     const token_list tokens(program_.files.files.at(name->file).text);
     for (std::size_t at = tokens.at(name->end); at < tokens.size() && tokens[at].begin < whole->where.end; ++at)
@@ -208,25 +243,23 @@ private:
     std::vector<span> declared;
     for (const clang::VarDecl *each : others.found) {
       const auto where = span_of(each->getLocation(), each->getASTContext());
-      if (!unified_ || base_.exposed || !where || each->getLocation().isMacroID() ||
-          each->getType()->isIncompleteType())
+      if (!unified_ || !where || each->getLocation().isMacroID() || each->getType()->isIncompleteType())
         return false; // with mapped memory, what other files declare keeps its type
       declared.push_back(*where);
     }
-    if (base_.exported && base_.exposed)
-      return false;
     if (edits_ == nullptr)
       return true;
 
-    const std::string &own = base_.name, initial = own + "_initial", type_text = "decltype(" + initial + ")";
+    const std::string &own = base_.name, initial = edits_->new_name(own + "_initial", *name),
+                      holder = edits_->new_name(own + "_shared", *name), type_text = "decltype(" + initial + ")";
     const bool is_static = variable.getStorageClass() == clang::SC_Static;
     edits_->replace(*name, {initial}, reason_);
     edits_->add_after(*whole,
                       {(variable.hasGlobalStorage() ? "static " : "") +
-                       edits_->helper("sheath_shared", *name, context) + "<" + type_text + "> " + own + "_shared(&" +
+                       edits_->helper("sheath_shared", *name, context) + "<" + type_text + "> " + holder + "(&" +
                        initial + ");"},
                       reason_);
-    edits_->add_after(*whole, {(is_static ? "static " : "") + type_text + " &" + own + " = *" + own + "_shared.value;"},
+    edits_->add_after(*whole, {(is_static ? "static " : "") + type_text + " &" + own + " = *" + holder + ".value;"},
                       reason_);
     for (const span &each : declared)
       edits_->replace(each, {type->isArrayType() ? "(&" + own + ")" : "&" + own}, reason_);

@@ -3,6 +3,7 @@
 #include "rewrite/syntax.hpp"
 #include "rewrite/tokens.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/ParentMap.h>
 #include <clang/AST/StmtCXX.h>
@@ -205,8 +206,14 @@ bool is_pure(const clang::Expr &expression) {
   });
 }
 
-bool allows_declaration(const statement &at, const clang::FunctionDecl &function) {
-  return at.block != nullptr && !has_labels(function.getBody()) &&
+bool is_plain_host_code(const clang::FunctionDecl &function, const survey &program) {
+  const auto *device = function.getAttr<clang::CUDADeviceAttr>();
+  return !function.isConstexprSpecified() && (device == nullptr || device->isImplicit()) &&
+         !program.model().unfollowed.contains(&function);
+}
+
+bool allows_declaration(const statement &at, const clang::FunctionDecl &function, const survey &program) {
+  return is_plain_host_code(function, program) && at.block != nullptr && !has_labels(function.getBody()) &&
          llvm::none_of(at.block->body(), llvm::IsaPred<clang::SwitchCase>);
 }
 

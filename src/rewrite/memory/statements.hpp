@@ -31,8 +31,11 @@ bool has_right_direction(const site &copy);
 /// Whether evaluating an expression once more, or once less, changes nothing.
 bool is_pure(const clang::Expr &expression);
 
+/// Whether a function runs only on the host, at run time, and where the model follows it.
+bool is_plain_host_code(const clang::FunctionDecl &function, const survey &program);
+
 /// Whether a declaration with a constructor can follow `at`: no `goto` or `case` may jump past it.
-bool allows_declaration(const statement &at, const clang::FunctionDecl &function);
+bool allows_declaration(const statement &at, const clang::FunctionDecl &function, const survey &program);
 
 /// The parameters and local variables that are in scope at `node`, by name.
 llvm::StringMap<const clang::VarDecl *> locals_at(const clang::Stmt &node, const clang::FunctionDecl &function);
