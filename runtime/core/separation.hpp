@@ -10,7 +10,7 @@ namespace sheath::runtime {
 /// allocation is never taken for a pointer into the next.
 inline constexpr std::size_t allocation_gap = 256;
 
-/// Whether each buffer that a launch writes is a USM allocation which it reaches through no other argument.
-bool has_separate_buffers(const abi::kernel &code, const void *closure);
+/// Whether a launch has all that its kernel's variant for separate buffers relies on.
+bool suits_separate_variant(const command &launch);
 
 } // namespace sheath::runtime

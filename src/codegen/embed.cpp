@@ -8,7 +8,7 @@
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 88 && sizeof(abi::cuda_code) == 16 &&
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 96 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40,
               "this file must follow the launch descriptor");
 
@@ -44,7 +44,7 @@ private:
         text(built.stable_names[index]), text(kernel.name),         text(cuda.symbol),
         text(cuda.separate_symbol),      array(arguments),          word(arguments.size()),
         word(kernel.closure_size),       word(abi::max_group_size), word(cpu != nullptr ? cpu->scratch_per_item : 0)};
-    fields.insert(fields.end(), {word(cuda.is_traced), word(cuda.prints)});
+    fields.insert(fields.end(), {word(cuda.is_traced), word(cuda.prints), word(cuda.separate_is_flat)});
     for (std::size_t level = 0; level < abi::cpu_level_count; ++level)
       fields.push_back(cpu != nullptr ? module_.getFunction(cpu->symbols[level]) : null());
     return record(fields);

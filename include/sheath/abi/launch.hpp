@@ -15,6 +15,10 @@ inline constexpr std::uint32_t max_group_size = 1024;
 /// The alignment of a group's local memory, and of a CPU worker's scratch memory.
 inline constexpr std::size_t group_memory_alignment = 128;
 
+/// What a kernel's variant for separate buffers may also rely on.
+inline constexpr std::size_t separate_alignment = 16;
+inline constexpr std::uint32_t max_flat_groups = 1U << 21; ///< so that a work-item's number fits an `int`
+
 /// The shape of a launch. Axis 0 is the fastest, as in CUDA; no extent is zero.
 struct geometry {
   std::uint32_t groups[3];
@@ -59,7 +63,8 @@ struct kernel {
   const char *name;        ///< `__builtin_sycl_unique_stable_name` of the kernel's name type
   const char *source_name; ///< for messages
   const char *cuda_name;   ///< its symbol in the CUDA code
-  /// Null, or the symbol of a faster variant, for launches in which no written allocation is reached twice.
+  /// Null, or the symbol of a faster variant, for launches in which no written allocation is reached twice, and each
+  /// pointer that is used has `separate_alignment`.
   const char *cuda_separate_name;
   const argument *arguments;
   std::uint32_t argument_count;
@@ -68,6 +73,7 @@ struct kernel {
   std::uint32_t scratch_per_item;
   std::uint32_t is_traced; ///< 1 if the `use` of its arguments covers all the memory that it shares with other commands
   std::uint32_t prints;    ///< 1 if it calls `printf`
+  std::uint32_t separate_is_flat; ///< 1 if that variant is only for launches along x, of up to `max_flat_groups`
   cpu_entry cpu[cpu_level_count]; ///< null where the program was not built for the CPU
 };
 

@@ -31,6 +31,11 @@ llvm::Value *lowered(llvm::CallInst &call, ir::builtin which) {
   const auto intrinsic = [&](id::ID name, llvm::ArrayRef<llvm::Value *> arguments = {}) {
     return builder.CreateIntrinsic(name, arguments);
   };
+  const auto in_its_range = [&](llvm::CallInst *read) {
+    if (const std::optional<llvm::ConstantRange> range = call.getRange())
+      read->addRangeRetAttr(*range);
+    return read;
+  };
   switch (which) {
   case ir::builtin::local_id:
     return intrinsic(local_ids[ir::axis_of(call)]);
@@ -40,11 +45,11 @@ llvm::Value *lowered(llvm::CallInst &call, ir::builtin which) {
     if (const unsigned axis = ir::axis_of(call); axis != 0)
       return builder.CreateAdd(intrinsic(group_ids[axis]),
                                slice_word(builder, offsetof(abi::cuda_slice, first_group), axis), "", true, true);
-    return intrinsic(group_ids[0]);
+    return in_its_range(intrinsic(group_ids[0]));
   case ir::builtin::group_count:
     if (const unsigned axis = ir::axis_of(call); axis != 0)
       return slice_word(builder, offsetof(abi::cuda_slice, groups), axis);
-    return intrinsic(id::nvvm_read_ptx_sreg_nctaid_x);
+    return in_its_range(intrinsic(id::nvvm_read_ptx_sreg_nctaid_x));
   case ir::builtin::lane:
     return intrinsic(id::nvvm_read_ptx_sreg_laneid);
   case ir::builtin::barrier:

@@ -61,7 +61,13 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = false;
   tuning.LoopVectorization = false;
-  ir::pass_runner(machine.get(), tuning).run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
+  ir::pass_runner optimiser(machine.get(), tuning);
+  optimiser.run(
+      module, "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),simplifycfg,loop-simplify)");
+  for (llvm::Function &function : module)
+    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel)
+      ptx::unroll_gathering_loops(function);
+  optimiser.run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
 
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream out(text);
@@ -115,6 +121,7 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
     lower(kernel, built.symbol);
     if (variant) {
       built.separate_symbol = built.symbol + "_separate";
+      built.separate_is_flat = ptx::assume_flat_launch(*variant->function);
       lower(*variant, built.separate_symbol);
     }
     result.kernels.push_back(std::move(built));

@@ -25,6 +25,7 @@ struct cuda_kernel {
   std::vector<abi::access> accesses{}; ///< for each parameter, if the kernel is traced
   bool is_traced = false;
   bool prints = false;
+  bool separate_is_flat = false;
 };
 
 struct cuda_module {

@@ -2,6 +2,7 @@
 
 #include "ir/pointer_use.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace sheath::codegen::ptx {
@@ -23,6 +24,10 @@ std::optional<ir::kernel> separate_variant(const ir::kernel &kernel) {
   for (const auto &[parameter, how] : llvm::zip_equal(variant.function->args(), uses->of_parameter))
     if (how == abi::access::read || (how == abi::access::write && !uses->has_barriers))
       parameter.addAttr(llvm::Attribute::NoAlias);
+  llvm::IRBuilder<> builder(&*variant.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (const auto &[parameter, how] : llvm::zip_equal(variant.function->args(), uses->of_parameter))
+    if (is_used(how))
+      builder.CreateAlignmentAssumption(variant.function->getDataLayout(), &parameter, abi::separate_alignment);
   return variant;
 }
 
