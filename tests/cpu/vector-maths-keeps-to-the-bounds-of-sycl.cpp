@@ -1,9 +1,16 @@
 // The bounds, in units in the last place, are those of SYCL 2020's full profile.
-// RUN: sheath++ --targets=cpu -std=c++20 %s -o %t && at-each-level %t | FileCheck %s
+// RUN: sheath++ --targets=cpu -std=c++20 %s -Wl,--wrap=__sheath_find_vector_maths -o %t && at-each-level %t | FileCheck %s
+// RUN: env HIDE_LIBRARY=1 at-each-level %t | FileCheck %s
 #include "programs/launch.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+
+extern "C" void *__real___sheath_find_vector_maths(const char *name);
+extern "C" void *__wrap___sheath_find_vector_maths(const char *name) {
+  return std::getenv("HIDE_LIBRARY") != nullptr ? nullptr : __real___sheath_find_vector_maths(name);
+}
 
 constexpr int count = 4096;
 
@@ -46,6 +53,7 @@ int main() {
   CHECK_BOTH(cbrt, 2, -1000, 1000);
   CHECK_BOTH(exp, 3, -80, 80);
   CHECK_BOTH(log, 3, 0.01, 4);
+  CHECK_BOTH(log10, 3, 0.01, 400);
   CHECK_BOTH(log1p, 2, -0.9, 3);
   CHECK_BOTH(pow, 16, 0.01, 50, 2.7);
   CHECK_BOTH(sin, 4, -1000, 1000);

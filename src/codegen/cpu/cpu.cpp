@@ -5,7 +5,9 @@
 #include "codegen/cpu/target.hpp"
 #include "codegen/cpu/vector/vectorise.hpp"
 #include "codegen/cpu/waits.hpp"
+#include "ir/builtins.hpp"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -87,7 +89,7 @@ private:
     if (level == cpu_level::avx2 &&
         !(has_lanes && add({level, natural, has_collectives ? gangs::span_rows : gangs::cover_rows})))
       add({.level = level});
-    if (!has_lanes || (level == cpu_level::avx2 && !has_collectives) || !add({level, natural, gangs::fill_rows}))
+    if (!has_lanes || ((level == cpu_level::avx512 || has_collectives) && !add({level, natural, gangs::fill_rows})))
       return;
     // Twice the width hides the latency of a loop's recurrence, and halves the rounds' work at barriers.
     const llvm::DominatorTree dominators(function);
@@ -127,6 +129,18 @@ private:
   std::uint64_t scratch_per_item_ = 0;
 };
 
+llvm::Error check_result(const llvm::Module &module) {
+  for (const llvm::Function &function : module)
+    if (llvm::any_of(llvm::instructions(function), [](const auto &each) { return ir::builtin_of(each).has_value(); }))
+      return report::refusal("kernel.call",
+                             "'" + llvm::demangle(function.getName()) +
+                                 "' uses a work-item's ids or its group, but cannot be inlined into its kernel");
+  std::string problems;
+  if (llvm::raw_string_ostream out(problems); llvm::verifyModule(module, &out))
+    return llvm::createStringError("the CPU back end made invalid code: " + problems);
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<std::vector<cpu_kernel>> build_for_cpu(ir::program &program, const cpu_options &options) {
@@ -141,9 +155,8 @@ llvm::Expected<std::vector<cpu_kernel>> build_for_cpu(ir::program &program, cons
     kernel.function = nullptr;
   }
   passes.run(*program.module, "globaldce");
-  std::string problems;
-  if (llvm::raw_string_ostream out(problems); llvm::verifyModule(*program.module, &out))
-    return llvm::createStringError("the CPU back end made invalid code: " + problems);
+  if (llvm::Error error = check_result(*program.module))
+    return error;
   return built;
 }
 

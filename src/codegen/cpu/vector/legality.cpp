@@ -46,6 +46,7 @@ bool has_vector_form(const llvm::Instruction &instruction, const shapes &known) 
 
 /// Pending lanes run after the wait, where work-items by themselves would run before it ended. That must not show: they
 /// must not be on their way to a wait of the same kind, nor to a write that a barrier would order.
+/// What leads straight to the end of the program, as a failed assertion does, may come late.
 bool holds_back_nothing(const llvm::CallInst &wait, const schedule &order) {
   const std::optional<abi::wait_kind> kind = wait_of(wait);
   const bool orders_memory = kind == abi::wait_kind::barrier || kind == abi::wait_kind::sub_group_barrier;
@@ -58,7 +59,7 @@ bool holds_back_nothing(const llvm::CallInst &wait, const schedule &order) {
   llvm::df_iterator_default_set<llvm::BasicBlock *> seen;
   for (llvm::BasicBlock *pending : order.pending_during(wait.getParent()))
     for (const llvm::BasicBlock *block : llvm::depth_first_ext(pending, seen))
-      if (llvm::any_of(*block, matters))
+      if (!llvm::isa<llvm::UnreachableInst>(block->getTerminator()) && llvm::any_of(*block, matters))
         return false;
   return true;
 }

@@ -6,6 +6,8 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include <numbers>
+
 namespace sheath::codegen::cpu {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr llvm::StringRef vector_functions[] = {
     "exp10", "exp2",  "expm1", "hypot", "log",  "log10", "log1p", "log2", "pow", "sin",  "sinh", "tan",  "tanh"};
 
 /// The library's `float` forms of these miss SYCL's bounds, so they are worked out as `double`s.
-constexpr llvm::StringRef coarse_functions[] = {"cbrt", "exp10", "log", "log10"};
+constexpr llvm::StringRef coarse_functions[] = {"cbrt", "exp10"};
 
 /// Which of `vector_functions` is called, directly or as an intrinsic, for either type.
 std::optional<llvm::StringRef> function_of(const llvm::CallInst &call) {
@@ -63,6 +65,37 @@ void bind_at_start(llvm::GlobalVariable &pointer, llvm::StringRef symbol) {
   llvm::appendToGlobalCtors(module, constructor, before_the_programs_own);
 }
 
+/// `scale` times the natural logarithm of `float`s, for which the library misses SYCL's bound too. With x = 2^e (1 + f)
+/// and s = f / (2 + f), it is e log 2 + f - s (f - r), where r = 2 s^2 / 3 + 2 s^4 / 5 + ...
+llvm::Value *logarithm(gang &lanes, llvm::Value *x, double scale) {
+  using limits = std::numeric_limits<float>;
+  constexpr int fraction_bits = limits::digits - 1;
+  llvm::Type *integers = lanes.widen(lanes.getInt32Ty());
+  const auto real = [&](double value) { return llvm::ConstantFP::get(x->getType(), value); };
+  const auto bits = [&](double value) { return lanes.CreateBitCast(real(value), integers); };
+
+  llvm::Value *is_tiny = lanes.CreateFCmpOLT(x, real(limits::min()));
+  llvm::Value *normal =
+      lanes.CreateBitCast(lanes.CreateSelect(is_tiny, lanes.CreateFMul(x, real(1 << fraction_bits)), x), integers);
+  llvm::Value *exponent = lanes.CreateAShr(lanes.CreateSub(normal, bits(1 / std::numbers::sqrt2)), fraction_bits);
+  llvm::Value *reduced = lanes.CreateSub(normal, lanes.CreateShl(exponent, fraction_bits));
+  llvm::Value *f = lanes.CreateFSub(lanes.CreateBitCast(reduced, x->getType()), real(1));
+  llvm::Value *e = lanes.CreateFSub(lanes.CreateSIToFP(exponent, x->getType()),
+                                    lanes.CreateSelect(is_tiny, real(fraction_bits), real(0)));
+
+  llvm::Value *s = lanes.CreateFDiv(f, lanes.CreateFAdd(f, real(2)));
+  llvm::Value *square = lanes.CreateFMul(s, s);
+  llvm::Value *series = real(2.0 / 9);
+  for (const int term : {7, 5, 3})
+    series = lanes.CreateFMA(series, square, real(2.0 / term));
+  llvm::Value *fraction = lanes.CreateFMA(s, lanes.CreateFMA(series, square, lanes.CreateFNeg(f)), f);
+  llvm::Value *result = lanes.CreateFMA(e, real(std::numbers::ln2 * scale), lanes.CreateFMul(fraction, real(scale)));
+
+  result = lanes.CreateSelect(lanes.CreateFCmpOLT(x, real(limits::infinity())), result, x);
+  result = lanes.CreateSelect(lanes.CreateFCmpOEQ(x, real(0)), real(-limits::infinity()), result);
+  return lanes.CreateSelect(lanes.CreateFCmpOLT(x, real(0)), real(limits::quiet_NaN()), result);
+}
+
 /// The pointer to the C function `name` for a register of `type`.
 llvm::GlobalVariable *pointer_to(gang &lanes, const std::string &name, llvm::FunctionType *type) {
   // The x86 vector function ABI: instruction set, no mask, lanes, and a letter for each vector parameter.
@@ -86,6 +119,8 @@ llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
   const std::optional<llvm::StringRef> name = function_of(call);
   if (!name)
     return nullptr;
+  if (call.getType()->isFloatTy() && (*name == "log" || *name == "log10"))
+    return logarithm(lanes, lanes.vector(call.getArgOperand(0)), *name == "log" ? 1 : std::numbers::log10e);
   llvm::Type *real = llvm::is_contained(coarse_functions, *name) ? lanes.getDoubleTy() : call.getType();
   const unsigned register_lanes = register_bits(lanes.how.level) / real->getScalarSizeInBits();
   llvm::FunctionType *type = uniform_type(llvm::FixedVectorType::get(real, register_lanes), call.arg_size());
