@@ -73,7 +73,9 @@ bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes
   widen_function(item, how, order, known);
   // Nothing is shared between blocks yet, so that only what a barrier needs is kept across it.
   passes.run(item, "verify,mem2reg,sccp,instsimplify,adce,simplifycfg,lcssa");
-  return true;
+  // The time for register allocation grows with the square of this.
+  constexpr std::size_t most_blocks = 2500;
+  return item.size() <= most_blocks;
 }
 
 } // namespace sheath::codegen::cpu
