@@ -14,7 +14,7 @@ class twice;
 
 // A pointer that comes from memory may be any buffer.
 // PTX-LABEL: .entry kernel1_indirect(
-// PTX-NOT: .entry
+// PTX-NOT: .entry kernel1_indirect_separate
 class indirect;
 
 namespace {

@@ -18,7 +18,7 @@ source_options sources(harden);
 output_option output(harden);
 sync_option waits(harden);
 cl::opt<memory_model>
-    memory("memory", cl::sub(harden.options), cl::desc("Where buffers live"),
+    memory("memory", cl::sub(harden.options), cl::desc("Where buffers live"), cl::init(memory_model::automatic),
            cl::values(clEnumValN(memory_model::automatic, "auto", "Chosen for each buffer (default)"),
                       clEnumValN(memory_model::traditional, "traditional", "Where the input has them"),
                       clEnumValN(memory_model::zero_copy, "zero-copy", "In host memory that kernels reach"),
