@@ -42,7 +42,16 @@ public:
     numbers_.emplace(facts_, truths_.getArrayRef(), [this](const term &symbol) { return is_exact(symbol); });
   }
 
-  launch read() && {
+  certain_facts read_certain() {
+    numbers_->assumes_sizes = false;
+    launch facts = read();
+    std::vector<const host::object *> objects(objects_.size());
+    for (const auto &[object, index] : objects_)
+      objects[index] = object;
+    return {std::move(facts), std::move(numbers_->sources), std::move(objects)};
+  }
+
+  launch read() {
     facts_.where = host::location_of(at_);
     read_geometry();
     facts_.arguments.resize(kernel_.parameters.size());
@@ -184,6 +193,10 @@ bool may_have_host_code(const frontend::source &input, const frontend::overlay &
 } // namespace
 
 launch facts_of(const host::step &at, const ir::kernel &kernel) { return launch_reader(at, kernel).read(); }
+
+certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel) {
+  return launch_reader(at, kernel).read_certain();
+}
 
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel) {
   const host::kernel_launches found = host::launches_of(model, kernel);

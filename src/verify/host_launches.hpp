@@ -5,14 +5,24 @@
 #include "verify/launch.hpp"
 
 namespace sheath::host {
+struct object;
 struct program;
 struct step;
+struct term;
 } // namespace sheath::host
 
 namespace sheath::verify {
 
 /// The facts of one launch of `kernel`.
 launch facts_of(const host::step &at, const ir::kernel &kernel);
+
+/// Facts that assume nothing, not even that sizes do not overflow, and that can be related to another launch's.
+struct certain_facts {
+  launch facts{};
+  std::vector<const host::term *> unknowns{}; ///< what each of `facts.unknowns` stands for; null if it is not known
+  std::vector<const host::object *> objects{};
+};
+certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel);
 
 /// The different launches of `kernel`: none if the model has none, and one with no facts if it may not have them all.
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel);

@@ -79,6 +79,7 @@ host_numbers::bounded host_numbers::fresh(const host::term &number, bool is_exac
   const auto whole = range_of(number.type);
   const auto [lowest, highest] = ranges_.lookup_or(&number, whole);
   const expression form{kind::unknown, static_cast<std::int64_t>(facts_.unknowns.size())};
+  sources.push_back(&number);
   const bool is_free = number.type.bits >= 32 && highest >= whole.second - 1;
   if (highest <= INT64_MAX) {
     facts_.unknowns.push_back(
@@ -195,10 +196,11 @@ host_numbers::bounded host_numbers::translate(const host::term *number, bool is_
 expression host_numbers::value(const host::term *number) {
   if (number != nullptr)
     return translate(number, false).form;
+  sources.push_back(nullptr);
   facts_.unknowns.push_back({.name = "a value from the host", .is_approximate = true});
   return {kind::unknown, static_cast<std::int64_t>(facts_.unknowns.size()) - 1};
 }
 
-expression host_numbers::size(const host::term *number) { return translate(number, true).form; }
+expression host_numbers::size(const host::term *number) { return translate(number, assumes_sizes).form; }
 
 } // namespace sheath::verify

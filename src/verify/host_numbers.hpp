@@ -22,6 +22,9 @@ public:
   /// The value of a size. Where it is computed from numbers that have no bound, it is assumed not to overflow.
   expression size(const host::term *number);
 
+  bool assumes_sizes = true;                 ///< otherwise `size` is `value`
+  std::vector<const host::term *> sources{}; ///< of the launch's unknowns; null for a number that is not known
+
 private:
   __extension__ using wide = __int128;
 

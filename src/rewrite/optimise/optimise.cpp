@@ -1,5 +1,6 @@
 #include "rewrite/optimise/optimise.hpp"
 
+#include "rewrite/fuse/fuse.hpp"
 #include "rewrite/optimise/passes.hpp"
 
 namespace sheath::rewrite::optimise {
@@ -40,6 +41,8 @@ std::vector<pass> all_passes() {
       remove_waits,
       sink_waits,
       remove_waits, // a wait that has left its loop may cover others, or be covered
+      fuse::fuse_launches,
+      remove_waits, // a buffer that is gone may have left the wait of its release
       share_storage,
       record_runs,
   });

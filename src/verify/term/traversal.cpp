@@ -19,8 +19,9 @@ void walk(term root, llvm::function_ref<bool(term)> is_done, llvm::function_ref<
   }
 }
 
-term rebuild(term old, llvm::ArrayRef<term> operands) {
-  term_store &store = *old->store;
+} // namespace
+
+term rebuild(term_store &store, term old, llvm::ArrayRef<term> operands) {
   switch (old->kind) {
   case op::sum: {
     polynomial sum;
@@ -59,8 +60,6 @@ term rebuild(term old, llvm::ArrayRef<term> operands) {
   return old;
 }
 
-} // namespace
-
 void subterms::add(term root) {
   walk(
       root, [&](term at) { return seen_.contains(at); },
@@ -81,7 +80,7 @@ term substitution::operator()(term root) {
       root, [&](term at) { return result_of(at).exists(); },
       [&](term at) {
         const auto operands = llvm::to_vector<4>(llvm::map_range(at->operands, result_of));
-        const term result = llvm::equal(operands, at->operands) ? at : rebuild(at, operands);
+        const term result = llvm::equal(operands, at->operands) ? at : rebuild(*at->store, at, operands);
         results_[at] = result;
       });
   return result_of(root);
@@ -91,7 +90,7 @@ term refreshed(term root) {
   llvm::DenseMap<term, term> results;
   for (const term at : subterms(root)) {
     const auto operands = llvm::to_vector<4>(llvm::map_range(at->operands, [&](term t) { return results.at(t); }));
-    results[at] = rebuild(at, operands);
+    results[at] = rebuild(*at->store, at, operands);
   }
   return results.at(root);
 }

@@ -37,6 +37,9 @@ private:
   unsigned oldest_ = ~0U;
 };
 
+/// The operation of `old` on other operands, which are of `store`. So is `old`, if it is a symbol or an application.
+term rebuild(term_store &store, term old, llvm::ArrayRef<term> operands);
+
 /// `root` simplified again, after symbols have been narrowed.
 term refreshed(term root);
 

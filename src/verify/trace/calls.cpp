@@ -106,7 +106,9 @@ void explorer::run_call(const llvm::CallBase &call) {
   term_list value;
   if (callee == nullptr) {
     give_up(&call, call.isInlineAsm() ? "inline assembly" : "a call through a pointer");
-  } else if (ir::builtin_of(call)) {
+  } else if (const std::optional<ir::builtin> called = ir::builtin_of(call)) {
+    if (how_.exchanges_meet && probes_ == 0 && (called == ir::builtin::shuffle || called == ir::builtin::ballot))
+      result_.meetings.push_back({now(call), terms_.constant(power_of_two(32) - 1)});
     if (matters || call.getType()->isVoidTy())
       value = {run_builtin(call)};
   } else if (const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {

@@ -114,6 +114,7 @@ struct trace_options {
   /// Work-items that read one address at one moment see one value, even in memory that the kernel writes. That is so
   /// up to the first race, and therefore in any proof that there is none.
   bool trusts_shared_reads = true;
+  bool exchanges_meet = false; ///< count each shuffle and ballot as a meeting of the whole sub-group
 };
 
 /// `arguments` come from `world::bind`.
