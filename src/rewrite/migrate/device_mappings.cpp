@@ -240,6 +240,64 @@ rows halves() {
   return all;
 }
 
+rows complex_numbers() {
+  rows all = {{"cuComplex", name, "sheath::float2"}, {"make_cuComplex", name, "sheath::make_float2"}};
+  using pair = std::pair<std::string, std::string>;
+  for (const auto &[word, real] : {pair{"Float", "float"}, {"Double", "double"}}) {
+    const std::string type = "sheath::" + real + "2", suffix = real == "float" ? "f" : "";
+    all.push_back({"cu" + word + "Complex", name, type});
+    all.push_back({"make_cu" + word + "Complex", name, "sheath::make_" + real + "2"});
+    all.push_back({"cuCreal" + suffix, call, "(+($0).x)", 1, 1});
+    all.push_back({"cuCimag" + suffix, call, "(+($0).y)", 1, 1});
+    for (const auto &[theirs, ours] : {pair{"onj", "conjugate"},
+                                       {"add", "add"},
+                                       {"sub", "subtract"},
+                                       {"mul", "multiply"},
+                                       {"div", "divide"},
+                                       {"abs", "magnitude"}})
+      all.push_back({"cuC" + theirs + suffix, name, "sheath::complex::" + ours + "<" + type + ">"});
+  }
+  return all;
+}
+
+rows textures() {
+  rows all = {
+      {"cudaTextureObject_t", name, "texture"},
+      {"cudaCreateTextureObject", name, "create"},
+      {"tex1Dfetch", name, "fetch"},
+      {"tex1D", name, "sample"},
+      {"tex2D", name, "sample"},
+      {"cudaArray", name, "array"},
+      {"cudaArray_t", name, "array_pointer"},
+      {"cudaMallocArray", name, "create_array"},
+      {"cudaFreeArray", name, "destroy_array"},
+      {"cudaMemcpyToArray", call, "copy_to_array($0-4)", 6, 6},
+      {"cudaMemcpy2DToArray", call, "copy_to_array($0-6)", 8, 8},
+      {"cudaChannelFormatDesc", name, "format"},
+      {"cudaCreateChannelDesc", name, "describe_format"},
+      {"cudaChannelFormatKindSigned", name, "signed_integer"},
+      {"cudaChannelFormatKindUnsigned", name, "unsigned_integer"},
+      {"cudaChannelFormatKindFloat", name, "floating"},
+      {"cudaResourceDesc", name, "resource"},
+      {"cudaResourceTypeArray", name, "in_array"},
+      {"cudaResourceTypeLinear", name, "in_line"},
+      {"cudaResourceTypePitch2D", name, "in_rows"},
+      {"cudaTextureDesc", name, "sampling"},
+      {"cudaAddressModeWrap", name, "wrap"},
+      {"cudaAddressModeClamp", name, "clamp"},
+      {"cudaAddressModeMirror", name, "mirror"},
+      {"cudaAddressModeBorder", name, "border"},
+      {"cudaFilterModePoint", name, "nearest"},
+      {"cudaFilterModeLinear", name, "linear"},
+      {"cudaReadModeElementType", name, "as_stored"},
+      {"cudaReadModeNormalizedFloat", name, "as_fraction"},
+  };
+  for (mapping &row : all)
+    row.text.insert(0, "sheath::textures::");
+  all.push_back({"cudaDestroyTextureObject", ignored});
+  return all;
+}
+
 rows vectors() {
   rows all;
   for (const llvm::StringRef element :
@@ -262,6 +320,8 @@ std::vector<mapping_table> device_mappings() {
       {"Integer intrinsics", "the intrinsic is written with SYCL's integer functions", integer_intrinsics()},
       {"Floating-point intrinsics", "the intrinsic is written with SYCL's maths", real_intrinsics()},
       {"Half and bfloat16", "16-bit numbers are sycl::half, or the portable header's", halves()},
+      {"Complex numbers", "a complex number is a pair", complex_numbers()},
+      {"Textures", "a texture is device memory that the portable header samples", textures()},
       {"Vector types", "vectors keep CUDA's layout", vectors()},
   };
 }

@@ -91,7 +91,10 @@ struct facts {
   std::map<std::string, std::string> same_function{}; ///< leads from a key to the one that stands for all like it
   std::map<std::string, function> functions{};
   std::map<std::string, storage> storages{};
-  std::map<place, std::string> declarations{};       ///< by the `(` of the parameters
+  std::map<place, std::string> declarations{}; ///< by the `(` of the parameters
+  std::map<place, std::string>
+      holders{}; ///< by the `{` of a class without data, whose conversions get what they need as fields
+  std::map<place, std::string> constructions{};      ///< of such a class, by the `)` or by the variable's name
   std::map<place, std::string> lambdas{};            ///< by the `]`
   std::map<place, call> calls{};                     ///< by the `)`
   std::map<place, launch> launches{};                ///< by the `>>>`

@@ -39,6 +39,20 @@ bool can_take_more_parameters(const FunctionDecl &declared) {
   return (declared.getIdentifier() != nullptr || is_functor) && (method == nullptr || !method->isVirtual());
 }
 
+/// The conversion operator of a class that does nothing else, as in the idiom for typed dynamic shared memory.
+const clang::CXXConversionDecl *holder_conversion(const clang::CXXRecordDecl &record) {
+  if (!record.hasDefinition() || !record.isEmpty() || !record.isAggregate() || record.getNumBases() != 0)
+    return nullptr;
+  const clang::CXXConversionDecl *found = nullptr;
+  for (const clang::CXXMethodDecl *method : record.methods())
+    if (!method->isImplicit()) {
+      found = llvm::dyn_cast<clang::CXXConversionDecl>(method);
+      if (found == nullptr || !is_device_function(*found))
+        return nullptr;
+    }
+  return found;
+}
+
 class function_visitor : public users_code_visitor {
 public:
   using users_code_visitor::users_code_visitor;
@@ -55,6 +69,10 @@ public:
     const clang::FunctionTypeLoc type = declared->getFunctionTypeLoc();
     if (type && can_take_more_parameters(*declared)) {
       known_.unite(key, known_.declarations.try_emplace(at(type.getLParenLoc()), key).first->second);
+    } else if (const auto *conversion = llvm::dyn_cast<clang::CXXConversionDecl>(&as_written(*declared));
+               conversion != nullptr && holder_conversion(*conversion->getParent()) != nullptr) {
+      known_.unite(
+          key, known_.holders.try_emplace(at(conversion->getParent()->getBraceRange().getBegin()), key).first->second);
     } else {
       found.unless_plain[at(declared->getLocation())] =
           "this needs the work-item or its memory, but cannot take them as parameters; make it a plain named function";
@@ -128,8 +146,18 @@ public:
   }
 
   bool VisitCXXConstructExpr(clang::CXXConstructExpr *made) override {
-    const FunctionDecl &constructor = *made->getConstructor();
+    const clang::CXXConstructorDecl &constructor = *made->getConstructor();
     note_edge(constructor, made->getExprLoc());
+    if (const FunctionDecl *conversion = constructor.isDefaultConstructor() && is_own(constructor) && on_device()
+                                             ? holder_conversion(*constructor.getParent())
+                                             : nullptr) {
+      const clang::SourceRange brackets = made->getParenOrBraceRange();
+      const std::string key = key_of(*conversion);
+      known_.unite(
+          key, known_.constructions.try_emplace(at(brackets.isValid() ? brackets.getEnd() : made->getLocation()), key)
+                   .first->second);
+      known_.functions[key_of(*current())].callees.insert(key);
+    }
     if (!is_candidate(constructor))
       return true;
     note_definition(constructor);

@@ -32,7 +32,7 @@ constexpr family libraries[] = {
 constexpr family features[] = {
     {"tex surf cudaTexture cudaCreateTexture cudaDestroyTexture cudaResource cudaArray cudaMallocArray cudaFreeArray "
      "cudaChannel cudaCreateChannel cudaSurface cudaCreateSurface cudaFilterMode cudaAddressMode cudaReadMode",
-     "textures and surfaces", "read ordinary device memory"},
+     "surfaces, and of textures other than plain ones of one or two dimensions", "read ordinary device memory"},
     {"cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaStreamCapture", "graphs",
      "launch the kernels directly"},
     {"cudaLaunchCooperative this_grid grid_group", "barriers across the grid", "split the kernel at the barrier"},

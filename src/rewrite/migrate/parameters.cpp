@@ -34,6 +34,22 @@ void capture(file_editor &file, std::size_t close, const function &lambda) {
   file.replace({close, close}, {(close == open + 1 ? "&" : ", &") + llvm::join(names, ", &") + "]"}, reason);
 }
 
+/// A conversion operator takes no parameters, so its class holds them, and is made with braces.
+void pass_as_fields(file_editor &file) {
+  const plan &program = file.program;
+  file.for_each(program.known.holders, [&](std::size_t brace, const std::string &key) {
+    if (const std::vector<std::string> fields = program.parameters(program.needs(key)); !fields.empty())
+      file.insert_after(brace, " " + llvm::join(fields, "; ") + ";", reason);
+  });
+  file.for_each(program.known.constructions, [&](std::size_t last, const std::string &key) {
+    const std::string list = llvm::join(program.arguments(program.needs(key)), ", ");
+    if (!list.empty() && file.tokens[last].is_word)
+      file.insert_after(last, "{" + list + "}", reason);
+    else if (!list.empty())
+      file.replace({last - 1, last}, {"{" + list + "}"}, reason);
+  });
+}
+
 } // namespace
 
 void add_parameters(file_editor &file) {
@@ -58,6 +74,7 @@ void add_parameters(file_editor &file) {
     else if (!fresh.empty())
       file.refuse(close, "migrate.unsupported", "this call's parentheses lie in different macros; write it out");
   });
+  pass_as_fields(file);
   file.for_each(program.known.lambdas,
                 [&](std::size_t close, const std::string &key) { capture(file, close, program.needs(key)); });
 }
