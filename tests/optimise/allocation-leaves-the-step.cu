@@ -69,6 +69,22 @@ static void keeps_the_last(int *&last) {
   last = next;
 }
 
+// CHECK-LABEL: void swaps_plain_pointers(
+// CHECK: borrow_device(&now
+// CHECK: memcpy(value, now, sizeof(int)).wait()
+static void swaps_plain_pointers(int *value) {
+  int *now, *next;
+  cudaMalloc(&now, sizeof(int));
+  cudaMalloc(&next, sizeof(int));
+  cudaMemcpy(now, value, sizeof(int), cudaMemcpyHostToDevice);
+  rotate<<<1, 1>>>(next, now, 1);
+  std::swap(now, next);
+  cudaMemcpy(value, now, sizeof(int), cudaMemcpyDeviceToHost);
+  *value *= 2;
+  cudaFree(now);
+  cudaFree(next);
+}
+
 // CHECK-LABEL: void pins(
 // CHECK: keep_pinned(
 // CHECK-NOT: unpin
@@ -82,7 +98,7 @@ static void pins(int *values, int *device) {
 // CHECK-LABEL: int main(
 // CHECK-NOT: borrow
 // CHECK: let_go(
-// OUT: 11 10 13 9 shared 14 pinned 6
+// OUT: 11 10 13 9 shared 126 pinned 6
 int main() {
   int values[4] = {1, 2, 3, 4}, *shared, *last;
   std::vector<int> results(4);
@@ -95,6 +111,7 @@ int main() {
     waits_by_freeing(shared);
     any_size(values, 2 + round);
     keeps_the_last(last);
+    swaps_plain_pointers(shared);
     pins(results.data(), last);
   }
   printf("%d %d %d %d shared %d pinned %d\n", values[0], values[1], values[2], values[3], *shared, results[1]);

@@ -57,7 +57,12 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     return deliver(call, new_queue(call.node, storage::handle, ""));
   if (name == "create_marker")
     return deliver(call, create_handle(call.node, ""));
-  if ((head == "malloc" || (head == "borrow" && call.type_of(0)->isPointerType())) && spaces.contains(tail))
+  if (head == "borrow" && spaces.contains(tail) && call.type_of(0)->isPointerType()) { // it takes that by reference
+    const pointer memory = allocate(call, spaces.lookup(tail), call.arguments[1].number);
+    store(pointer_at(call.address(0)), context().VoidPtrTy, {.address = memory}, call.node);
+    return status(call);
+  }
+  if (head == "malloc" && spaces.contains(tail))
     return deliver(call, allocate(call, spaces.lookup(tail), call.arguments[1].number));
   if (name == "free" || name == "release")
     return release_allocation(call, name == "free" ? call.address(0) : pointer_at(call.address(0)), true);
