@@ -26,7 +26,16 @@ llvm::Value *lower_vprintf(call_site &site) {
   return lower_printf(site, pointers);
 }
 
+/// The votes had these names before CUDA 9, and programs of that time declare them.
+llvm::Value *lower_old_vote(call_site &site) {
+  const bool is_vote =
+      site.call.arg_size() == 1 && site.argument(0)->getType()->isIntegerTy() && site.type()->isIntegerTy();
+  return is_vote ? site.opaque(ir::opaque::arbitrary) : nullptr;
+}
+
 constexpr lowering_row library[] = {
+    {"all", lower_old_vote},
+    {"any", lower_old_vote},
     {"vprintf", lower_vprintf},
     {"__assertfail", [](call_site &s) { return s.trap(); }},
 };
