@@ -14,6 +14,7 @@ public:
   bool overruns = false;
   bool is_stored = false; ///< where it goes from there shows only once that other variable is promoted
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how LLVM's visitors are extended
   void visitLoadInst(llvm::LoadInst &load) { check(DL.getTypeStoreSize(load.getType())); }
   void visitStoreInst(llvm::StoreInst &store) {
     if (U->getOperandNo() == llvm::StoreInst::getPointerOperandIndex())
@@ -27,6 +28,7 @@ public:
   }
   void visitPHINode(llvm::PHINode &choice) { enqueueUsers(choice); }
   void visitSelectInst(llvm::SelectInst &choice) { enqueueUsers(choice); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   void check(std::uint64_t bytes) {

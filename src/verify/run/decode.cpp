@@ -102,7 +102,7 @@ private:
   }
 
   slots reinterpret() {
-    const slots from = slots_of(current_->getOperand(0));
+    slots from = slots_of(current_->getOperand(0));
     const unsigned from_bits = type_of(current_->getOperand(0)).bits;
     const unsigned to_bits = type_of(current_).bits;
     if (from_bits == to_bits)

@@ -190,7 +190,7 @@ private:
     if (target == array::own)
       return chance(70) ? apply(op::bit_and, {leaf(), number(3)}) : any(between(0, 1));
     const expression count = target == array::shared ? size_ : total_;
-    const expression index = owned(target == array::shared || chance(daring_ / 4) ? rank_ : id_, count);
+    expression index = owned(target == array::shared || chance(daring_ / 4) ? rank_ : id_, count);
     if (!chance(daring_))
       return index;
     switch (between(0, 7)) {
