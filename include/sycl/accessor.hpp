@@ -106,6 +106,7 @@ inline constexpr detail::property_owner detail::properties_for<accessor<T, D, Mo
 } // namespace sycl
 
 template <class T, int D, sycl::access_mode Mode, sycl::target Target, sycl::access::placeholder P>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation for a type of ours
 struct std::hash<sycl::accessor<T, D, Mode, Target, P>>
     : std::conditional_t<Target == sycl::target::local, std::hash<sycl::local_accessor<T, D>>,
                          sycl::detail::hash_of_view> {};

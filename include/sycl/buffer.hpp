@@ -17,7 +17,7 @@ public:
   use_mutex(Mutex &mutex) : mutex_(&mutex) {}
   std::mutex *get_mutex_ptr() const { return mutex_; }
 
-  void save(detail::property_values &to) const { to.mutex = mutex_; }
+  void store(detail::property_values &to) const { to.mutex = mutex_; }
   static use_mutex load(const detail::property_values &from) { return *static_cast<std::mutex *>(from.mutex); }
 
 private:
@@ -30,7 +30,7 @@ public:
   context_bound(context only) : context_(std::move(only)) {}
   context get_context() const { return context_; }
 
-  void save(detail::property_values &to) const {
+  void store(detail::property_values &to) const {
     to.context = detail::counted<detail::shared_state>(detail::inside::state(context_).get());
   }
   static context_bound load(const detail::property_values &from) {
@@ -56,8 +56,8 @@ class typed_storage final : public buffer_storage {
   using element = typename Allocator::value_type;
 
 public:
-  typed_storage(std::size_t count, Allocator allocator, Owner owner, const property_list &given)
-      : buffer_storage(count * sizeof(element), alignof(element), given), allocator_(std::move(allocator)),
+  typed_storage(std::size_t count, const Allocator &allocator, Owner owner, const property_list &given)
+      : buffer_storage(count * sizeof(element), alignof(element), given), allocator_(allocator),
         owner_(std::move(owner)) {
     uses_host_pointer = given.has_property<property::buffer::use_host_ptr>();
   }
@@ -84,7 +84,7 @@ private:
     return allocated_;
   }
 
-  Allocator allocator_;
+  const Allocator &allocator_;
   Owner owner_;
   element *allocated_ = nullptr;
 };
@@ -131,38 +131,38 @@ public:
   using const_reference = const T &;
   using allocator_type = Allocator;
 
-  buffer(const extent_type &extent, Allocator allocator, const property_list &properties = {})
+  buffer(const extent_type &extent, const Allocator &allocator, const property_list &properties = {})
       : buffer(detail::no_owner{}, static_cast<T *>(nullptr), extent, allocator, properties) {}
   buffer(const extent_type &extent, const property_list &properties = {}) : buffer(extent, Allocator(), properties) {}
 
-  buffer(element *data, const extent_type &extent, Allocator allocator, const property_list &properties = {})
+  buffer(element *data, const extent_type &extent, const Allocator &allocator, const property_list &properties = {})
       : buffer(detail::no_owner{}, data, extent, allocator, properties) {}
   buffer(element *data, const extent_type &extent, const property_list &properties = {})
       : buffer(data, extent, Allocator(), properties) {}
 
   template <class U, detail::when<std::is_same_v<U, element>> = 0>
-  buffer(const U *data, const extent_type &extent, Allocator allocator, const property_list &properties = {})
+  buffer(const U *data, const extent_type &extent, const Allocator &allocator, const property_list &properties = {})
       : buffer(detail::no_owner{}, data, extent, allocator, properties) {}
   template <class U, detail::when<std::is_same_v<U, element>> = 0>
   buffer(const U *data, const extent_type &extent, const property_list &properties = {})
       : buffer(data, extent, Allocator(), properties) {}
 
   template <class Container, when_container<Container> = 0>
-  buffer(Container &data, Allocator allocator, const property_list &properties = {})
+  buffer(Container &data, const Allocator &allocator, const property_list &properties = {})
       : buffer(std::data(data), extent_type(std::size(data)), allocator, properties) {}
   template <class Container, when_container<Container> = 0>
   buffer(Container &data, const property_list &properties = {}) : buffer(data, Allocator(), properties) {}
 
   /// From a shared_ptr, or a unique_ptr that is given up.
   template <class Owner, when_smart_pointer<Owner> = 0>
-  buffer(Owner &&data, const extent_type &extent, Allocator allocator, const property_list &properties = {})
+  buffer(Owner &&data, const extent_type &extent, const Allocator &allocator, const property_list &properties = {})
       : buffer(std::forward<Owner>(data), data.get(), extent, allocator, properties) {}
   template <class Owner, when_smart_pointer<Owner> = 0>
   buffer(Owner &&data, const extent_type &extent, const property_list &properties = {})
       : buffer(std::forward<Owner>(data), extent, Allocator(), properties) {}
 
   template <class Iterator, when_iterator<Iterator> = 0>
-  buffer(Iterator first, Iterator last, Allocator allocator, const property_list &properties = {})
+  buffer(Iterator first, Iterator last, const Allocator &allocator, const property_list &properties = {})
       : buffer(std::in_place, std::vector<element>(first, last), allocator, properties) {}
   template <class Iterator, when_iterator<Iterator> = 0>
   buffer(Iterator first, Iterator last, const property_list &properties = {})
@@ -215,7 +215,8 @@ public:
 
   /// `destination` is null, an output iterator or a weak_ptr.
   template <class Destination = std::nullptr_t>
-  void set_final_data(Destination destination = nullptr) {
+  void
+  set_final_data(Destination destination = nullptr) { // NOLINT(performance-unnecessary-value-param): an array decays
     if constexpr (detail::is_shared_pointer<Destination>) {
       set_final_data(typename Destination::weak_type(destination));
     } else {
@@ -254,11 +255,11 @@ public:
 private:
   friend detail::inside;
 
-  buffer(detail::buffer_part part, extent_type extent, Allocator allocator)
+  buffer(detail::buffer_part part, extent_type extent, const Allocator &allocator)
       : state_(std::move(part)), extent_(extent), allocator_(allocator) {}
 
   template <class Owner, class U>
-  buffer(Owner &&owner, U *data, const extent_type &extent, Allocator allocator, const property_list &properties)
+  buffer(Owner &&owner, U *data, const extent_type &extent, const Allocator &allocator, const property_list &properties)
       : extent_(extent), allocator_(allocator) {
     using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<element>;
     state_.storage = detail::counted<detail::buffer_storage>(new detail::typed_storage<rebound, std::decay_t<Owner>>(
@@ -266,7 +267,7 @@ private:
     state_.storage->attach(data, !std::is_const_v<U> && !std::is_const_v<T>, !std::is_const_v<T>);
   }
 
-  buffer(std::in_place_t /*tag*/, const std::vector<element> &values, Allocator allocator,
+  buffer(std::in_place_t /*tag*/, const std::vector<element> &values, const Allocator &allocator,
          const property_list &properties)
       : buffer(extent_type(values.size()), allocator, properties) {
     auto *next = static_cast<element *>(state_.storage->initial_memory());
@@ -275,7 +276,8 @@ private:
   }
 
   template <class Destination>
-  static std::function<void(const void *)> delivery_to(Destination destination, std::size_t offset, std::size_t count) {
+  static std::function<void(const void *)> delivery_to(const Destination &destination, std::size_t offset,
+                                                       std::size_t count) {
     if constexpr (std::is_null_pointer_v<Destination>) {
       return {};
     } else {
@@ -294,7 +296,7 @@ private:
 
   detail::buffer_part state_;
   extent_type extent_;
-  Allocator allocator_;
+  const Allocator &allocator_;
 };
 
 template <class Iterator, class Allocator, class = typename Allocator::value_type>
@@ -314,6 +316,7 @@ buffer(Container &, const property_list & = {}) -> buffer<typename Container::va
 } // namespace sycl
 
 template <class T, int Dimensions, class Allocator>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation for a type of ours
 struct std::hash<sycl::buffer<T, Dimensions, Allocator>> {
   std::size_t operator()(const sycl::buffer<T, Dimensions, Allocator> &object) const noexcept {
     return reinterpret_cast<std::size_t>(sycl::detail::inside::state(object).identity.get());

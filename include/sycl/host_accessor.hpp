@@ -62,4 +62,5 @@ inline constexpr detail::property_owner detail::properties_for<host_accessor<T, 
 } // namespace sycl
 
 template <class T, int D, sycl::access_mode Mode>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation for a type of ours
 struct std::hash<sycl::host_accessor<T, D, Mode>> : sycl::detail::hash_of_view {};

@@ -83,6 +83,7 @@ private:
 } // namespace sycl
 
 template <class T, int Dimensions>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation for a type of ours
 struct std::hash<sycl::local_accessor<T, Dimensions>> {
   std::size_t operator()(const sycl::local_accessor<T, Dimensions> &object) const noexcept {
     return reinterpret_cast<std::size_t>(object.begin());

@@ -27,8 +27,6 @@ template <property_kind Kind, property_owner Owner>
 struct property_base {
   static constexpr unsigned bit = 1U << static_cast<unsigned>(Kind);
   static constexpr property_owner owner = Owner;
-
-  void save(property_values & /*to*/) const {}
 };
 
 template <class T>
@@ -74,7 +72,7 @@ class property_list {
 public:
   template <class... Properties, detail::when<(is_property_v<Properties> && ...)> = 0>
   property_list(const Properties &...properties) : present_((0U | ... | Properties::bit)) {
-    (properties.save(values_), ...);
+    (keep(properties), ...);
   }
 
   template <class Property>
@@ -93,6 +91,12 @@ public:
   }
 
 private:
+  template <class Property>
+  void keep([[maybe_unused]] const Property &given) {
+    if constexpr (!std::is_empty_v<Property>)
+      given.store(values_);
+  }
+
   unsigned present_;
   detail::property_values values_;
 };

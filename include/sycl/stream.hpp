@@ -85,7 +85,7 @@ public:
         letters |= std::uint64_t{static_cast<unsigned char>(*text++)} << shift;
       out.note(*text != '\0' ? kind::text_part : kind::text, letters);
     }
-    return out;
+    return out; // NOLINT(bugprone-return-const-ref-from-parameter): as the specification has it
   }
 
   template <class T, detail::when<detail::is_number<T>> = 0>
@@ -103,7 +103,7 @@ public:
   friend const stream &operator<<(const stream &out, const T &vector) {
     for (std::size_t i = 0; i < detail::lanes_of<T>; ++i)
       out << (i == 0 ? "" : ", ") << +vector[i];
-    return out;
+    return out; // NOLINT(bugprone-return-const-ref-from-parameter): as the specification has it
   }
 
 private:

@@ -9,8 +9,8 @@ namespace detail::scalar {
 
 // These depend on the spacing of the type's values, so a half is not computed as a float.
 inline half nextafter(half x, half toward) {
-  if (x != x || toward != toward || x == toward)
-    return x != x ? x : toward;
+  if (__builtin_isnan(float(x)) || __builtin_isnan(float(toward)) || x == toward)
+    return __builtin_isnan(float(x)) ? x : toward;
   if (x == 0)
     return toward > 0 ? 0x1p-24F : -0x1p-24F;
   const int step = (x < toward) == (x > 0) ? 1 : -1;
@@ -21,7 +21,7 @@ template <class T>
 T fract(T x) {
   const compute_t<T> wide = x;
   const compute_t<T> below_one = 1 - compute_t<T>(std::numeric_limits<T>::epsilon()) / 2;
-  if (wide != wide || wide == 0)
+  if (__builtin_isnan(wide) || wide == 0)
     return x;
   return __builtin_isinf(wide) ? copysign<compute_t<T>>(0, wide) : fmin(wide - floor(wide), below_one);
 }

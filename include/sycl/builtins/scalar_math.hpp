@@ -139,8 +139,8 @@ T pown(T x, int n) {
 
 template <class T>
 T powr(T x, T y) {
-  const bool undefined =
-      x < 0 || x != x || y != y || (y == 0 && (x == 0 || __builtin_isinf(x))) || (x == 1 && __builtin_isinf(y));
+  const bool undefined = x < 0 || __builtin_isnan(x) || __builtin_isnan(y) ||
+                         (y == 0 && (x == 0 || __builtin_isinf(x))) || (x == 1 && __builtin_isinf(y));
   return undefined ? quiet_nan<T> : pow(fabs(x), y);
 }
 
@@ -204,7 +204,7 @@ template <class T>
 int remquo_second(T x, T y) {
   const T reduced = fmod(fabs(x), 128 * fabs(y));
   const T quotient = rint(reduced / fabs(y) - remainder(reduced, fabs(y)) / fabs(y));
-  const int bits = quotient == quotient ? int(quotient) & 127 : 0;
+  const int bits = !__builtin_isnan(quotient) ? int(quotient) & 127 : 0;
   return (x < 0) != (y < 0) ? -bits : bits;
 }
 

@@ -52,6 +52,7 @@ constexpr std::size_t index_element(const T &operand, [[maybe_unused]] int dimen
     return a = a op b;                                                                                                 \
   }
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): id and range inherit the constructors
 template <class Self, int Dimensions>
 class index {
   static_assert(Dimensions >= 1 && Dimensions <= 3, "an index space has 1, 2 or 3 dimensions");
@@ -108,6 +109,7 @@ public:
 private:
   std::size_t values_[Dimensions] = {};
 };
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 #undef SHEATH_INDEX_BINARY
 #undef SHEATH_INDEX_COMPOUND

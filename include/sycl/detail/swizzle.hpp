@@ -43,6 +43,9 @@ struct shape<swizzle_view<Element, Index...>> : shape<vec<std::remove_const_t<El
 /// `Self` has `operator[]`, and `swizzle<Index...>()`.
 template <class Self, class T, int N>
 class vector_members : lanewise::operand {
+  friend Self;
+  vector_members() = default;
+
   constexpr Self &self() { return static_cast<Self &>(*this); }
   constexpr const Self &self() const { return static_cast<const Self &>(*this); }
 
