@@ -84,7 +84,7 @@ private:
     return allocated_;
   }
 
-  const Allocator &allocator_;
+  Allocator allocator_;
   Owner owner_;
   element *allocated_ = nullptr;
 };
@@ -296,7 +296,7 @@ private:
 
   detail::buffer_part state_;
   extent_type extent_;
-  const Allocator &allocator_;
+  Allocator allocator_;
 };
 
 template <class Iterator, class Allocator, class = typename Allocator::value_type>

@@ -11,6 +11,8 @@ namespace {
 /// A loop of unknown length must neither grow a recording for ever, nor keep the device idle.
 constexpr std::size_t max_batch = 512;
 constexpr std::size_t max_segments = 256;
+/// A copy this long, if nothing is before it, is best begun at once: it hides the sending of the commands after it.
+constexpr std::size_t long_copy = 256 << 10;
 
 /// The commands between two points at which the host needs them to have been sent.
 struct segment {
@@ -137,6 +139,8 @@ void recording::forget() {
 bool record(queue &to, const command &work) {
   if (active == nullptr || active->on != &to || active->held == max_batch || active->current == max_segments ||
       work.times != nullptr || !to.direct->can_batch(work))
+    return false;
+  if (active->held == 0 && work.kind == command_kind::copy && work.bytes > long_copy)
     return false;
   active->hold(work);
   return true;

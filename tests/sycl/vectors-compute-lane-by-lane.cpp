@@ -24,7 +24,8 @@ void operators(verdict checks, int zero) {
   int4 v(int2(1, 2), 3 + zero, 4);
   DEVICE_EXPECT(same(10 - v * 2, int4(8, 6, 4, 2)) && same(v % 2 << 1, int4(2, 0, 2, 0)) && same(-v, ~v + 1));
   DEVICE_EXPECT(same(v > 2, int4(0, 0, -1, -1)) && same(!(v - 1), int4(-1, 0, 0, 0)) && same(v && 0, 0));
-  DEVICE_EXPECT(same(v++, int4(1, 2, 3, 4)) && same(--v, int4(1, 2, 3, 4)));
+  DEVICE_EXPECT(same(v++, int4(1, 2, 3, 4)));
+  DEVICE_EXPECT(same(--v, int4(1, 2, 3, 4)));
   (v += v) /= int4(2, 2, 3, 4);
   DEVICE_EXPECT(same(v, int4(1, 2, 2, 2)));
   v = 7;
@@ -71,7 +72,8 @@ void halves(verdict checks, int zero) {
   half h = 2048 + zero;
   DEVICE_EXPECT(h + 1 == 2048 && h + 1.F == 2049 && h + 3 == 2052 && -h < 0 && sycl::sqrt(h * 2) == 64);
   h /= 4096;
-  DEVICE_EXPECT(h++ == 0.5F && h == 1.5 && sycl::nextafter(h, half(2)) == 1.5F + 0x1p-10F && sycl::isinf(h * 65504));
+  DEVICE_EXPECT(h++ == 0.5F);
+  DEVICE_EXPECT(h == 1.5 && sycl::nextafter(h, half(2)) == 1.5F + 0x1p-10F && sycl::isinf(h * 65504));
   DEVICE_EXPECT(!sycl::isnormal(std::numeric_limits<half>::denorm_min() * h));
 }
 
