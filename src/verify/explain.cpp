@@ -67,7 +67,7 @@ std::vector<std::string> list_assumptions(const subject &on, const trace &run, c
   llvm::SetVector<const region *> shared;
   bool is_written = false;
   for (const access &each : run.accesses) {
-    if (each.target->space == memory::global) {
+    if (each.target->space == memory::global || each.target->is_assumed_separate) {
       shared.insert(each.target);
       is_written |= each.writes();
     }

@@ -4,6 +4,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <bit>
+#include <random>
+
 namespace sheath::verify {
 namespace {
 
@@ -137,6 +140,33 @@ term smallness(const world &launch, term question, interval sizes) {
   return conjoin(*question->store, limits);
 }
 
+/// What to give a kernel when the solver has nothing to suggest.
+struct trial {
+  wide argument;
+  std::uint32_t (*word)(std::uint32_t random);
+};
+
+constexpr trial trials[] = {
+    {3, nullptr},
+    {0, nullptr},
+    {256, [](std::uint32_t random) { return random % 16; }},
+    {256, [](std::uint32_t random) { return std::bit_cast<std::uint32_t>(static_cast<float>(random % 1024) / 256); }},
+};
+
+void fill_buffers(const subject &on, const trial &how, witness &input) {
+  constexpr std::int64_t filled_bytes = 8192;
+  std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): a verdict must not change between runs
+  for (const auto [formal, passed] : llvm::zip(on.kernel.function->args(), input.arguments)) {
+    if (!passed.object || !formal.getType()->isPointerTy() || formal.hasByValAttr())
+      continue;
+    for (std::int64_t offset = 0; offset < filled_bytes; offset += 4) {
+      const std::uint32_t word = how.word(random());
+      for (unsigned index = 0; index < 4; ++index)
+        input.objects[*passed.object].contents.try_emplace(offset + index, word >> 8 * index);
+    }
+  }
+}
+
 } // namespace
 
 bool is_approximate(const world &launch, term condition) {
@@ -185,11 +215,18 @@ std::optional<evidence> try_plain_launch(const subject &on, property breaks) {
     found = launch.oracle.solve(question);
   if (found.is != answer::possible)
     return std::nullopt;
-  witness input = witness_builder(on, std::move(found.values)).build({breaks, question, question, &launch.second});
-  std::optional<fault> seen = run_witness(on.kernel, input);
-  if (!seen)
-    return std::nullopt;
-  return evidence{std::move(input), std::move(*seen), !launch.approximate.empty()};
+  for (const trial &each : llvm::ArrayRef(trials).take_front(breaks == property::race ? std::size(trials) : 1)) {
+    valuation values = found.values;
+    for (const auto [formal, value] : llvm::zip(on.kernel.function->args(), on.arguments))
+      if (formal.getType()->isIntegerTy() && value->kind == op::symbol)
+        values.try_emplace(value, value->range.nearest(each.argument));
+    witness input = witness_builder(on, std::move(values)).build({breaks, question, question, &launch.second});
+    if (each.word != nullptr)
+      fill_buffers(on, each, input);
+    if (std::optional<fault> seen = run_witness(on.kernel, input))
+      return evidence{std::move(input), std::move(*seen), !launch.approximate.empty()};
+  }
+  return std::nullopt;
 }
 
 } // namespace sheath::verify

@@ -8,6 +8,7 @@ namespace sheath::verify {
 namespace {
 
 constexpr interval narrow_values{-65536, 65536};
+constexpr std::size_t large_question = 200;
 
 term share_byte(term mine, term my_bytes, term theirs, term their_bytes, pairing &pair) {
   const term distance = mine - pair.theirs(theirs);
@@ -64,7 +65,12 @@ void find_premises(world &launch, const trace &run, permission &of) {
   const auto is_from_data = [](term part) { return part->is_opaque; };
   const bool keeps_data = llvm::any_of(llvm::drop_begin(subjects), is_from_data) ||
                           (of.rough_offset == source.offset && source.offset->is_opaque);
-  term_list tests = conjuncts_of(of.premise);
+  std::vector<fact> major;
+  llvm::copy_if(llvm::ArrayRef(run.facts).take_front(source.facts), std::back_inserter(major),
+                [](const fact &each) { return !each.is_minor; });
+  term_list mentioned = subjects;
+  mentioned.push_back(source.guard);
+  term_list tests = conjuncts_of(source.guard && context_of(launch, major, mentioned));
   if (!keeps_data)
     llvm::erase_if(tests, is_from_data);
   drop_unrelated(tests, subjects);
@@ -118,8 +124,19 @@ term open_question(world &launch, const trace &run, permission &a, permission &b
           ? clash
           : is_unordered && share_byte(a.rough_offset, a.source->bytes, b.rough_offset, b.source->bytes, pair);
   const term rough = question(rough_clash, a.rough_premise, b.rough_premise);
-  // Accesses that differ only in their guards often need none, and then one answer serves for all.
+  // In a long kernel the phases and the facts can swamp a question that the guards alone settle.
   const term known = conjoin(launch.terms, launch.facts);
+  if (subterms(rough).size() > large_question) {
+    const auto guard_of = [&](const permission &of) {
+      term_list tests = conjuncts_of(of.source->guard && known);
+      llvm::erase_if(tests, [](term test) { return test->is_opaque; });
+      return conjoin(launch.terms, tests);
+    };
+    const term slim = question(overlap(*a.source, *b.source, pair), guard_of(a), guard_of(b));
+    if (launch.oracle.solve_linear(slim).is == answer::impossible)
+      return {};
+  }
+  // Accesses that differ only in their guards often need none, and then one answer serves for all.
   if (const term bare = question(rough_clash, known, known);
       !pair.asked.insert(bare).second && launch.oracle.refutes(bare))
     return {};

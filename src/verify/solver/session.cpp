@@ -1,9 +1,7 @@
 #include "verify/solver/session.hpp"
 
-#include <chrono>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/raw_ostream.h>
 
 namespace sheath::verify {
 namespace {
@@ -99,8 +97,6 @@ solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory k
   if (!translated)
     return {};
 
-  const auto DEBUG_start = std::chrono::steady_clock::now();
-  const auto DEBUG_spent = spent_;
   // Reading a large question costs something too.
   Z3_solver engine = make_solver(kind, effort + 30 * parts.size());
   const llvm::scope_exit release([&] { Z3_solver_dec_ref(context_, engine); });
@@ -111,10 +107,6 @@ solution z3_session::check(term condition, llvm::ArrayRef<term> lemmas, theory k
   Z3_solver_assert(context_, engine, translated->values.at(condition));
   const Z3_lbool result = Z3_solver_check(context_, engine);
   account(engine);
-  if (getenv("VDEBUG"))
-    llvm::errs() << "Q " << (int)kind << " -> " << (int)result << " parts " << parts.size() << " cost "
-                 << spent_ - DEBUG_spent << " us " << (std::chrono::steady_clock::now() - DEBUG_start).count() / 1000
-                 << (getenv("VDEBUG")[0] == '2' ? " " + to_string(condition) : "") << "\n"; // DEBUG
   if (result == Z3_L_TRUE)
     return {answer::possible, read_model(engine, own_parts, *translated)};
   return {result == Z3_L_FALSE ? answer::impossible : answer::undecided};

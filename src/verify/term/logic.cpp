@@ -44,6 +44,14 @@ term core_at_most(term core, wide limit) {
   return store.intern(op::at_most, limit, {core});
 }
 
+/// Whether `other` is `-((d - 1 - n) / d)` and `plain` is `n / d`: the two arms of C's idiom for rounding down.
+bool is_same_quotient(term plain, term other) {
+  if (plain->kind != op::quotient || !plain->operands[1]->is_constant() || other->kind != op::sum)
+    return false;
+  const term divisor = plain->operands[1];
+  return other == -quotient(divisor - plain->operands[0] - 1, divisor);
+}
+
 bool by_id(term a, term b) { return a->id < b->id; }
 
 /// Keeps the strongest bounds on each core. Returns false if they contradict each other.
@@ -151,6 +159,22 @@ term relative_to(term condition, term given) {
   return rest.size() == 1 ? rest[0] : condition->store->intern(op::all, 0, rest);
 }
 
+bool plainly_implies(term premise, term conclusion) {
+  const auto is_tighter = [](term strong, term weak) {
+    if (strong->kind == op::negation && weak->kind == op::negation)
+      std::tie(strong, weak) = std::pair(weak->operands[0], strong->operands[0]);
+    return strong->kind == op::at_most && weak->kind == op::at_most && strong->operands[0] == weak->operands[0] &&
+           strong->value <= weak->value;
+  };
+  const auto parts = [](const term &whole) {
+    return whole->kind == op::all ? llvm::ArrayRef(whole->operands) : llvm::ArrayRef(whole);
+  };
+  return llvm::all_of(llvm::reverse(parts(conclusion)), [&](term wanted) {
+    return llvm::binary_search(parts(premise), wanted, by_id) ||
+           llvm::any_of(parts(premise), [&](term known) { return is_tighter(known, wanted); });
+  });
+}
+
 term excess_of(term condition) {
   if (condition->kind == op::at_most)
     return condition->operands[0] - condition->value;
@@ -185,6 +209,8 @@ term choice(term condition, term if_true, term if_false) {
     if (llvm::is_contained(second.parts, part))
       shared.parts.push_back(part);
   const term common = shared.build(store);
+  if (is_same_quotient(if_true - common, if_false - common) || is_same_quotient(if_false - common, if_true - common))
+    return if_true->kind == op::quotient ? if_true : if_false;
   const term result = store.intern(op::choice, 0, {condition, if_true - common, if_false - common});
   return common + result;
 }

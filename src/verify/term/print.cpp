@@ -121,7 +121,7 @@ private:
     }
   }
 
-  int room_ = 120;
+  int room_ = 80;
 };
 
 } // namespace

@@ -1,12 +1,11 @@
 #include "verify/term/term.hpp"
 
-#include <llvm/ADT/Hashing.h>
-
 namespace sheath::verify {
 namespace {
 
-llvm::hash_code hash_of(wide value) {
-  return llvm::hash_combine(static_cast<std::uint64_t>(value), static_cast<std::uint64_t>(value >> 64));
+std::size_t mixed(std::uint64_t hash, wide value) {
+  hash = (hash ^ static_cast<std::uint64_t>(value) ^ static_cast<std::uint64_t>(value >> 64) * 31) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 29;
 }
 
 /// The range of `a + factor * b`, found without making a node.
@@ -94,11 +93,12 @@ interval term_store::range_of(const node &of) const {
 }
 
 term term_store::intern(op kind, wide value, llvm::ArrayRef<term> operands, llvm::ArrayRef<wide> coefficients) {
-  llvm::hash_code hash = llvm::hash_combine(kind, hash_of(value));
+  work_ += 1 + operands.size();
+  std::size_t hash = mixed(mixed(1, static_cast<int>(kind)), value);
   for (const term operand : operands)
-    hash = llvm::hash_combine(hash, operand->id);
+    hash = mixed(hash, operand->id);
   for (const wide coefficient : coefficients)
-    hash = llvm::hash_combine(hash, hash_of(coefficient));
+    hash = mixed(hash, coefficient);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
     const node &old = *at->second;
     if (old.kind == kind && old.value == value && operands.equals(old.operands) &&

@@ -126,6 +126,8 @@ public:
   /// Whether a coefficient overflowed. If so, nothing that was concluded from these terms may be believed.
   bool is_spoiled() const { return is_spoiled_; }
   unsigned size() const { return nodes_.size(); }
+  /// How many nodes and operands have been looked up: a measure of time that is the same on every machine.
+  std::uint64_t work() const { return work_; }
 
 private:
   interval range_of(const node &of) const;
@@ -135,6 +137,7 @@ private:
   std::deque<declaration> declarations_;
   term true_, false_;
   bool is_spoiled_ = false;
+  std::uint64_t work_ = 0;
 };
 
 /// A term taken apart as a constant plus multiples of atoms and products, in the order of their ids.
@@ -210,6 +213,9 @@ term_list conjuncts_of(term condition);
 
 /// `condition` less the conjuncts that it shares with `given`.
 term relative_to(term condition, term given);
+
+/// Whether each conjunct of `conclusion` is one of `premise`'s, or a weaker bound on the same thing.
+bool plainly_implies(term premise, term conclusion);
 
 /// For a condition that says `p <= 0` of a polynomial, that polynomial; otherwise null.
 term excess_of(term condition);

@@ -9,7 +9,8 @@ namespace sheath::verify {
 namespace {
 
 constexpr std::size_t most_steps = 3'000'000;
-constexpr unsigned most_terms = 1'000'000;
+constexpr unsigned most_terms = 1'500'000;
+constexpr std::uint64_t most_work = 40'000'000;
 
 /// Adds the regions that a trace writes. Returns whether it had taken one of them to be constant.
 bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
@@ -118,7 +119,7 @@ void explorer::run_block(const edge &entry) {
   llvm::copy(llvm::ArrayRef(entry.carried).take_front(clock_count), phase_.begin());
   llvm::ArrayRef<term> incoming = llvm::ArrayRef(entry.carried).drop_front(clock_count);
   for (const llvm::Instruction &instruction : *entry.to) {
-    if (++steps_ > most_steps || terms_.size() > most_terms)
+    if (++steps_ > most_steps || terms_.size() > most_terms || terms_.work() - first_work_ > most_work)
       give_up(nullptr, "a kernel this large");
     if (result_.gap)
       return;
@@ -133,7 +134,10 @@ void explorer::run_block(const edge &entry) {
       values_[&instruction] = term_list(incoming.take_front(count));
       incoming = incoming.drop_front(count);
     } else if (shape_.matters(instruction)) {
+      const unsigned nonlinear = at_.newest_nonlinear;
       term_list value = compute(instruction);
+      if (!shape_.feeds_address(instruction))
+        at_.newest_nonlinear = nonlinear;
       values_[&instruction] = std::move(value);
     }
   }

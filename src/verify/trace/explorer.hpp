@@ -119,6 +119,7 @@ private:
   unsigned probes_ = 0; ///< how many of the loops around are only being probed, so that nothing is recorded
   unsigned copies_ = 1; ///< how often unrolling repeats the current block
   std::size_t steps_ = 0;
+  const std::uint64_t first_work_ = terms_.work();
 };
 
 } // namespace sheath::verify

@@ -186,8 +186,8 @@ void explorer::summarise(const llvm::Loop &loop, const recurrences &system) {
   at_.guard = system.entry;
   const moment start = now(*loop.getHeader()->getTerminator());
   const std::size_t first_meeting = result_.meetings.size(), first_access = result_.accesses.size();
-  at_.establish(conjoin(terms_, system.invariants), system.counter);
-  at_.establish(system.is_reached, system.counter);
+  at_.establish(refreshed(conjoin(terms_, system.invariants)), system.counter);
+  at_.facts.push_back({system.entry, system.is_reached, system.counter, true});
   result_.counters.push_back(system.counter);
 
   at_.counters.push_back(system.counter);

@@ -20,7 +20,7 @@ bool is_generous(term bound, wide limit) {
 term_list known_under(const world &launch, llvm::ArrayRef<fact> facts, term guard) {
   term_list known(launch.facts.begin(), launch.facts.end());
   for (const fact &each : facts)
-    if (each.condition == guard || (guard && each.condition) == guard)
+    if (!each.is_minor && plainly_implies(guard, each.condition))
       known.push_back(each.claim);
   known.push_back(guard);
   return known;

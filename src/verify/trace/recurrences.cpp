@@ -267,9 +267,10 @@ std::optional<unsigned> recurrences::unrolled_count(unsigned limit, bool has_non
       return std::nullopt;
     if (known.proves(!goes_on))
       return count;
+    // A symbol that is left stands for this iteration's value, so it must not be carried into the next.
     for (const auto [each, value] : llvm::zip(values, current))
       if (value.exists())
-        value = state(each.next);
+        value = is_invariant(state(each.next)) ? state(each.next) : term();
   }
   return std::nullopt;
 }

@@ -12,6 +12,7 @@ namespace sheath::verify {
 /// Where `condition` holds, so does `claim`. It matters only to a question that mentions `owner`, if it has one.
 struct fact {
   term condition{}, claim{}, owner{};
+  bool is_minor = false; ///< seldom needed, so left out of a first attempt
 };
 
 /// A work-item counts the barriers that it has passed, of each of these kinds. Where all of a group pass the same
