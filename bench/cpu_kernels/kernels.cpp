@@ -198,7 +198,7 @@ void transpose(sycl::queue &queue, arrays m) {
 }
 
 struct benchmark {
-  std::string_view name;
+  const char *name;
   void (*submit)(sycl::queue &, arrays);
 };
 
@@ -237,7 +237,7 @@ void measure(sycl::queue &queue, const benchmark &each, const arrays &m) {
   }
   const double sum =
       std::accumulate(m.out, m.out + elements, 0.0) + std::accumulate(m.counts, m.counts + elements, 0.0);
-  std::printf("%s %.3f %.3f %.4g\n", each.name.data(), fastest, cheapest, sum);
+  std::printf("%s %.3f %.3f %.4g\n", each.name, fastest, cheapest, sum);
 }
 
 } // namespace
@@ -251,7 +251,7 @@ int main(int argc, char **argv) {
   std::generate_n(reals, 2 * elements, [&] { return static_cast<float>(random()) / (1 << 24); });
   std::generate_n(words, elements, random);
   for (const benchmark &each : benchmarks)
-    if (argc < 2 || each.name == argv[1])
+    if (argc < 2 || std::string_view(each.name) == argv[1])
       measure(queue, each, {reals, reals + elements, words, reals + 2 * elements, words + elements});
   sycl::free(reals, queue);
   sycl::free(words, queue);

@@ -2,6 +2,7 @@
 // RUN: FileCheck %s --check-prefix=ROWS < %t.ll
 // RUN: FileCheck %s --check-prefix=SUMS < %t.ll
 // RUN: FileCheck %s --check-prefix=TABLE < %t.ll
+// RUN: FileCheck %s --check-prefix=ALONE < %t.ll
 #include "programs/launch.hpp"
 
 #include <array>
@@ -37,5 +38,15 @@ void filter(const float *in, float *out, const std::array<float, 24> &taps, std:
   cpu().parallel_for<class table>(1 << 20, [=](std::size_t i) {
     for (std::size_t k = 0; k < used; ++k)
       out[i] += taps[k] * in[i + k];
+  });
+}
+
+// ALONE-LABEL: define {{.*}}alone.avx2.x1(
+// ALONE-NOT: {{^}}}
+// ALONE: store <8 x float>
+void fill_in_one_work_item(float *out, std::size_t count) {
+  cpu().parallel_for<class alone>(sycl::nd_range<2>({1, 1}, {1, 1}), [=](sycl::nd_item<2> item) {
+    if (item.get_local_linear_id() == 0)
+      std::fill_n(out, count, 1.5F);
   });
 }

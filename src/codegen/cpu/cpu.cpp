@@ -7,7 +7,9 @@
 #include "codegen/cpu/waits.hpp"
 #include "ir/builtins.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -35,7 +37,29 @@ constexpr llvm::StringLiteral tidy_and_vectorise_loops =
     "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,loop-unroll,"
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg";
 
-constexpr unsigned most_instructions_to_double = 400;
+/// What decides which variants of a kernel are worth building.
+struct kernel_traits {
+  bool has_lanes; ///< whether neighbouring work-items can do different things
+  bool has_loops;
+  bool has_waits = false;
+  bool has_collectives = false;
+  unsigned instructions;
+
+  explicit kernel_traits(llvm::Function &item)
+      : has_lanes(!item.getArg(item_parameter::local_id)->use_empty() ||
+                  !item.getArg(item_parameter::local_number)->use_empty()),
+        has_loops(!llvm::LoopInfo(llvm::DominatorTree(item)).empty()), instructions(item.getInstructionCount()) {
+    for (const llvm::CallInst *wait : waits_of(item)) {
+      has_waits = true;
+      has_collectives |= wait_of(*wait) != abi::wait_kind::barrier;
+    }
+  }
+
+  unsigned width(cpu_level level) const { return has_collectives ? abi::sub_group_size : register_bits(level) / 32; }
+
+  /// Twice the width hides the latency of a loop's recurrence, and halves the cost of a barrier.
+  bool gains_from_double_width() const { return !has_collectives && (has_loops || has_waits) && instructions <= 400; }
+};
 
 /// Builds the variants of one kernel. Each hands the launches that do not suit it to the one built before it.
 class kernel_builder {
@@ -46,12 +70,16 @@ public:
 
   cpu_kernel build() {
     prepare();
+    const kernel_traits traits(*item_.function);
+    const bool has_levels = options_.optimisation > 0 && options_.triple.isX86();
     cpu_kernel built{};
     for (const cpu_level level : {cpu_level::baseline, cpu_level::avx2, cpu_level::avx512}) {
       if (level == cpu_level::baseline)
         add({});
-      else if (options_.optimisation > 0 && options_.triple.isX86())
-        add_level(level);
+      else if (has_levels && level == cpu_level::avx2)
+        add_avx2(traits);
+      else if (has_levels)
+        add_avx512(traits);
       newest_->setLinkage(llvm::GlobalValue::ExternalLinkage);
       built.symbols[static_cast<int>(level)] = newest_->getName();
     }
@@ -76,26 +104,25 @@ private:
     resolve_scopes(function);
   }
 
-  void add_level(cpu_level level) {
-    llvm::Function &function = *item_.function;
-    const std::vector<llvm::CallInst *> waits = waits_of(function);
-    const bool has_collectives =
-        llvm::any_of(waits, [](const llvm::CallInst *wait) { return wait_of(*wait) != abi::wait_kind::barrier; });
-    const bool has_lanes = !function.getArg(item_parameter::local_id)->use_empty() ||
-                           !function.getArg(item_parameter::local_number)->use_empty();
-    const unsigned natural = has_collectives ? abi::sub_group_size : register_bits(level) / 32;
-
-    // Every launch must find a variant with AVX2 at least, since the baseline has no fused multiply-add.
-    if (level == cpu_level::avx2 &&
-        !(has_lanes && add({level, natural, has_collectives ? gangs::span_rows : gangs::cover_rows})))
+  void add_avx2(const kernel_traits &traits) {
+    constexpr cpu_level level = cpu_level::avx2;
+    // Every launch must find a variant here, since the baseline has no fused multiply-add.
+    const gangs for_any_group = traits.has_collectives ? gangs::span_rows : gangs::cover_rows;
+    if (!traits.has_lanes || !add({level, traits.width(level), for_any_group}))
       add({.level = level});
-    if (!has_lanes || ((level == cpu_level::avx512 || has_collectives) && !add({level, natural, gangs::fill_rows})))
-      return;
-    // Twice the width hides the latency of a loop's recurrence, and halves the rounds' work at barriers.
-    const llvm::DominatorTree dominators(function);
-    const bool repeats = !waits.empty() || !llvm::LoopInfo(dominators).empty();
-    if (natural < abi::sub_group_size && repeats && function.getInstructionCount() <= most_instructions_to_double)
-      add({level, 2 * natural, gangs::fill_rows});
+    if (traits.has_lanes && traits.has_collectives)
+      add({level, traits.width(level), gangs::fill_rows});
+    else if (newest_width_ > 1 && traits.gains_from_double_width())
+      add({level, 2 * traits.width(level), gangs::fill_rows});
+  }
+
+  void add_avx512(const kernel_traits &traits) {
+    constexpr cpu_level level = cpu_level::avx512;
+    if (newest_width_ == 1 && traits.has_loops && !traits.has_waits)
+      add({.level = level});
+    else if (newest_width_ > 1 && add({level, traits.width(level), gangs::fill_rows}) &&
+             traits.gains_from_double_width())
+      add({level, 2 * traits.width(level), gangs::fill_rows});
   }
 
   bool add(const variant &how) {
@@ -108,6 +135,7 @@ private:
     const suspension waits = make_resumable(*copy.function, options_.optimisation > 0);
     const entry made = make_entry(kernel_, copy, how, waits, newest_);
     newest_ = made.function;
+    newest_width_ = how.width;
     newest_->setName(name_ + "." + name_of(how.level) + ".x" + llvm::Twine(how.width) +
                      (how.layout == gangs::span_rows ? ".spanning" : ""));
     scratch_per_item_ = std::max(scratch_per_item_, scratch_per_item(how, waits));
@@ -126,6 +154,7 @@ private:
   std::string name_;
   work_item item_;
   llvm::Function *newest_ = nullptr;
+  unsigned newest_width_ = 0;
   std::uint64_t scratch_per_item_ = 0;
 };
 

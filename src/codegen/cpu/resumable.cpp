@@ -24,7 +24,8 @@ bool follows_from_arguments(const llvm::Value *value, int &budget) {
   const bool is_cheap = llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::GetElementPtrInst,
                                   llvm::InsertElementInst, llvm::ShuffleVectorInst>(instruction) &&
                         !instruction->isIntDivRem() && !instruction->getType()->isFPOrFPVectorTy();
-  return is_cheap && --budget >= 0 && llvm::all_of(instruction->operands(), [&](const llvm::Value *operand) {
+  --budget;
+  return is_cheap && budget >= 0 && llvm::all_of(instruction->operands(), [&](const llvm::Value *operand) {
            return follows_from_arguments(operand, budget);
          });
 }

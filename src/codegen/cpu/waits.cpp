@@ -86,8 +86,8 @@ bool exit_depends_on_others(const llvm::Loop &loop, const llvm::DominatorTree &d
     if (loop.getLoopLatch() == nullptr || !dominators.dominates(block, loop.getLoopLatch()))
       add_every_branch();
   }
-  for (std::size_t next = 0; next < slice.size(); ++next) {
-    const llvm::Instruction *step = slice[next];
+  for (std::size_t next = 0; next < slice.size();) {
+    const llvm::Instruction *step = slice[next++]; // the slice grows meanwhile
     const llvm::Value *address = llvm::getLoadStorePointerOperand(step);
     if (observes_others(*step) ||
         (address != nullptr && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address))))

@@ -25,6 +25,7 @@ struct memory {
   const u32 *words;
   const u64 *longs;
   u32 *sums;    ///< 16
+  u32 *leaders; ///< one for each group
   u32 *rows;    ///< 4 x `items`
   u32 *triples; ///< `items` x 3
   u8 *flags;    ///< `items`
@@ -108,9 +109,10 @@ private:
             .words = reinterpret_cast<const u32 *>(middle),
             .longs = middle,
             .sums = outputs,
-            .rows = outputs + 16,
-            .triples = outputs + 16 + 4 * items,
-            .flags = reinterpret_cast<u8 *>(outputs + 16 + 7 * items),
+            .leaders = outputs + 16,
+            .rows = outputs + 32,
+            .triples = outputs + 32 + 4 * items,
+            .flags = reinterpret_cast<u8 *>(outputs + 32 + 7 * items),
             .items = items,
             .seed = seed};
   }
@@ -119,7 +121,7 @@ private:
                void (*host)(reference_group::item, const memory &, u32 *)) {
     const u32 size = items[0] * items[1] * items[2];
     const auto seed = static_cast<u32>(random_());
-    std::vector<u32> expected(16 + 8 * size * group_total + 64);
+    std::vector<u32> expected(32 + 8 * size * group_total + 64);
     std::vector<u32> tile(size);
     const memory on_host = memory_at(expected.data(), size * group_total, seed);
     reference_group reference(groups, items);

@@ -88,7 +88,7 @@ class Kernel:
             lambda: f"{self.value(place, 1)} & 1023",
             f"int(id) * {self.pick(1, 1, 2, 3, 4, -1, 9)} + {offset}",
             f"{offset} + int(local)",
-            f"int(u32(id + 0x7ffffff0U + size)) % int(reach)",
+            "int(u32(id + 0x7ffffff0U + size)) % int(reach)",
         )
 
     def value(self, place, depth=2):
@@ -147,6 +147,7 @@ class Kernel:
             f"m.rows[4 * m.items - 1 - id] ^= {value};",
             f"m.triples[int(id) * 3 + {self.pick(0, 1, 2, 'a % 3')}] = {value};",
             f"m.flags[id] = u8({value});",
+            f"if (local == (m.seed >> 8) % size) m.leaders[group] += {value};",
             f"own[{self.pick('b', lambda: self.uniform(place))} % 8] = {value};",
             f"it.add(&m.sums[{self.pick('0', 'c % 16', 'group % 16')}], {value});",
         )

@@ -6,6 +6,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace sheath::codegen::cpu {
@@ -50,6 +51,33 @@ void derive_ids(llvm::Function &item) {
   }
 }
 
+/// Whether at most one lane of a gang can give `condition` the value `outcome`.
+bool picks_one_lane(llvm::Value *condition, bool outcome, const shapes &known) {
+  using namespace llvm::PatternMatch;
+  llvm::Value *left = nullptr;
+  llvm::Value *right = nullptr;
+  if (outcome ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+              : match(condition, m_LogicalOr(m_Value(left), m_Value(right))))
+    return picks_one_lane(left, outcome, known) || picks_one_lane(right, outcome, known);
+  const auto equal = outcome ? llvm::CmpInst::ICMP_EQ : llvm::CmpInst::ICMP_NE;
+  // A sum that is compared with zero may have become an `or`.
+  if (!match(condition, m_SpecificICmp(equal, m_Or(m_Value(left), m_Value(right)), m_Zero())) &&
+      !match(condition, m_SpecificICmp(equal, m_Value(left), m_Value(right))))
+    return false;
+  const shape first = known.of(left);
+  const shape second = known.of(right);
+  return first.is_exact() && second.is_exact() && first.is_uniform() != second.is_uniform();
+}
+
+/// Whether all work-items but one return at once. That one's own loops are then the ones to vectorise.
+bool runs_one_lane(llvm::Function &item, const shapes &known) {
+  const auto *branch = llvm::dyn_cast<llvm::BranchInst>(item.getEntryBlock().getTerminator());
+  if (branch == nullptr || !branch->isConditional())
+    return false;
+  const auto returns = [&](unsigned side) { return llvm::isa<llvm::ReturnInst>(branch->getSuccessor(side)->front()); };
+  return returns(0) != returns(1) && picks_one_lane(branch->getCondition(), returns(1), known);
+}
+
 } // namespace
 
 bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes) {
@@ -68,7 +96,7 @@ bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes
     return false;
   schedule order(item, dominators, loops);
   const shapes known(item, how, order);
-  if (!can_run_in_lock_step(item, order, known))
+  if (runs_one_lane(item, known) || !can_run_in_lock_step(item, order, known))
     return false;
   widen_function(item, how, order, known);
   // Nothing is shared between blocks yet, so that only what a barrier needs is kept across it.

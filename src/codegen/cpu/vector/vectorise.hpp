@@ -6,7 +6,7 @@
 
 namespace sheath::codegen::cpu {
 
-/// Makes a work-item's function run a gang of `how.width`. If that could change a result, or is too large, it returns
+/// Makes a work-item's function run a gang of `how.width`. If that could change a result, would not pay, or is too large, it returns
 /// false, and the function is of no further use.
 bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes);
 
