@@ -80,6 +80,7 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
   // The triple is only the kernel IR's carrier: the same code goes to every back end.
   for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"})
     invocation.getPreprocessorOpts().addMacroUndef(macro);
+  invocation.getCodeGenOpts().CXXCtorDtorAliases = false; // an alias is neither inlined nor dropped with its function
   invocation.getDependencyOutputOpts() = {};
   invocation.getDiagnosticOpts().DiagnosticSerializationFile.clear();
 }
