@@ -12,7 +12,12 @@ void elsewhere(int *);
 int main(int argc, char **) {
   int before[4] = {1, 2, 3, 4}, reused[4] = {}, late[4] = {}, given[4] = {}, either[2][4] = {}, other[4] = {};
   int *a, *b, *c, *d, *e, *f, *out = allocate();
-  cudaMalloc(&a, 16), cudaMalloc(&b, 16), cudaMalloc(&c, 16), cudaMalloc(&d, 16), cudaMalloc(&e, 16), cudaMalloc(&f, 32);
+  cudaMalloc(&a, 16);
+  cudaMalloc(&b, 16);
+  cudaMalloc(&c, 16);
+  cudaMalloc(&d, 16);
+  cudaMalloc(&e, 16);
+  cudaMalloc(&f, 32);
 
   // CHECK: :[[@LINE+1]]:3: note: this copy stays: line [[@LINE+3]] reads 'before', whose own value would be lost when line [[@LINE+2]] writes 'a'
   cudaMemcpy(a, before, 16, cudaMemcpyHostToDevice);

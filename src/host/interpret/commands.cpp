@@ -58,13 +58,13 @@ value interpreter::release_allocation(const invocation &call, const pointer &add
   return status(call);
 }
 
-void interpreter::finish_copy(step &copy, region to, region from) {
+void interpreter::finish_copy(step &copy, const region &to, const region &from) {
   copy.to = to;
   copy.from = from;
   copy_bytes(to, from);
 }
 
-void interpreter::finish_fill(step &fill, region to, const term *pattern) {
+void interpreter::finish_fill(step &fill, const region &to, const term *pattern) {
   fill.to = to;
   fill.value = pattern;
   forget(to, {.maybe_null = true});

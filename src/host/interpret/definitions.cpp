@@ -185,7 +185,7 @@ const clang::VarDecl &definitions::of(const clang::VarDecl &global) {
                         : local;
   }
   const auto *variable = llvm::dyn_cast<clang::VarDecl>(known->second);
-  return variable == nullptr ? global : *variable;
+  return variable == nullptr ? *global.getCanonicalDecl() : *variable;
 }
 
 const mentions &definitions::mentioned_by(const clang::FunctionDecl &definition) {

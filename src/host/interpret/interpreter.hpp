@@ -82,7 +82,7 @@ private:
   void land(destination at, const clang::Stmt *node);
   void scope(action_body body);
   void full_expression(action_body body);
-  void clean_up(cleanup ended);
+  void clean_up(const cleanup &ended);
 
   // statements.cpp
   void execute(const clang::Stmt *statement);
@@ -205,8 +205,8 @@ private:
   value deliver(const invocation &call, const pointer &made);
   step &emit_for(action kind, const invocation &call);
   value release_allocation(const invocation &call, const pointer &address, bool blocking);
-  void finish_copy(step &copy, region to, region from);
-  void finish_fill(step &fill, region to, const term *pattern);
+  void finish_copy(step &copy, const region &to, const region &from);
+  void finish_fill(step &fill, const region &to, const term *pattern);
   void add_arguments(kernel_launch &launch, unsigned parameter, std::int64_t offset, const pointer &address,
                      clang::QualType type, const clang::Stmt *node);
   void finish_launch(step &at, kernel_launch launch);

@@ -121,7 +121,7 @@ value interpreter::compute(clang::BinaryOperatorKind kind, const value &left, co
 
 value interpreter::evaluate_unary(const clang::UnaryOperator &operation) {
   const clang::QualType type = operation.getSubExpr()->getType();
-  const value given = evaluate(operation.getSubExpr());
+  value given = evaluate(operation.getSubExpr());
   if (operation.isIncrementDecrementOp()) {
     const pointer address = given.address.value_or(pointer{.unknown = true});
     const value before = load(address, type, operation.getSubExpr());

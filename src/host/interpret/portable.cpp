@@ -69,7 +69,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
   if (name == "hand_back") {
     const pointer memory = call.type_of(0)->isPointerType() ? call.address(0) : pointer_at(call.address(0));
     const pointer queue = pointer_at(call.arguments.size() > 1 ? call.address(1) : queue_of({.maybe_null = true}));
-    const value result = release_allocation(call, memory, false);
+    value result = release_allocation(call, memory, false);
     if (now_.live && !memory.is_null())
       steps_->back().queue = queue;
     return result;

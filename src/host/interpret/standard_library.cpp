@@ -130,7 +130,7 @@ std::optional<value> interpreter::call_utility(const invocation &call) {
   const term *second = converted(number_argument(call, 1), type, call.node).number;
   const term *takes_second =
       name == "min" ? terms_.apply(op::less, second, first) : terms_.apply(op::less, first, second);
-  const value chosen{terms_.select(takes_second, second, first)};
+  value chosen{terms_.select(takes_second, second, first)};
   if (!returned->isReferenceType())
     return chosen;
   // The result is only read, and soon, so a copy does as well as a reference.

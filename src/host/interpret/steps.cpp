@@ -72,7 +72,7 @@ void interpreter::maybe(const clang::Stmt *node, action_body body) {
 
 void interpreter::jump(destination to, const clang::Stmt *node) {
   for (std::size_t each = cleanups_.size(); each > to.depth && now_.live; --each)
-    clean_up(cleanups_[each - 1]);
+    clean_up(cleanup(cleanups_[each - 1]));
   if (!now_.live)
     return;
   emit(action::jump, node).label = to.label;
@@ -93,9 +93,9 @@ void interpreter::scope(action_body body) {
   const std::size_t depth = cleanups_.size();
   body();
   while (cleanups_.size() > depth) {
-    cleanup ended = std::move(cleanups_.back());
+    const cleanup ended = std::move(cleanups_.back());
     cleanups_.pop_back();
-    clean_up(std::move(ended));
+    clean_up(ended);
   }
 }
 
@@ -105,13 +105,13 @@ void interpreter::full_expression(action_body body) {
   for (std::size_t each = cleanups_.size(); each > depth; --each) {
     if (!cleanups_[each - 1].is_temporary)
       continue;
-    cleanup ended = cleanups_[each - 1];
+    const cleanup ended = cleanups_[each - 1];
     cleanups_.erase(cleanups_.begin() + static_cast<std::ptrdiff_t>(each) - 1);
-    clean_up(std::move(ended));
+    clean_up(ended);
   }
 }
 
-void interpreter::clean_up(cleanup ended) {
+void interpreter::clean_up(const cleanup &ended) {
   if (!now_.live)
     return;
   const llvm::SaveAndRestore owner(here().function, ended.function);

@@ -48,28 +48,23 @@ private:
   std::map<report::location, bool> reached_; ///< whether each is listed already
 };
 
-llvm::Expected<changes> reorder(const tree &program) {
-  auto known = survey_of(program, false);
-  if (!known)
-    return known.takeError();
-  if (*known == nullptr)
+/// With `may_reorder`, a program whose host objects must first be moved up gets only that, and `is_done` stays false.
+llvm::Expected<changes> change(const tree &program, memory_model wanted, bool may_reorder, bool &is_done) {
+  auto surveyed = survey_of(program);
+  if (!surveyed)
+    return surveyed.takeError();
+  is_done = *surveyed == nullptr;
+  if (is_done)
     return changes{};
-  editor edits(**known, false);
-  make_host_objects_first(**known, edits);
-  return std::move(edits).finish();
-}
-
-llvm::Expected<changes> change(const tree &program, memory_model wanted) {
-  auto known = survey_of(program, true);
-  if (!known)
-    return known.takeError();
-  if (*known == nullptr)
-    return changes{};
+  const survey &known = **surveyed;
   const bool unified = wanted == memory_model::unified;
-  editor edits(**known, unified);
+  editor edits(known, unified);
+  if (wanted != memory_model::automatic && may_reorder && make_host_objects_first(known, edits))
+    return std::move(edits).finish();
+  is_done = true;
   const auto listed =
-      wanted == memory_model::automatic ? choose_for_each_buffer(**known, edits) : merge_pairs(**known, unified, edits);
-  const other_copies rest(**known, listed, edits);
+      wanted == memory_model::automatic ? choose_for_each_buffer(known, edits) : merge_pairs(known, unified, edits);
+  const other_copies rest(known, listed, edits);
   return std::move(edits).finish();
 }
 
@@ -78,8 +73,11 @@ llvm::Expected<changes> change(const tree &program, memory_model wanted) {
 std::vector<pass> change_memory(memory_model wanted) {
   if (wanted == memory_model::traditional)
     return {};
-  const pass main_pass = [wanted](const tree &program) { return change(program, wanted); };
-  return wanted == memory_model::automatic ? std::vector{main_pass} : std::vector<pass>{reorder, main_pass};
+  const auto is_done = std::make_shared<bool>();
+  return {[=](const tree &program) { return change(program, wanted, true, *is_done); },
+          [=](const tree &program) -> llvm::Expected<changes> {
+            return *is_done ? changes{} : change(program, wanted, false, *is_done);
+          }};
 }
 
 std::vector<pass> change_memory_checked(memory_model wanted) {

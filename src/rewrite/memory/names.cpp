@@ -115,7 +115,7 @@ std::optional<std::string> global_name_at(const object &global, const clang::Stm
 
 std::optional<std::string> address_at(const step &allocation, const host::target &place, const host::program &model) {
   const clang::ASTContext &context = allocation.function->getASTContext();
-  std::vector<named> known;
+  std::deque<named> known;
   const auto add = [&](std::string text, clang::QualType type, const host::pointer &address, bool is_pointer) {
     if (address.only() != nullptr && !address.maybe_null && host::constant_of(address.only()->offset))
       known.push_back({std::move(text), type, *address.only(), is_pointer});
@@ -138,7 +138,7 @@ std::optional<std::string> address_at(const step &allocation, const host::target
 
   constexpr std::size_t most_names = 2000;
   for (std::size_t index = 0; index < known.size() && index < most_names; ++index) {
-    const named whole = known[index];
+    const named &whole = known[index];
     if (const auto found =
             whole.place.base == place.base ? member_of(whole, place.offset->value, context) : std::nullopt)
       return found->is_pointer || found->type->isArrayType() ? found->text : "&" + found->text;

@@ -125,7 +125,7 @@ bool can_move_up(const later_object &later, const span &to, const clang::Functio
 
 } // namespace
 
-void make_host_objects_first(const survey &program, editor &edits) {
+bool make_host_objects_first(const survey &program, editor &edits) {
   std::set<span> moved;
   for (const site *allocation : program.sites(action::allocate)) {
     const step &first = *allocation->steps.front();
@@ -149,6 +149,7 @@ void make_host_objects_first(const survey &program, editor &edits) {
       edits.note("moved", program.files.locate(where), reason);
     }
   }
+  return !moved.empty();
 }
 
 } // namespace sheath::rewrite::memory

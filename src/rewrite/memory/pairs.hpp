@@ -44,6 +44,7 @@ bool move_to_shared(const survey &program, const pair &merged, bool unified, edi
 llvm::DenseSet<const step *> merge_pairs(const survey &program, bool unified, editor &edits);
 
 /// Moves up the host objects that are made after their device objects, where nothing in between depends on that.
-void make_host_objects_first(const survey &program, editor &edits);
+/// Says whether there was any.
+bool make_host_objects_first(const survey &program, editor &edits);
 
 } // namespace sheath::rewrite::memory

@@ -98,7 +98,7 @@ bool survey::repeats_after(const step &copy, const step &setup) const {
   return (loop == nullptr || loop->parent == nullptr) && &entry_of(copy) != &entry_of(setup);
 }
 
-llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program, bool with_kernels) {
+llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program) {
   const auto is_cuda = [](const frontend::source &each) { return each.language == ir::language::cuda; };
   if (llvm::none_of(program.sources, is_cuda))
     return nullptr;
@@ -108,7 +108,7 @@ llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program, bool with
     return parsed.takeError();
   std::vector<ir::program> kernels;
   for (const frontend::source &each : llvm::make_filter_range(program.sources, is_cuda))
-    if (auto compiled = with_kernels ? llvm::expectedToOptional(frontend::compile_kernels(each, texts)) : std::nullopt)
+    if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(each, texts)))
       kernels.push_back(std::move(*compiled));
   return std::make_unique<survey>(program, std::move(*parsed), std::move(kernels));
 }

@@ -71,8 +71,8 @@ private:
   std::vector<std::vector<host::effect>> effects_;
 };
 
-/// Null if the program has no CUDA. Without `with_kernels`, any kernel may do anything.
-llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program, bool with_kernels);
+/// Null if the program has no CUDA.
+llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program);
 
 /// The two ends of a copy between the host's own memory and CUDA's, if each is one known place.
 struct transfer {
