@@ -37,7 +37,7 @@ public:
       found_.waits = true;
       code = wait->getImplicitObjectArgument();
     }
-    const clang::CXXMemberCallExpr *outer = call_on(code, "queue"), *call = outer;
+    const clang::CXXMemberCallExpr *outer = call_on(code, "queue");
     if (outer == nullptr)
       return "its statement does more than launch";
     const auto *member = dyn_cast<clang::MemberExpr>(outer->getCallee());
@@ -51,7 +51,8 @@ public:
       return in_macro;
     evaluate(outer->getImplicitObjectArgument(), found_.queue);
 
-    if (method_of(outer) == "submit" && (call = read_group(*outer)) == nullptr)
+    const clang::CXXMemberCallExpr *call = method_of(outer) == "submit" ? read_group(*outer) : outer;
+    if (call == nullptr)
       return "its command group does more than declare local accessors and launch";
     if (obstacle why = read_call(*call))
       return why;
@@ -123,7 +124,8 @@ private:
     const bool has_geometry = found_.method == "parallel_for";
     if ((!has_geometry && found_.method != "single_task") || call.getNumArgs() != (has_geometry ? 2 : 1))
       return "it has dependences or reductions";
-    if ((found_.kernel = last_argument_as_lambda(call)) == nullptr)
+    found_.kernel = last_argument_as_lambda(call);
+    if (found_.kernel == nullptr)
       return "its kernel is not a lambda that is written out there";
     const std::optional<span> geometry =
         has_geometry ? span_of(call.getArg(0)->getSourceRange(), context_) : found_.text.front();
