@@ -1,7 +1,9 @@
-// Clang gives constructors and destructors aliases, which no device's code may keep.
+// The device compiler meets the host's constructors, their aliases and their variables. No device's code may keep them.
 // RUN: sheath++ %s -o %t
 // RUN: %t
 #include <sheath/usm_sycl.hpp>
+
+int doublings = 0;
 
 template <class T>
 struct doubler {
@@ -14,6 +16,7 @@ struct doubler {
 
 template <class T>
 doubler<T>::doubler(T start) {
+  ++doublings;
   queue.single_task([=, target = value] { *target = 2 * start; }).wait();
 }
 
@@ -34,7 +37,5 @@ settings::settings() : start(21) {}
 settings::~settings() = default;
 
 const settings global;
-bool is_mutable = false;
-std::vector<sycl::device> devices;
 
-int main() { return *doubler<int>(global.start).value != 42; }
+int main() { return *doubler<int>(global.start).value != 42 || doublings != 1; }

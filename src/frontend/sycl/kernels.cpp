@@ -156,9 +156,10 @@ llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &uni
   if (refusals)
     return refusals;
 
-  // A kernel's constants are its own copies: the host has others with the same names.
+  // A kernel's constants are its own copies: the host has others with the same names. Variables that only host code
+  // uses must go with that code.
   for (llvm::GlobalVariable &variable : unit.module.globals()) {
-    if (variable.isDeclaration() || !variable.isConstant())
+    if (variable.isDeclaration() || variable.hasAppendingLinkage())
       continue;
     variable.setComdat(nullptr);
     variable.setVisibility(llvm::GlobalValue::DefaultVisibility);
