@@ -28,7 +28,8 @@ const FunctionDecl &as_written(const FunctionDecl &declared) {
     return *primary->getTemplatedDecl();
   }
   const FunctionDecl *member = declared.getInstantiatedFromMemberFunction();
-  return member == nullptr ? declared : as_written(*member);
+  const FunctionDecl *written = member == nullptr ? &declared : &as_written(*member);
+  return *written;
 }
 
 bool can_take_more_parameters(const FunctionDecl &declared) {

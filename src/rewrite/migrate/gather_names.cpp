@@ -38,6 +38,9 @@ void classify_words(clang::ASTUnit &unit, facts &known) {
                          : llvm::any_of(found, [](const clang::NamedDecl *each) { return is_cudas(*each); }) &&
                                !(may_be_shared && llvm::any_of(found, is_foreign)))
       known.cuda_names.insert(word);
+    // A library's headers may be installed anywhere.
+    if (!library_of(word).empty() && (!found.empty() || word == "thrust" || word == "cub"))
+      known.cuda_names.insert(word);
     if (llvm::is_contained(group_functions, word) && known.words.contains("cooperative_groups"))
       known.cuda_names.insert(word);
     if (unit.getLangOpts().CUDA && (word == "__syncthreads" || word.starts_with("__nvvm_"))) // built into Clang

@@ -17,9 +17,9 @@ llvm::StringRef name_of_callee(const clang::Stmt &code) {
   return callee == nullptr || callee->getIdentifier() == nullptr ? "" : callee->getName();
 }
 
-const clang::Stmt &bare(const clang::Stmt &code) {
-  const auto *value = llvm::dyn_cast<clang::Expr>(&code);
-  return value == nullptr ? code : *value->IgnoreImplicit();
+const clang::Stmt &bare(const clang::Stmt *code) {
+  const auto *value = llvm::dyn_cast<clang::Expr>(code);
+  return value == nullptr ? *code : *value->IgnoreImplicit();
 }
 
 bool ends_program(const clang::Stmt &code, const clang::FunctionDecl *function) {
@@ -113,9 +113,9 @@ private:
   bool recovers(const clang::CXXCatchStmt &handler, const clang::CXXTryStmt &attempt) const {
     bool only_reports = !handler.getHandlerBlock()->children().empty();
     for (const clang::Stmt *each : handler.getHandlerBlock()->children()) {
-      if (ends_program(bare(*each), function_))
+      if (ends_program(bare(each), function_))
         return false;
-      only_reports &= prints(bare(*each)) ||
+      only_reports &= prints(bare(each)) ||
                       (llvm::isa<clang::ReturnStmt>(each) && each != *handler.getHandlerBlock()->child_begin());
     }
     const clang::QualType caught = handler.getCaughtType();

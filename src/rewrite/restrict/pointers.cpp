@@ -246,7 +246,10 @@ private:
     if (found == nullptr)
       return note_other(call);
     std::optional<allocation> made = describe_allocation(call, call, target->getType()->getPointeeType(), context_);
-    if (made && !(made->target = span_of(target->getSourceRange(), context_)))
+    const std::optional<span> target_text = span_of(target->getSourceRange(), context_);
+    if (made && target_text)
+      made->target = target_text;
+    else
       made.reset();
     add_allocation(*found, call, made);
     mark(target, use_kind::whole);
