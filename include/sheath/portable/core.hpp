@@ -8,6 +8,7 @@
 
 #ifdef __SHEATH__
 #include <sheath/fault.hpp>
+#include <sheath/uncaught.hpp>
 #include <sheath/usm_sycl.hpp>
 #else
 #include <sycl/sycl.hpp>
