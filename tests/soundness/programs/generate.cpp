@@ -250,6 +250,15 @@ private:
       made.operands = {number(between(0, 1)), step(one_of({op::less, op::less_equal}), chance(75) ? uniform() : leaf()),
                        step(op::add, number(one_of({1, 1, 1, 2})))};
     }
+    if (const int chosen = between(1, 2);
+        chance(12)) { // the test or the step reaches the counter only through a choice
+      for (expression &operand : made.operands[chosen].operands)
+        if (operand.what == op::variable && operand.value == counter.value)
+          operand = chance(60) ? apply(one_of({op::minimum, op::maximum}), {counter, leaf()})
+                               : apply(op::select, {condition(), counter, apply(op::add, {counter, small()})});
+      made.operands[chosen] =
+          apply(made.operands[chosen].what, made.operands[chosen].operands); // its type may be another now
+    }
     live_.push_back(counter);
     ++loops_;
     made.body = block(depth + 1);
