@@ -7,6 +7,13 @@ namespace {
 
 /// Whether `bound <= limit` leaves room for real use: each product of sizes in it may still reach a few thousand.
 bool is_generous(term bound, wide limit) {
+  // A limit on a negative number's unsigned word would rule that number out, and not say so.
+  const auto wraps_negative = [](term part) {
+    return part->kind == op::modulo && part->operands[0]->range.low < 0 &&
+           part->operands[1]->range.low >= power_of_two(32);
+  };
+  if (llvm::any_of(subterms(bound), wraps_negative))
+    return false;
   const polynomial whole(bound);
   wide weight = 0;
   for (const auto &part : whole.parts)
