@@ -40,7 +40,7 @@ llvm::Value *shuffle(gang &lanes, llvm::Value *value, llvm::Value *source) {
     return lanes.base(value);
   llvm::Value *values = lanes.CreateFreeze(lanes.vector(value));
   if (lanes.is_uniform(source))
-    return lanes.CreateExtractElement(values, lanes.CreateAnd(lanes.base(source), abi::sub_group_size - 1));
+    return lanes.element(values, lanes.base(source));
   return permute(lanes, values, lanes.vector(source));
 }
 

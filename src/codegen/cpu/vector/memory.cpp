@@ -86,8 +86,8 @@ private:
   /// Usually one lane is active, such as the leader of a group.
   llvm::Value *store_last_lane(llvm::Value *value) {
     llvm::Value *after =
-        lanes_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, lanes_.bits(lanes_.mask), lanes_.getTrue());
-    llvm::Value *last = lanes_.CreateExtractElement(lanes_.vector(value), lanes_.CreateXor(after, width_ - 1));
+        lanes_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, lanes_.bits(lanes_.mask), lanes_.getFalse());
+    llvm::Value *last = lanes_.element(lanes_.vector(value), lanes_.CreateNot(after));
     return lanes_.CreateAlignedStore(last, lanes_.base(address_), alignment_);
   }
 
