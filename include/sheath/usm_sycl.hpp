@@ -1,4 +1,4 @@
-// The USM half of SYCL 2020, with as little of the standard library as can be. It takes half as long to compile as
+// The USM half of SYCL 2020, with as little of the standard library as can be. It compiles sooner than
 // <sycl/sycl.hpp>, which may be included after it.
 #pragma once
 
