@@ -1,9 +1,11 @@
 // RUN: exits 1 sheath verify %s | FileCheck %s
 #include <sycl/sycl.hpp>
 
+#include <string>
+
 int main(int, char **argv) {
   sycl::queue queue;
-  const int n = atoi(argv[1]);
+  const int n = std::stoi(argv[1]);
   float *data = sycl::malloc_device<float>(n, queue);
   // CHECK-DAG: fits ({{.*}}): race proved, divergence proved, bounds proved
   queue.parallel_for<class fits>(sycl::range<1>(n), [=](sycl::id<1> at) { data[at] = 0; });
