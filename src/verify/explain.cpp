@@ -60,6 +60,7 @@ std::string explain_permissions(const subject &on, const trace &run) {
 std::vector<std::string> list_assumptions(const subject &on, const trace &run, const bounds_conclusion &bounds) {
   world &launch = on.launch;
   std::vector<std::string> texts;
+  texts.reserve(run.annotations.size());
   for (const annotation &each : run.annotations)
     texts.push_back((each.is_precondition ? "__requires(" : "__assume(") +
                     ir::text_of(llvm::cast<llvm::CallBase>(*each.at)).str() + ')');

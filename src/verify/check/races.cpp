@@ -100,7 +100,7 @@ private:
     }
   }
 
-  void doubt(const access &a, const access &b, suspicion race, pairing &pair) {
+  void doubt(const access &a, const access &b, const suspicion &race, pairing &pair) {
     bool is_same_value = false;
     std::optional<evidence> found;
     if (a.stored.exists() && b.stored.exists() && a.bytes == b.bytes && a.target == b.target) {

@@ -20,8 +20,8 @@ public:
   std::vector<term> find(term condition) {
     parts_.add(condition);
     // Definitions add parts, which are looked at in turn.
-    for (std::size_t index = 0; index < parts_.size(); ++index)
-      look_at(parts_[index]);
+    for (std::size_t done = 0; done < parts_.size();)
+      look_at(parts_[done++]);
     return std::move(lemmas_);
   }
 

@@ -115,7 +115,7 @@ term explorer::address_of(const llvm::GEPOperator &element) {
 
 /// A `bitcast`, which may join or split the elements of a vector.
 term_list explorer::reinterpreted(const llvm::Value &source, llvm::Type *type) {
-  const term_list scalars = value_of(source);
+  term_list scalars = value_of(source);
   const unsigned from = bits_of(source.getType()), to = bits_of(type);
   if (from == to)
     return scalars;
