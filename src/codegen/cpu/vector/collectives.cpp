@@ -38,10 +38,9 @@ llvm::Value *permute(gang &lanes, llvm::Value *values, llvm::Value *sources) {
 llvm::Value *shuffle(gang &lanes, llvm::Value *value, llvm::Value *source) {
   if (lanes.is_uniform(value))
     return lanes.base(value);
-  llvm::Value *values = lanes.CreateFreeze(lanes.vector(value));
-  if (lanes.is_uniform(source))
-    return lanes.element(values, lanes.base(source));
-  return permute(lanes, values, lanes.vector(source));
+  // Not `extractelement` with a variable: x86 reads that from the stack, out of bounds if it is hoisted with a poison index.
+  llvm::Value *moved = permute(lanes, lanes.CreateFreeze(lanes.vector(value)), lanes.vector(source));
+  return lanes.is_uniform(source) ? lanes.CreateExtractElement(moved, std::uint64_t{0}) : moved;
 }
 
 llvm::Value *ballot(gang &lanes, llvm::Value *named, llvm::Value *predicate) {

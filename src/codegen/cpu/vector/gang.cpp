@@ -37,11 +37,6 @@ llvm::Value *gang::spread(llvm::Value *first, std::int64_t stride) {
   return is_pointer ? CreatePtrAdd(first, offsets) : CreateAdd(splat(first), offsets);
 }
 
-llvm::Value *gang::element(llvm::Value *whole, llvm::Value *lane) {
-  // This becomes a load from the stack, and may be hoisted to where `lane` is poison. It must stay in bounds even there.
-  return CreateExtractElement(whole, CreateAnd(CreateFreeze(lane), how.width - 1));
-}
-
 llvm::SmallVector<llvm::Value *> gang::split(llvm::Value *whole, unsigned lanes) {
   llvm::SmallVector<llvm::Value *> parts;
   for (unsigned first = 0; first < how.width; first += lanes)

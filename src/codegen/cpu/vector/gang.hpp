@@ -36,8 +36,6 @@ public:
   llvm::Type *widen(llvm::Type *type) const;
   llvm::Value *splat(llvm::Value *scalar) { return CreateVectorSplat(how.width, scalar); }
   llvm::Value *spread(llvm::Value *first, std::int64_t stride);
-  /// The element of lane `lane % width`.
-  llvm::Value *element(llvm::Value *whole, llvm::Value *lane);
   /// Cuts a vector into parts of `lanes` each.
   llvm::SmallVector<llvm::Value *> split(llvm::Value *whole, unsigned lanes);
 

@@ -38,8 +38,6 @@ public:
   }
 
   llvm::Value *store(llvm::Value *value) {
-    if (step_ == 0 && lanes_.is_uniform(address_))
-      return store_last_lane(value);
     const auto scatter = [&] { return for_each_lane(lanes_, instruction_); };
     const auto masked = [&] {
       return lanes_.either(
@@ -81,14 +79,6 @@ private:
     for (std::int64_t index = 0; index < step * width_; index += step)
       picks.push_back(index < last_part ? index : index + overhang);
     return step == 1 ? parts.front() : lanes_.CreateShuffleVector(llvm::concatenateVectors(lanes_, parts), picks);
-  }
-
-  /// Usually one lane is active, such as the leader of a group.
-  llvm::Value *store_last_lane(llvm::Value *value) {
-    llvm::Value *after =
-        lanes_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, lanes_.bits(lanes_.mask), lanes_.getFalse());
-    llvm::Value *last = lanes_.element(lanes_.vector(value), lanes_.CreateNot(after));
-    return lanes_.CreateAlignedStore(last, lanes_.base(address_), alignment_);
   }
 
   llvm::Value *store_whole(llvm::Value *vector) {
