@@ -113,6 +113,22 @@ static void between_streams(int *shared) {
   printf("streams %d\n", seen);
 }
 
+// CHECK-LABEL: int on_a_new_stream(
+// CHECK: add(item, sum, 2)
+// CHECK-NEXT: });
+// CHECK-NEXT: queue_of(stream).wait()
+// OUT: new streams 13 16
+static int on_a_new_stream(int *shared) {
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  add<<<1, 1, 0, stream>>>(shared, 1);
+  cudaStreamSynchronize(stream);
+  const int seen = *shared - 1;
+  add<<<1, 1, 0, stream>>>(shared, 2);
+  cudaStreamSynchronize(stream);
+  return seen;
+}
+
 int main() {
   int *shared;
   cudaMalloc(&device, 2 * sizeof(int));
@@ -125,4 +141,9 @@ int main() {
   after_the_loop(shared);
   inside_the_loop(shared);
   between_streams(shared);
+  int seen[2];
+  for (int &each : seen)
+    each = on_a_new_stream(shared);
+  cudaDeviceSynchronize();
+  printf("new streams %d %d\n", seen[0], seen[1]);
 }

@@ -4,6 +4,13 @@
 #include <cstdio>
 #include <vector>
 
+#define CHECK_CALL(call)                                                                                               \
+  do {                                                                                                                 \
+    const cudaError_t status = (call);                                                                                 \
+    if (status != cudaSuccess)                                                                                         \
+      exit(1);                                                                                                         \
+  } while (0)
+
 __global__ void rotate(int *to, const int *from, int count) { to[threadIdx.x] = from[(threadIdx.x + 1) % count] + 1; }
 
 // CHECK: static sheath::kept_storage [[SHARED:shared_storage]]{sycl::usm::alloc::device, 32};
@@ -16,12 +23,12 @@ static void chain(int *values) {
   int *first, *second, *third;
   cudaMalloc(&first, 8 * sizeof(int));
   cudaMalloc(&second, 4 * sizeof(int));
-  cudaMalloc(&third, 4 * sizeof(int));
+  CHECK_CALL(cudaMalloc(&third, 4 * sizeof(int)));
   cudaMemcpy(first, values, 4 * sizeof(int), cudaMemcpyHostToDevice);
   rotate<<<1, 4>>>(second, first, 4);
   rotate<<<1, 4>>>(third, second, 4);
   cudaMemcpy(values, third, 4 * sizeof(int), cudaMemcpyDeviceToHost);
-  cudaFree(first);
+  CHECK_CALL(cudaFree(first));
   cudaFree(second);
   cudaFree(third);
 }

@@ -30,7 +30,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     queue.in_order = holder.read_only = true;
     queue.kind = holder.kind = storage::handle;
     if (kind == storage::handle) {
-      create(queue, nullptr, nullptr);
+      create(queue, nullptr, call.node);
       create(holder, nullptr, nullptr);
     }
     now_.edit({&holder}).cells[0] = {8, {.address = start_of(queue)}};

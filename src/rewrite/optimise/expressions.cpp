@@ -33,14 +33,17 @@ std::optional<std::int64_t> integer_of(const clang::Expr *expression, const clan
   return result.Val.getInt().tryExtValue();
 }
 
-/// Whether `condition` is false while `status` is zero.
-bool asks_for_failure(const clang::Expr *condition, const clang::ParmVarDecl &status) {
-  const auto *test = dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts());
+/// Whether a statement is `if (status != 0) ...`, or means that, and has no other arm.
+bool asks_for_failure(const clang::Stmt *code, llvm::function_ref<bool(const clang::Expr *)> is_status,
+                      const clang::ASTContext &context) {
+  const auto *branch = dyn_cast<clang::IfStmt>(code);
+  if (branch == nullptr || branch->getElse() != nullptr || branch->getInit() != nullptr)
+    return false;
+  const auto *test = dyn_cast<clang::BinaryOperator>(branch->getCond()->IgnoreParenImpCasts());
   if (test == nullptr || test->getOpcode() != clang::BO_NE)
-    return variable_of(condition) == &status;
-  const clang::ASTContext &context = status.getASTContext();
-  return (variable_of(test->getLHS()) == &status && integer_of(test->getRHS(), context) == 0) ||
-         (variable_of(test->getRHS()) == &status && integer_of(test->getLHS(), context) == 0);
+    return is_status(branch->getCond());
+  return (is_status(test->getLHS()) && integer_of(test->getRHS(), context) == 0) ||
+         (is_status(test->getRHS()) && integer_of(test->getLHS(), context) == 0);
 }
 
 bool has_label(const clang::Stmt *code, bool in_switch) {
@@ -101,14 +104,32 @@ bool only_checks(const clang::CallExpr &call, unsigned index) {
   const auto *body = dyn_cast_or_null<clang::CompoundStmt>(definition->getBody());
   if (body == nullptr || body->body_empty())
     return false;
-  const auto *test = dyn_cast<clang::IfStmt>(body->body_front());
   const auto *result = dyn_cast<clang::ReturnStmt>(body->body_back());
   const bool ends = body->size() == 1 || (body->size() == 2 && result != nullptr && is_pure(result->getRetValue()));
   for (const auto [position, each] : llvm::enumerate(call.arguments()))
     if (position != index && !is_pure(each))
       return false;
-  return ends && test != nullptr && test->getElse() == nullptr && test->getInit() == nullptr &&
-         asks_for_failure(test->getCond(), *definition->getParamDecl(index));
+  const auto is_status = [&](const clang::Expr *each) { return variable_of(each) == definition->getParamDecl(index); };
+  return ends && asks_for_failure(body->body_front(), is_status, definition->getASTContext());
+}
+
+bool only_checks(const clang::Stmt *code, const clang::Stmt &status, const clang::ASTContext &context) {
+  if (const auto *once = dyn_cast<clang::DoStmt>(code))
+    return !is_loop(*once) && only_checks(once->getBody(), status, context);
+  const auto is_given = [&](const clang::Expr *each) {
+    return each != nullptr && bare(each) == bare(llvm::cast<clang::Expr>(&status));
+  };
+  const auto *block = dyn_cast<clang::CompoundStmt>(code);
+  if (block == nullptr)
+    return code == &status || asks_for_failure(code, is_given, context);
+  if (block->size() != 2)
+    return block->size() == 1 && only_checks(block->body_front(), status, context);
+  const auto *declared = dyn_cast<clang::DeclStmt>(block->body_front());
+  const auto *kept =
+      declared && declared->isSingleDecl() ? dyn_cast<clang::VarDecl>(declared->getSingleDecl()) : nullptr;
+  return kept != nullptr && is_given(kept->getInit()) &&
+         asks_for_failure(
+             block->body_back(), [&](const clang::Expr *each) { return variable_of(each) == kept; }, context);
 }
 
 const clang::Expr *object_of(const clang::CallExpr &call) {

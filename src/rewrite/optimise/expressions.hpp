@@ -17,6 +17,9 @@ bool is_pure(const clang::Stmt *code);
 /// Whether a call does nothing at all when its argument number `index` is success.
 bool only_checks(const clang::CallExpr &call, unsigned index);
 
+/// Whether `code`, such as what a checking macro expands to, does nothing but evaluate `status` unless that is a failure.
+bool only_checks(const clang::Stmt *code, const clang::Stmt &status, const clang::ASTContext &context);
+
 /// What a member function is called on; null for any other call.
 const clang::Expr *object_of(const clang::CallExpr &call);
 

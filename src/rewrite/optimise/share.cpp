@@ -54,6 +54,11 @@ std::set<std::size_t> uses_of(survey &program, const loan &each, const clang::Co
   return uses;
 }
 
+/// What a statement does about a failure must not depend on where it stands.
+bool is_movable(const statement &code) {
+  return !has_early_exit(code.node) && !contains(code.node, llvm::IsaPred<clang::BreakStmt, clang::ContinueStmt>);
+}
+
 /// Device memory on the one in-order queue needs no wait between its users.
 std::optional<shorter_loan> shorten(survey &program, const loan &each, llvm::ArrayRef<site> returns) {
   const clang::FunctionDecl &function = *each.borrow.function;
@@ -68,7 +73,8 @@ std::optional<shorter_loan> shorten(survey &program, const loan &each, llvm::Arr
       !has_one_queue(program) || !each.borrow.call->getArg(1)->isIntegerConstantExpr(function.getASTContext()))
     return std::nullopt;
   const auto start = sole_statement(program, each.borrow), end = sole_statement(program, *back);
-  if (!start || !end || start->block == nullptr || start->block != end->block || has_label(start->block))
+  if (!start || !end || start->block == nullptr || start->block != end->block || has_label(start->block) ||
+      !is_movable(*start) || !is_movable(*end))
     return std::nullopt;
 
   const clang::CompoundStmt &block = *start->block;

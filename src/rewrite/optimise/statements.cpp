@@ -102,6 +102,21 @@ private:
   const clang::FunctionDecl &function_;
 };
 
+std::optional<statement> statement_led_by(const survey &program, climber up, const clang::FunctionDecl &function) {
+  for (;; up.move_to(up.parent)) {
+    if (const auto found = as_statement(program, *up.node, function))
+      return found->block != nullptr || !llvm::isa<clang::DeclStmt>(found->node) ? found : std::nullopt;
+    if (!up.leads())
+      return std::nullopt;
+  }
+}
+
+/// The statement that is the climber's node, or that only checks the node's status.
+std::optional<statement> statement_of(const survey &program, const climber &up, const clang::FunctionDecl &function) {
+  const auto found = statement_led_by(program, up, function);
+  return found && only_checks(found->node, *up.node, function.getASTContext()) ? found : std::nullopt;
+}
+
 /// The statement between `before` and `after`, which get lines of their own if it has one.
 edit surround(const survey &program, const statement &place, llvm::ArrayRef<std::string> before,
               llvm::ArrayRef<std::string> after, std::string reason) {
@@ -144,16 +159,11 @@ std::optional<statement> as_statement(const survey &program, const clang::Stmt &
 std::optional<statement> sole_statement(const survey &program, const site &at) {
   climber up(program, *at.call, *at.function);
   up.pass_wrappers();
-  return as_statement(program, *up.node, *at.function);
+  return statement_of(program, up, *at.function);
 }
 
 std::optional<statement> leading_statement(const survey &program, const site &at) {
-  for (climber up(program, *at.call, *at.function);; up.move_to(up.parent)) {
-    if (const auto found = as_statement(program, *up.node, *at.function))
-      return found->block != nullptr || !llvm::isa<clang::DeclStmt>(found->node) ? found : std::nullopt;
-    if (!up.leads())
-      return std::nullopt;
-  }
+  return statement_led_by(program, climber(program, *at.call, *at.function), *at.function);
 }
 
 const clang::CallExpr *wait_on(const survey &program, const site &at) {
@@ -172,7 +182,7 @@ std::optional<edit> removal_of(const survey &program, const clang::Expr &express
   const clang::BinaryOperator *comma = up.comma();
   if (comma != nullptr && climber::is_success(comma->getRHS()))
     up.pass_wrappers();
-  if (const auto whole = as_statement(program, *up.node, function))
+  if (const auto whole = statement_of(program, up, function))
     return edit{whole->where, whole->block != nullptr ? pieces{} : pieces{"{}"}, std::move(reason)};
   if (comma == nullptr)
     return std::nullopt;

@@ -164,7 +164,7 @@ bool is_on_default_queue(const step &command) {
 }
 
 void redirect_readers(survey &program, const site &copy, changes &wanted) {
-  const auto place = leading_statement(program, copy);
+  const auto place = sole_statement(program, copy);
   const clang::VarDecl *table = place && place->block != nullptr ? table_sent_by(copy, *place) : nullptr;
   const auto values = table == nullptr ? std::nullopt : span_of(table->getInit()->getSourceRange(), copy.context());
   const auto declaration = place_above(program, *copy.function);
