@@ -47,7 +47,8 @@ public:
     if (comma() != nullptr && is_success(comma()->getRHS()))
       move_to(parent);
     if (const auto *call = dyn_cast_or_null<clang::CallExpr>(parent))
-      if (only_checks(*call, llvm::find(call->arguments(), node) - call->arg_begin()))
+      if (only_checks(*call, llvm::find(call->arguments(), node) - call->arg_begin()) &&
+          climber(program_, *call, function_).is_statement())
         move_to(call);
   }
 
