@@ -74,6 +74,7 @@ std::string declaration_for(const survey &program, const site &allocation, const
     sizes.push_back(is_fixed && how.uses_default_queue && size > 0 ? size : std::nullopt);
   }
   std::vector<std::string> slots;
+  slots.reserve(sizes.size());
   for (const auto size : sizes)
     slots.push_back(size ? llvm::formatv("{{sycl::usm::alloc::{0}, {1}}", how.kind, *size).str() : "{}");
   const std::string head =

@@ -13,6 +13,7 @@ std::vector<pass> as_passes(std::vector<optimisation> optimisations) {
   optimisations.push_back([](survey &, changes &) {}); // whose survey shows that the result compiles
   const auto latest = std::make_shared<std::unique_ptr<survey>>();
   std::vector<pass> passes;
+  passes.reserve(optimisations.size() + 1);
   for (const optimisation each : optimisations)
     passes.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
       if (*latest == nullptr || !(*latest)->describes(program))

@@ -134,10 +134,10 @@ void survey::change(changes &wanted, llvm::StringRef rule, edit made) const {
 }
 
 const step &submission_of(const step &at) {
-  for (const step *outer = at.parent; at.submit != nullptr && outer != nullptr; outer = outer->parent)
-    if (outer->node == at.submit)
-      return *outer;
-  return at;
+  const step *outer = &at;
+  while (at.submit != nullptr && outer->node != at.submit && outer->parent != nullptr)
+    outer = outer->parent;
+  return *(outer->node == at.submit && at.submit != nullptr ? outer : &at);
 }
 
 llvm::StringRef portable_callee(const step &at) { return name_in("sheath", at.callee); }
