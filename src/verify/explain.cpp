@@ -83,6 +83,9 @@ std::vector<std::string> list_assumptions(const subject &on, const trace &run, c
   for (const term limit : conjuncts_of(conjoin(launch.terms, launch.size_limits.getArrayRef())))
     texts.push_back(to_string(limit));
   llvm::append_range(texts, launch.assumptions);
+  // CUDA fixes the size of a warp, but SYCL leaves that of a sub-group to the device.
+  if (on.kernel.closure_size != 0 && llvm::any_of(run.meetings, [](const meeting &each) { return each.mask.exists(); }))
+    texts.push_back("a sub-group has " + std::to_string(abi::sub_group_size) + " work-items");
   return texts;
 }
 

@@ -4,7 +4,9 @@
 #include "host/kernels.hpp"
 #include "verify/host_numbers.hpp"
 
+#include <clang/AST/Decl.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace sheath::verify {
 namespace {
@@ -35,9 +37,21 @@ const term *other_factor(const term *items, const term *size) {
   return items->operands[items->operands[0] == size ? 1 : 0];
 }
 
+/// A variable of the kernel's module is called `&symbol`, so that a pointer to it is known to overlap it.
+std::string name_of(const host::object &object, const ir::kernel &kernel) {
+  if (object.kind != host::storage::global || object.where == host::space::host || object.variable == nullptr)
+    return object.name;
+  const std::string qualified = object.variable->getQualifiedNameAsString();
+  for (const llvm::GlobalVariable &variable : kernel.function->getParent()->globals())
+    if (llvm::demangle(variable.getName()) == qualified)
+      return '&' + variable.getName().str();
+  return object.name;
+}
+
 class launch_reader {
 public:
-  launch_reader(const host::step &at, const ir::kernel &kernel) : at_(at), given_(*at.launch), kernel_(kernel) {
+  launch_reader(const host::step &at, const host::kernel_launch &given, const ir::kernel &kernel)
+      : at_(at), given_(given), kernel_(kernel) {
     find_relevant();
     numbers_.emplace(facts_, truths_.getArrayRef(), [this](const term &symbol) { return is_exact(symbol); });
   }
@@ -152,7 +166,7 @@ private:
     const auto [known, is_new] = objects_.try_emplace(place->base, facts_.objects.size());
     if (is_new)
       facts_.objects.push_back(
-          {place->base->name, has_length ? std::optional(numbers_->size(place->extent)) : std::nullopt});
+          {name_of(*place->base, kernel_), has_length ? std::optional(numbers_->size(place->extent)) : std::nullopt});
     return {place->offset != nullptr ? numbers_->size(place->offset) : numbers_->value(nullptr), known->second};
   }
 
@@ -181,6 +195,35 @@ private:
   llvm::DenseMap<const host::object *, unsigned> objects_;
 };
 
+/// Makes every fault in a launch undecided, by a condition on values that the model does not follow.
+void mark_as_possible(launch &facts) {
+  expression is_taken{expression::kind::equal};
+  for (const char *name : {"the buffer that the host picks", "the buffer of this launch"}) {
+    is_taken.operands.push_back({expression::kind::unknown, static_cast<std::int64_t>(facts.unknowns.size())});
+    facts.unknowns.push_back({.name = name, .is_approximate = true});
+  }
+  facts.constraints.push_back(std::move(is_taken));
+}
+
+/// A launch for each buffer that an argument may point to. Where several arguments have a choice, as with buffers
+/// that are swapped, the model does not say which choices go together, and what they point to is left to assumptions.
+std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kernel) {
+  host::kernel_launch given = *at.launch;
+  const auto has_choice = [](const host::argument &each) { return each.address.targets.size() > 1; };
+  const auto chosen = llvm::find_if(given.arguments, has_choice);
+  if (llvm::count_if(given.arguments, has_choice) != 1)
+    return {facts_of(at, kernel)};
+  std::vector<launch> launches;
+  if (chosen->address.unknown)
+    launches.push_back(facts_of(at, kernel));
+  const host::pointer any = std::exchange(chosen->address, {});
+  for (const host::target &place : any.targets) {
+    chosen->address.targets = {place};
+    mark_as_possible(launches.emplace_back(launch_reader(at, given, kernel).read()));
+  }
+  return launches;
+}
+
 /// Parsing for the host is skipped for files that hold nothing but kernels.
 bool may_have_host_code(const frontend::source &input, const frontend::overlay &in_memory) {
   if (input.language != ir::language::cuda)
@@ -192,18 +235,19 @@ bool may_have_host_code(const frontend::source &input, const frontend::overlay &
 
 } // namespace
 
-launch facts_of(const host::step &at, const ir::kernel &kernel) { return launch_reader(at, kernel).read(); }
+launch facts_of(const host::step &at, const ir::kernel &kernel) { return launch_reader(at, *at.launch, kernel).read(); }
 
 certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel) {
-  return launch_reader(at, kernel).read_certain();
+  return launch_reader(at, *at.launch, kernel).read_certain();
 }
 
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel) {
   const host::kernel_launches found = host::launches_of(model, kernel);
   std::vector<launch> launches;
   for (const host::step *each : found.steps)
-    if (launch facts = facts_of(*each, kernel); !llvm::is_contained(launches, facts))
-      launches.push_back(std::move(facts));
+    for (launch &facts : alternatives_of(*each, kernel))
+      if (!llvm::is_contained(launches, facts))
+        launches.push_back(std::move(facts));
   if (found.has_others && !launches.empty())
     launches.emplace_back();
   return launches;

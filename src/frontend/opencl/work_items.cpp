@@ -53,6 +53,13 @@ llvm::Value *barrier(call_site &site) {
   const auto *flags = llvm::dyn_cast<llvm::ConstantInt>(site.argument(0));
   if (flags != nullptr && (flags->getZExtValue() & (image_fence | abi::fence_global)) == image_fence)
     return nullptr;
+  // Nor is a scope that may be narrower than the group.
+  constexpr unsigned group_scope = 1, all_devices_scope = 3;
+  if (site.call.arg_size() > 1) {
+    const auto *scope = llvm::dyn_cast<llvm::ConstantInt>(site.argument(1));
+    if (scope == nullptr || scope->getZExtValue() < group_scope || scope->getZExtValue() > all_devices_scope)
+      return nullptr;
+  }
   return site.builtin(builtin::barrier, site.CreateAnd(site.argument(0), abi::fence_all));
 }
 

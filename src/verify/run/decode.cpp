@@ -314,6 +314,8 @@ private:
     case Instruction::GetElementPtr:
       return address(llvm::cast<llvm::GetElementPtrInst>(instruction));
     case Instruction::Alloca:
+      if (!llvm::isa<llvm::ConstantInt>(instruction.getOperand(0)))
+        effect({.what = action::stop});
       return {constant(pointer_to(object_of_(instruction)))};
     case Instruction::Load:
       return transfer(action::load, instruction, operand(0));

@@ -25,6 +25,15 @@ bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<con
   return llvm::any_of(taken_as_constant, [&](const region *each) { return written.contains(each); });
 }
 
+/// Whether a block ends in `unreachable` with no trap before it. A compiler may drop the test that leads there.
+bool is_undefined(const llvm::BasicBlock &block) {
+  return llvm::isa<llvm::UnreachableInst>(block.getTerminator()) &&
+         llvm::none_of(block, [](const llvm::Instruction &instruction) {
+           const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+           return call != nullptr && call->doesNotReturn();
+         });
+}
+
 } // namespace
 
 trace explore(const ir::kernel &kernel, world &launch, llvm::ArrayRef<term> arguments, const trace_options &how) {
@@ -172,6 +181,14 @@ void explorer::leave(const llvm::Instruction &terminator) {
     conditions[table->getDefaultDest()].push_back(conjoin(terms_, misses));
   } else if (!llvm::isa<llvm::ReturnInst, llvm::UnreachableInst>(terminator)) {
     give_up(&terminator, std::string("the instruction '") + terminator.getOpcodeName() + "'");
+  }
+
+  for (const auto &[to, cases] : conditions) {
+    if (probes_ > 0 || how_.only_annotations || !is_undefined(*to))
+      continue;
+    const term reached = at_.guard && disjoin(terms_, cases);
+    if (!launch_.oracle.refutes(reached && context_of(launch_, at_.facts, {reached})))
+      give_up(&terminator, "a way to __builtin_unreachable, or out of a function without its value,");
   }
 
   // A trap ends the whole launch, so the other ways are all that remain: it makes no barrier divergent.

@@ -229,6 +229,8 @@ term_list explorer::by_element(const llvm::User &operation, llvm::ArrayRef<const
 term_list explorer::compute(const llvm::User &operation) {
   switch (llvm::Operator::getOpcode(&operation)) {
   case Instruction::Alloca:
+    if (const auto &stack = llvm::cast<llvm::AllocaInst>(operation); !stack.getAllocationSize(launch_.layout))
+      give_up(&stack, "a private array whose length is not constant");
     return {launch_.region_of(operation).base};
   case Instruction::GetElementPtr:
     if (operation.getType()->isVectorTy() || llvm::any_of(operation.operand_values(), is_too_wide))

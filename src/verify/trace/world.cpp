@@ -250,6 +250,11 @@ term world::bind_pointer(region made, const launch &known, const argument &passe
 
 term_list world::bind(const ir::kernel &kernel, const launch &known) {
   term_list values;
+  // An object that is called `&symbol` is that variable of the module, which the kernel may also use by name.
+  for (const auto [index, each] : llvm::enumerate(known.objects))
+    if (llvm::StringRef name = each.name; policy == assuming::defaults && name.consume_front("&"))
+      if (const llvm::GlobalVariable *variable = kernel.function->getParent()->getNamedGlobal(name))
+        by_object_[index] = &region_of(*variable);
   for (const llvm::Argument &formal : kernel.function->args()) {
     const unsigned index = formal.getArgNo();
     const ir::parameter source =

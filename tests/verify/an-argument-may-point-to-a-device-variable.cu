@@ -1,0 +1,16 @@
+// RUN: exits 1 sheath verify %s | FileCheck %s
+
+__device__ int table[128];
+
+// CHECK: overlapping ({{.*}}): race violated, divergence proved, bounds proved
+__global__ void overlapping(int *out) { out[threadIdx.x] = table[threadIdx.x + 1]; }
+
+// CHECK: apart ({{.*}}): race proved, divergence proved, bounds proved
+__global__ void apart(int *out) { out[threadIdx.x] = table[threadIdx.x]; }
+
+int main() {
+  int *address;
+  cudaGetSymbolAddress((void **)&address, table);
+  overlapping<<<1, 64>>>(address);
+  apart<<<1, 64>>>(address + 64);
+}
