@@ -34,6 +34,30 @@ struct declaration_finder : clang::DynamicRecursiveASTVisitor {
   std::vector<const clang::VarDecl *> found;
 };
 
+/// Stops at a type that may be the declared type of one variable.
+struct declared_type_finder : clang::DynamicRecursiveASTVisitor {
+  explicit declared_type_finder(const clang::VarDecl &wanted) : name(wanted.getName()) {}
+
+  bool VisitDecltypeTypeLoc(clang::DecltypeTypeLoc type) override {
+    const auto *use = dyn_cast<clang::DeclRefExpr>(type.getUnderlyingExpr());
+    return use == nullptr || use->getDecl()->getNameAsString() != name;
+  }
+
+  bool VisitAutoTypeLoc(clang::AutoTypeLoc type) override { return !type.isDecltypeAuto(); }
+
+  llvm::StringRef name;
+};
+
+/// Whether the user's code may notice that a variable is declared with another type, as `decltype(x) copy = x` does.
+bool shows_declared_type(const survey &program, const clang::VarDecl &variable) {
+  declared_type_finder finder(variable);
+  for (const auto &unit : program.units())
+    for (clang::Decl *each : unit->getASTContext().getTranslationUnitDecl()->noload_decls())
+      if (is_users(each->getLocation(), unit->getASTContext()) && !finder.TraverseDecl(each))
+        return true;
+  return false;
+}
+
 /// Whether a vector is used only in ways that do not depend on its allocator.
 bool hides_its_type(const clang::Stmt &code, const clang::VarDecl &vector, const clang::ParentMap &parents) {
   const auto *use = dyn_cast<clang::DeclRefExpr>(&code);
@@ -96,7 +120,8 @@ public:
     if (base_.kind == host::storage::heap)
       return move_heap_block();
     const clang::VarDecl *variable = base_.variable;
-    if (variable == nullptr || llvm::isa<clang::ParmVarDecl>(variable) || variable->getLocation().isMacroID())
+    if (variable == nullptr || llvm::isa<clang::ParmVarDecl>(variable) || variable->getLocation().isMacroID() ||
+        shows_declared_type(program_, *variable))
       return false;
     // The edit serves every call of the function.
     for (const object &each : program_.model().objects)
