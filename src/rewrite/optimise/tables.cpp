@@ -163,6 +163,13 @@ bool is_on_default_queue(const step &command) {
   return queue != nullptr && queue->base->kind == host::storage::handle && queue->base->made_by == nullptr;
 }
 
+/// Whether a step belongs to the initialiser of a global, which may come before that of the table's copy.
+bool runs_before_main(const step *at) {
+  while (at->parent != nullptr)
+    at = at->parent;
+  return at->node != nullptr;
+}
+
 void redirect_readers(survey &program, const site &copy, changes &wanted) {
   const auto place = sole_statement(program, copy);
   const clang::VarDecl *table = place && place->block != nullptr ? table_sent_by(copy, *place) : nullptr;
@@ -204,7 +211,8 @@ void read_tables_in_place(survey &program, changes &wanted) {
          return each.kind == action::copy && host::is_whole_object(each.to) && is_on_default_queue(each) &&
                 each.to.start.only()->base->where == host::space::device && !is_first_upload(each);
        }))
-    if (repeats(copy) && program.is_source(copy.where.file) && !copy.function->isTemplateInstantiation())
+    if (repeats(copy) && program.is_source(copy.where.file) && !copy.function->isTemplateInstantiation() &&
+        llvm::none_of(copy.steps, runs_before_main))
       redirect_readers(program, copy, wanted);
 }
 
