@@ -1,7 +1,7 @@
 #include "frontend/invocation.hpp"
 
-#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
+#include "frontend/precompiled.hpp"
 #include "frontend/sycl/attributes.hpp"
 #include "frontend/toolchain.hpp"
 
@@ -25,7 +25,7 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
             "-fuse-cuid=none",
             pass == side::host ? "--cuda-host-only" : "--cuda-device-only",
             "-include",
-            cuda::prelude_path()};
+            cuda_prelude_path()};
   case ir::language::opencl:
     // With every optional feature, 3.0 takes the programs of the versions before it too.
     return {"-xcl",

@@ -2,11 +2,11 @@
 
 #include "frontend/annotations.hpp"
 #include "frontend/cuda/lower.hpp"
-#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/entry_points.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/opencl/lower.hpp"
+#include "frontend/precompiled.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/normalise.hpp"
 
@@ -90,7 +90,8 @@ llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvoc
                                             ir::language language, kernel_finder find,
                                             const std::shared_ptr<clang::DependencyCollector> &headers = nullptr) {
   ask_for_plain_ir(*invocation);
-  cuda::use_precompiled_prelude(*invocation, *files);
+  if (headers == nullptr) // or they would not be listed
+    use_precompiled_prelude(*invocation, *files);
   ir::program result{.context = std::make_unique<llvm::LLVMContext>(), .source_language = language};
   error_collector errors;
   kernel_action action(result, find);

@@ -1,7 +1,7 @@
 #include "frontend/parse.hpp"
 
-#include "frontend/cuda/precompiled.hpp"
 #include "frontend/diagnostics.hpp"
+#include "frontend/precompiled.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -14,7 +14,7 @@ llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const
   if (!invocation)
     return invocation.takeError();
   (*invocation)->getPreprocessorOpts().DetailedRecord = true;
-  cuda::use_precompiled_prelude(**invocation, *files);
+  use_precompiled_prelude(**invocation, *files);
 
   auto options = std::make_shared<clang::DiagnosticOptions>((*invocation)->getDiagnosticOpts());
   auto *errors = new error_collector; // the engine owns it

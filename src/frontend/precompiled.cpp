@@ -1,4 +1,4 @@
-#include "frontend/cuda/precompiled.hpp"
+#include "frontend/precompiled.hpp"
 
 #include "frontend/toolchain.hpp"
 
@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -18,7 +19,7 @@
 
 #include <set>
 
-namespace sheath::frontend::cuda {
+namespace sheath::frontend {
 namespace {
 
 using search_entry = clang::HeaderSearchOptions::Entry;
@@ -52,14 +53,16 @@ bool is_users(const search_entry &entry) { return entry.Group <= clang::frontend
 
 /// Whether the headers might test a macro. The user's others are defined after the prelude.
 bool may_steer_headers(llvm::StringRef macro) {
-  return macro.starts_with("_") || macro.starts_with("CU") || macro.starts_with("NV") || macro.starts_with("NDEBUG");
+  constexpr llvm::StringRef prefixes[] = {"_", "CU", "NV", "NDEBUG", "SYCL", "SHEATH"};
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return macro.starts_with(prefix); });
 }
 
 /// The invocation that precompiles the prelude for `wanted`, with nothing in it that belongs to one file or project.
-std::shared_ptr<clang::CompilerInvocation> prelude_invocation(const clang::CompilerInvocation &wanted) {
+std::shared_ptr<clang::CompilerInvocation> prelude_invocation(const clang::CompilerInvocation &wanted,
+                                                              const std::string &prelude) {
   auto invocation = std::make_shared<clang::CompilerInvocation>(wanted);
   clang::FrontendOptions &frontend = invocation->getFrontendOpts();
-  frontend.Inputs = {{prelude_path(), frontend.Inputs.front().getKind()}};
+  frontend.Inputs = {{prelude, frontend.Inputs.front().getKind()}};
   frontend.ProgramAction = clang::frontend::GeneratePCH;
   frontend.OutputFile.clear();
   frontend.DisableFree = false;
@@ -129,22 +132,47 @@ state check(const std::string &path, const clang::CompilerInvocation &wanted, ll
   return state::usable;
 }
 
+/// The header that stands for what a SYCL file reads before anything of its own. Empty if there is none.
+std::string sycl_prelude(const clang::CompilerInvocation &invocation, llvm::vfs::FileSystem &files) {
+  const auto file = files.getBufferForFile(invocation.getFrontendOpts().Inputs.front().getFile());
+  if (!file)
+    return {};
+  const llvm::StringRef text = (*file)->getBuffer();
+  clang::Lexer lexer({}, invocation.getLangOpts(), text.begin(), text.begin(), text.end());
+  clang::Token first;
+  lexer.LexFromRawLexer(first);
+  llvm::StringRef line = text.substr(lexer.getBufferLocation() - text.begin()).split('\n').first.trim();
+  if (first.isNot(clang::tok::hash) || !line.consume_front("include"))
+    return {};
+  if (line.ltrim() == "<sycl/sycl.hpp>")
+    return installed("include/sycl/sycl.hpp");
+  return line.ends_with("\"sheath.hpp\"") || line.ends_with("/sheath.hpp\"")
+             ? installed("include/sheath/prelude/rewritten.h")
+             : "";
+}
+
 } // namespace
 
-std::string prelude_path() { return installed("include/sheath/prelude/cuda.h"); }
+std::string cuda_prelude_path() { return installed("include/sheath/prelude/cuda.h"); }
 
 void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::FileSystem &files) {
   clang::PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
-  if (!invocation.getLangOpts().CUDA || !preprocessor.ImplicitPCHInclude.empty() || !preprocessor.MacroIncludes.empty())
+  const bool is_cuda = invocation.getLangOpts().CUDA;
+  if (!(is_cuda || invocation.getLangOpts().isSYCL()) || !preprocessor.ImplicitPCHInclude.empty() ||
+      !preprocessor.MacroIncludes.empty())
     return;
-  const auto prelude = llvm::find(preprocessor.Includes, prelude_path());
+  const std::string prelude = is_cuda ? cuda_prelude_path() : sycl_prelude(invocation, files);
+  const auto forced = llvm::find(preprocessor.Includes, prelude);
+  const auto is_ours = [](llvm::StringRef header) { return header.starts_with(installed("include/")); };
+  const bool comes_first =
+      is_cuda ? forced != preprocessor.Includes.end() : llvm::all_of(preprocessor.Includes, is_ours);
   const std::string folder = cache_folder();
-  if (prelude == preprocessor.Includes.end() || folder.empty())
+  if (prelude.empty() || !comes_first || folder.empty())
     return;
 
-  const std::shared_ptr<clang::CompilerInvocation> maker = prelude_invocation(invocation);
-  const std::string key = llvm::join(maker->getCC1CommandLine(), "\n") + clang::getClangFullVersion() +
-                          std::to_string(time_of(prelude_path()));
+  const std::shared_ptr<clang::CompilerInvocation> maker = prelude_invocation(invocation, prelude);
+  const std::string key =
+      llvm::join(maker->getCC1CommandLine(), "\n") + clang::getClangFullVersion() + std::to_string(time_of(prelude));
   const std::string path = // the prefix is what `pruneCache` looks for
       folder + "/llvmcache-" + llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(key)));
   state found = check(path, invocation, files);
@@ -155,8 +183,9 @@ void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::F
   }
   if (found != state::usable)
     return;
-  preprocessor.Includes.erase(preprocessor.Includes.begin(), prelude + 1);
+  if (is_cuda)
+    preprocessor.Includes.erase(preprocessor.Includes.begin(), forced + 1);
   preprocessor.ImplicitPCHInclude = path;
 }
 
-} // namespace sheath::frontend::cuda
+} // namespace sheath::frontend

@@ -1,0 +1,8 @@
+// What the header of rewritten code begins with, and is therefore worth precompiling for it.
+#pragma once
+
+#include <sheath/usm_sycl.hpp>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
