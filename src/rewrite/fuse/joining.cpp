@@ -9,6 +9,9 @@ constexpr std::size_t most_launches = 32;
 // The least that SYCL promises of a device.
 constexpr std::int64_t most_captured_bytes = 1024;
 constexpr std::int64_t most_local_bytes = 32768;
+// A launch between these sizes runs for a while, yet leaves most of a large GPU idle.
+constexpr std::int64_t fewest_busy_items = 1 << 14;
+constexpr std::int64_t fewest_filling_items = 1 << 17;
 
 /// Whether each chain of calls that reaches one goes on to the other.
 bool run_in_pairs(const launch &earlier, const launch &later) {
@@ -80,6 +83,33 @@ bool has_accessors(const run &launches) {
   return llvm::any_of(launches, [](const launch *each) { return !each->accessors.empty(); });
 }
 
+bool half_fills_a_gpu(const host::step *chain) {
+  std::int64_t items = 1;
+  for (const host::term *extent : chain->launch->items) {
+    const std::int64_t count = extent != nullptr ? host::constant_of(extent).value_or(0) : 0;
+    items *= std::clamp<std::int64_t>(count, 0, fewest_filling_items);
+  }
+  return items >= fewest_busy_items && items < fewest_filling_items;
+}
+
+std::set<const host::object *> objects_of(const run &launches) {
+  std::set<const host::object *> objects;
+  for (const launch *each : launches)
+    for (const host::step *chain : each->runs)
+      for (const host::argument &passed : chain->launch->arguments)
+        for (const host::target &place : passed.address.targets)
+          objects.insert(place.base);
+  return objects;
+}
+
+/// A recorded sequence overlaps such launches, such as reductions of different arrays. Fused, they would take turns.
+bool are_faster_apart(const run &earlier, const run &later) {
+  if (!has_accessors(earlier) || !has_accessors(later) || !llvm::all_of(later.front()->runs, half_fills_a_gpu))
+    return false;
+  const std::set<const host::object *> first = objects_of(earlier);
+  return llvm::none_of(objects_of(later), [&](const host::object *each) { return first.contains(each); });
+}
+
 } // namespace
 
 obstacle mismatch_between(knowledge &known, const run &earlier, const run &later) {
@@ -100,6 +130,8 @@ obstacle mismatch_between(knowledge &known, const run &earlier, const run &later
   if (has_accessors(earlier) && has_accessors(later) &&
       total(earlier, local_bytes) + total(later, local_bytes) > most_local_bytes)
     return "together they may need more local memory than a device has";
+  if (are_faster_apart(earlier, later))
+    return "they share no buffer and neither fills a GPU, so they are faster side by side";
   return std::nullopt;
 }
 
