@@ -26,6 +26,9 @@ dependencies:
   - cuda-nvcc-tools
   - cuda-nvvm-tools
   - libcurand-dev
+  # Simulink's files
+  - libzip=1
+  - pugixml=1
   # The demo's pictures
   - libjpeg-turbo=3
   - libpng=1.6
@@ -34,6 +37,7 @@ dependencies:
   - clang-tools=22.1.0
   - cmake=4
   - gtest=1.18
+  - jsonschema=4
   - lit=22.1
   - llvm-tools=22.1.0
   - mypy

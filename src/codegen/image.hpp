@@ -4,6 +4,8 @@
 #include "codegen/cpu/cpu.hpp"
 #include "codegen/ptx/ptx.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 #include <optional>
 
 namespace sheath::codegen {

@@ -2,6 +2,8 @@
 
 #include "codegen/image.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/DataExtractor.h>

@@ -7,7 +7,7 @@
 
 #include "report/finding.hpp"
 
-#include <sheath/abi/launch.hpp>
+#include <sheath/abi/conventions.hpp>
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -38,6 +38,8 @@ struct parameter {
   std::uint32_t size = 0;
   std::uint32_t element_size = 1; ///< of what a pointer points to, with array extents taken off
   bool is_signed = false;
+  /// For a pointer that comes with its extent, the parameters whose product is the number of elements.
+  std::vector<unsigned> extent{};
 };
 
 /// A kernel, or one instance of a kernel template. A SYCL closure is unpacked into a parameter for each pointer and

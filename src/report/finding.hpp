@@ -41,6 +41,7 @@ struct finding {
   std::string message{};
   location where{};
   std::vector<related_place> related{};
+  std::string deviation{}; ///< the reason for which the user has accepted it, which makes it a `note`
 
   auto operator<=>(const finding &) const = default;
 };

@@ -3,6 +3,8 @@
 
 #include "ir/kernel.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 #include <llvm/Support/Error.h>
 #include <llvm/TargetParser/Triple.h>
 

@@ -3,6 +3,8 @@
 
 #include "codegen/cpu/resumable.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 namespace sheath::codegen::cpu {
 
 /// Which work-items make up a gang: those that one call of the function runs together.

@@ -3,6 +3,8 @@
 
 #include "codegen/cpu/cpu.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 #include <llvm/Target/TargetMachine.h>
 
 namespace sheath::codegen::cpu {

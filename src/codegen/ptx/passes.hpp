@@ -3,6 +3,8 @@
 
 #include "ir/kernel.hpp"
 
+#include <sheath/abi/launch.hpp>
+
 namespace sheath::codegen::ptx {
 
 /// A copy of a kernel that relies on its buffers being separate, for `noalias` and read-only loads.
