@@ -38,9 +38,10 @@ void transfer(Archive &archive, device_record &record) {
     archive.number(items[0], items[1], items[2]);
     required_items = items[0] == 0 ? std::nullopt : std::optional(items);
     archive.list(parameters, [&](ir::parameter &parameter) {
-      auto &[spelling, kind, closure_offset, size, element_size, is_signed] = parameter;
+      auto &[spelling, kind, closure_offset, size, element_size, is_signed, extent] = parameter;
       archive.text(spelling);
       archive.number(kind, closure_offset, size, element_size, is_signed);
+      archive.list(extent, [&](unsigned &index) { archive.number(index); });
     });
   });
 }
