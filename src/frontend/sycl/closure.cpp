@@ -12,6 +12,23 @@ namespace {
 /// A longer array stays whole, since it is likely to be indexed by a variable.
 constexpr std::uint64_t longest_unpacked_array = 16;
 
+/// A class that holds a pointer with its extent. Both are named by their fields.
+struct sized_pointer {
+  llvm::StringRef type, pointer;
+  llvm::StringRef slowest; ///< the count along the slowest dimension comes from this
+  llvm::StringRef others;  ///< and those along the others from this
+};
+
+constexpr sized_pointer sized_pointers[] = {
+    {"sheath::USMBuffer", "ptr", "size", "size"},
+    {"sycl::detail::view_state", "corner", "box", "whole"},
+    {"sycl::local_accessor", "data_", "extent_", "extent_"},
+    {"sycl::span", "data_", "size_", "size_"},
+};
+
+/// The numbers of the parameters that each field of a class has become.
+using field_parameters = llvm::StringMap<llvm::SmallVector<unsigned, 3>>;
+
 bool is_local_pointer(const clang::FieldDecl &field) {
   return llvm::any_of(field.specific_attrs<clang::AnnotateAttr>(),
                       [](const clang::AnnotateAttr *note) { return note->getAnnotation() == "sheath.local"; });
@@ -69,10 +86,30 @@ private:
     const clang::ASTRecordLayout &layout = syntax_.getASTRecordLayout(&record);
     for (const clang::CXXBaseSpecifier &base : record.bases())
       add(base.getType(), offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity(), name);
-    for (const clang::FieldDecl *field : record.fields())
+    field_parameters made;
+    for (const clang::FieldDecl *field : record.fields()) {
+      const unsigned first = parts.size();
       if (is_usable(*field, member_name(*field, name)))
         add(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8, member_name(*field, name),
             is_local_pointer(*field));
+      llvm::append_range(made[field->getName()], llvm::seq<unsigned>(first, parts.size()));
+    }
+    const std::string type = record.getQualifiedNameAsString();
+    for (const sized_pointer &known : sized_pointers)
+      if (known.type == type)
+        note_extent(known, made);
+  }
+
+  void note_extent(const sized_pointer &known, field_parameters &made) {
+    if (made[known.pointer].size() != 1 || made[known.slowest].empty() || made[known.others].empty())
+      return;
+    closure_part &pointer = parts[made[known.pointer].front()];
+    const clang::QualType element = pointer.type->getPointeeType();
+    if (element.isNull() || !element->isObjectType() || element->isIncompleteType())
+      return;
+    pointer.parameter.element_size = size_of(element); // the extent counts whole arrays
+    llvm::append_range(pointer.parameter.extent, made[known.others]);
+    pointer.parameter.extent.front() = made[known.slowest].front();
   }
 
   /// The library's wrappers around the user's functor and pointers do not show in names.
@@ -81,7 +118,8 @@ private:
     if (const clang::LambdaCapture *capture = capture_in(field))
       name = capture->capturesVariable() ? capture->getCapturedVar()->getName().str() : "this";
     const bool is_wrapper = syntax_.getSourceManager().isInSystemHeader(field.getLocation()) &&
-                            (name == "user" || (field.getType()->isPointerType() && !owner.empty()));
+                            (name == "user" || name == "state_" || name == "values_" ||
+                             (field.getType()->isPointerType() && !owner.empty()));
     if (is_wrapper || name.empty())
       return owner;
     return owner.empty() ? name : owner + "." + name;
