@@ -3,7 +3,6 @@ get_property(libraries GLOBAL PROPERTY SHEATH_LIBRARIES)
 file(GLOB sources CONFIGURE_DEPENDS sheath/*.cpp)
 add_executable(sheath ${sources})
 target_link_libraries(sheath PRIVATE ${libraries} with_llvm)
-set_source_files_properties(sheath/main.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_VERSION="${PROJECT_VERSION}")
 
 add_executable(sheath++ sheath++/main.cpp)
 target_link_libraries(sheath++ PRIVATE sheath_driver with_llvm)

@@ -1,17 +1,12 @@
 #include "report/render.hpp"
 
-#include <llvm/ADT/StringMap.h>
+#include "report/sarif.hpp"
+
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace sheath::report {
 namespace {
-
-llvm::StringRef name_of(severity level) {
-  constexpr llvm::StringRef names[] = {"note", "undecided", "violated", "refused", "internal"};
-  return names[static_cast<int>(level)];
-}
 
 llvm::SourceMgr::DiagKind kind_of(severity level) {
   if (level == severity::note)
@@ -19,40 +14,13 @@ llvm::SourceMgr::DiagKind kind_of(severity level) {
   return level == severity::undecided ? llvm::SourceMgr::DK_Warning : llvm::SourceMgr::DK_Error;
 }
 
-/// Prints messages with the source lines that they are about, reading each file once.
-class line_printer {
-public:
-  explicit line_printer(llvm::raw_ostream &out) : out_(out) {}
-
-  void print(const location &where, llvm::SourceMgr::DiagKind kind, const std::string &message) {
-    const llvm::StringRef line = line_at(where);
-    const int column = line.empty() || where.column > line.size() + 1 ? -1 : std::max<int>(where.column, 1) - 1;
-    llvm::SMDiagnostic(sources_, {}, where.file, where.line == 0 ? -1 : static_cast<int>(where.line), column, kind,
-                       message, line, {})
-        .print(nullptr, out_, out_.has_colors());
-  }
-
-private:
-  llvm::StringRef line_at(const location &where) {
-    if (where.line == 0)
-      return {};
-    auto [entry, is_new] = buffers_.try_emplace(where.file, 0);
-    if (is_new)
-      if (auto text = llvm::MemoryBuffer::getFile(where.file))
-        entry->second = sources_.AddNewSourceBuffer(std::move(*text), {});
-    if (entry->second == 0)
-      return {};
-    const char *start = sources_.FindLocForLineAndColumn(entry->second, where.line, 1).getPointer();
-    if (start == nullptr)
-      return {};
-    const llvm::StringRef rest(start, sources_.getMemoryBuffer(entry->second)->getBufferEnd() - start);
-    return rest.take_until([](char c) { return c == '\n' || c == '\r'; });
-  }
-
-  llvm::raw_ostream &out_;
-  llvm::SourceMgr sources_;
-  llvm::StringMap<unsigned> buffers_;
-};
+void print_at(const location &where, llvm::StringRef line, llvm::SourceMgr::DiagKind kind, const std::string &message,
+              llvm::raw_ostream &out) {
+  const int column = line.empty() || where.column > line.size() + 1 ? -1 : std::max<int>(where.column, 1) - 1;
+  llvm::SMDiagnostic(llvm::SourceMgr(), {}, where.file, where.line == 0 ? -1 : static_cast<int>(where.line), column,
+                     kind, message, line, {})
+      .print(nullptr, out, out.has_colors());
+}
 
 llvm::json::Object to_json(const location &where, llvm::StringRef message) {
   return llvm::json::Object{
@@ -60,6 +28,11 @@ llvm::json::Object to_json(const location &where, llvm::StringRef message) {
 }
 
 } // namespace
+
+llvm::StringRef name_of(severity level) {
+  constexpr llvm::StringRef names[] = {"note", "undecided", "violated", "refused", "internal"};
+  return names[static_cast<int>(level)];
+}
 
 llvm::json::Value json_text(llvm::StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
@@ -73,15 +46,17 @@ llvm::json::Value to_json(const finding &found) {
   object["rule"] = found.rule;
   object["severity"] = name_of(found.level);
   object["related"] = std::move(related);
+  if (!found.deviation.empty())
+    object["deviation"] = json_text(found.deviation);
   return object;
 }
 
 void render_text(llvm::ArrayRef<finding> findings, llvm::raw_ostream &out) {
-  line_printer printer(out);
+  source_lines lines;
   for (const finding &found : findings) {
-    printer.print(found.where, kind_of(found.level), found.message + " [" + found.rule + "]");
+    print_at(found.where, lines.at(found.where), kind_of(found.level), found.message + " [" + found.rule + "]", out);
     for (const related_place &place : found.related)
-      printer.print(place.where, llvm::SourceMgr::DK_Note, place.message);
+      print_at(place.where, lines.at(place.where), llvm::SourceMgr::DK_Note, place.message, out);
   }
 }
 
@@ -99,7 +74,7 @@ void print(const result &outcome, format style) {
   if (style == format::json) {
     render_json(outcome, llvm::outs());
   } else if (style == format::sarif) {
-    render_sarif(outcome, llvm::outs());
+    render_sarif(outcome, {}, llvm::outs());
   } else {
     std::vector<finding> findings = outcome.findings;
     const auto errors = std::ranges::stable_partition(findings, [](auto &f) { return f.level < severity::refused; });

@@ -40,28 +40,11 @@ std::string escaped(llvm::StringRef text) {
 
 std::string quoted(llvm::StringRef text) { return '"' + escaped(text) + '"'; }
 
-bool defines_main(const std::string &text) {
-  const token_list tokens(text);
-  for (std::size_t i = 0; i < tokens.size(); ++i)
-    if (tokens.matches(i, "int main (") || tokens.matches(i, "int32_T main (") || tokens.matches(i, "auto main ("))
-      return true;
-  return false;
-}
-
 std::string options_of(const tree &program, const frontend::source &input) {
   std::string options;
-  for (const llvm::StringRef flag : {"-D", "-U", "-ffp-contract="})
-    for (const std::string &value : flag_values(input, flag))
-      options += " " + quoted(flag.str() + value);
-  for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
-    for (const std::string &value : flag_values(input, flag)) {
-      const std::string path = absolute_path(value, input.directory);
-      if (llvm::sys::fs::exists(path + "/cuda_runtime_api.h"))
-        continue;
-      const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
-      options += " " + flag.str() + " \"" +
-                 (mirrored ? "${CMAKE_CURRENT_SOURCE_DIR}/" + escaped(program.relative(path)) : escaped(path)) + "\"";
-    }
+  for (const compile_word &word : compile_words(program, input))
+    options +=
+        word.is_in_output ? " \"${CMAKE_CURRENT_SOURCE_DIR}/" + escaped(word.text) + '"' : " " + quoted(word.text);
   return options;
 }
 
@@ -74,6 +57,31 @@ std::string target_name(llvm::StringRef path, std::set<std::string> &taken) {
 }
 
 } // namespace
+
+bool defines_main(const std::string &text) {
+  const token_list tokens(text);
+  for (std::size_t i = 0; i < tokens.size(); ++i)
+    if (tokens.matches(i, "int main (") || tokens.matches(i, "int32_T main (") || tokens.matches(i, "auto main ("))
+      return true;
+  return false;
+}
+
+std::vector<compile_word> compile_words(const tree &program, const frontend::source &input) {
+  std::vector<compile_word> words;
+  for (const llvm::StringRef flag : {"-D", "-U", "-ffp-contract="})
+    for (const std::string &value : flag_values(input, flag))
+      words.push_back({flag.str() + value});
+  for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
+    for (const std::string &value : flag_values(input, flag)) {
+      const std::string path = absolute_path(value, input.directory);
+      if (llvm::sys::fs::exists(path + "/cuda_runtime_api.h"))
+        continue;
+      const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
+      words.push_back({flag.str()});
+      words.push_back({mirrored ? program.relative(path) : path, mirrored});
+    }
+  return words;
+}
 
 std::string cmake_lists(const tree &program) {
   std::string text = "# Written by Sheath.\ncmake_minimum_required(VERSION 3.20)\n";

@@ -1,5 +1,6 @@
 #include "rewrite/harden.hpp"
 
+#include "report/sarif.hpp"
 #include "rewrite/migrate/migrate.hpp"
 #include "rewrite/output.hpp"
 #include "verify/command.hpp"
@@ -55,7 +56,7 @@ output_files evidence_of(const report::result &proofs) {
   llvm::raw_string_ostream json(files["evidence/verify.json"]);
   llvm::raw_string_ostream sarif(files["evidence/verify.sarif"]);
   report::render_json(proofs, json);
-  report::render_sarif(proofs, sarif);
+  report::render_sarif(proofs, {}, sarif);
   return files;
 }
 

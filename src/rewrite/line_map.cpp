@@ -1,10 +1,10 @@
 #include "rewrite/line_map.hpp"
 
+#include "report/digest.hpp"
 #include "report/render.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/SHA256.h>
 
 namespace sheath::rewrite {
 namespace {
@@ -38,10 +38,6 @@ bool fromJSON(const json::Value &value, entry &out, json::Path path) {
          in.map("lines", out.lines);
 }
 
-std::string digest(llvm::StringRef text) {
-  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text)), true);
-}
-
 /// By absolute path. A map that cannot be read describes nothing.
 std::map<std::string, entry> untouched_entries(const std::string &folder) {
   const auto buffer = llvm::MemoryBuffer::getFile(absolute_path(line_map_name, folder));
@@ -56,7 +52,7 @@ std::map<std::string, entry> untouched_entries(const std::string &folder) {
   for (entry &each : entries) {
     const std::string path = absolute_path(each.output, folder);
     const auto text = path.starts_with(folder + "/") ? llvm::MemoryBuffer::getFile(path) : std::errc::invalid_argument;
-    if (text && digest((*text)->getBuffer()) == each.sha256)
+    if (text && report::digest((*text)->getBuffer()) == each.sha256)
       untouched.emplace(path, std::move(each));
   }
   return untouched;
@@ -110,7 +106,7 @@ std::string line_map(const tree &program) {
   for (const auto &[path, each] : program.files) {
     const auto found = earlier.find(each.input);
     const entry *before = found == earlier.end() ? nullptr : &found->second;
-    entry now{program.relative(path), before != nullptr ? before->input : "", digest(each.text)};
+    entry now{program.relative(path), before != nullptr ? before->input : "", report::digest(each.text)};
     if (before == nullptr && !each.input.empty())
       now.input = program.relative(each.input);
     if (!now.input.empty())

@@ -25,6 +25,8 @@ struct results {
 llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
                                        const request &wanted);
 
+verdict worst_of(const kernel_result &kernel);
+
 /// Every finding, a table of verdicts with what they assume, and `kernels` for JSON.
 report::result to_report(const results &found);
 

@@ -10,10 +10,6 @@ llvm::StringRef contract_of(const kernel_result &kernel) {
   return kernel.contract ? name_of(*kernel.contract) : "none";
 }
 
-verdict worst_of(const kernel_result &kernel) {
-  return std::max({kernel.race, kernel.divergence, kernel.bounds, kernel.contract.value_or(verdict::proved)});
-}
-
 llvm::json::Value to_json(const kernel_result &kernel) {
   llvm::json::Array assumes;
   for (const std::string &each : kernel.assumes)
@@ -49,6 +45,10 @@ void print(const kernel_result &kernel, llvm::raw_ostream &out) {
 }
 
 } // namespace
+
+verdict worst_of(const kernel_result &kernel) {
+  return std::max({kernel.race, kernel.divergence, kernel.bounds, kernel.contract.value_or(verdict::proved)});
+}
 
 report::result to_report(const results &found) {
   report::result outcome{found.findings};

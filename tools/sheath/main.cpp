@@ -2,6 +2,8 @@
 #include "command.hpp"
 
 #include "report/crash.hpp"
+#include "report/version.hpp"
+#include "verify/solver/version.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Config/llvm-config.h>
@@ -70,7 +72,8 @@ llvm::Expected<report::result> run(words arguments, llvm::ArrayRef<std::string> 
   if (name == "--help" || name == "-h" || name == "help")
     return report::result{.summary = overview()};
   if (name == "--version")
-    return report::result{.summary = "sheath " SHEATH_VERSION " (LLVM " LLVM_VERSION_STRING ")\n"};
+    return report::result{.summary = "sheath " + report::version() + " (LLVM " LLVM_VERSION_STRING ", Z3 " +
+                                     verify::solver_version() + ")\n"};
 
   for (const command *each : command::all()) {
     if (each->options.getName() != name)
