@@ -3,7 +3,7 @@
 
 namespace sheath {
 
-/// How a call of the runtime ended. The names and values are those of `sycl::errc`.
+/// How a call of the runtime ended. But for the last two, the names and values are those of `sycl::errc`.
 enum class [[nodiscard]] status_code : int {
   success,
   runtime,
@@ -20,6 +20,8 @@ enum class [[nodiscard]] status_code : int {
   feature_not_supported,
   kernel_not_supported,
   backend_mismatch,
+  missed_deadline,
+  sealed, ///< something was to be allocated or started after `sheath::seal()`
 };
 
 struct fault_report {
@@ -35,7 +37,7 @@ fault_handler set_fault_handler(fault_handler handler) noexcept;
 /// Calls the handler. If that returns, the program ends with a failing status, without running destructors.
 [[noreturn]] void report_fault(const fault_report &what) noexcept;
 
-/// The code as it is spelled in `sycl::errc`.
+/// The code as it is spelled above.
 const char *name_of(status_code code) noexcept;
 
 } // namespace sheath

@@ -16,6 +16,33 @@ const char *last_message() noexcept;
 void lock_headers() noexcept;
 void unlock_headers() noexcept;
 
+/// A line of the program, for messages. As a default argument, `here()` is the caller's.
+struct source_place {
+  static constexpr source_place here(const char *file = __builtin_FILE(), unsigned line = __builtin_LINE()) {
+    return {file, line};
+  }
+
+  const char *file; ///< null if the place is not known
+  unsigned line;
+};
+
+// Bounds on memory and time ------------------------------------------------------------------------------------------
+
+/// It is a fault to call this after `sheath::seal()`. `attempt` begins the message.
+void refuse_if_sealed(const char *attempt) noexcept;
+
+/// A fixed store for the little that commands need after the seal. Before it, the heap serves what does not fit.
+/// A piece is never null, and suits any type of its size whose alignment is at most `payload_alignment`.
+void *take_from_store(std::size_t bytes) noexcept;
+void give_to_store(void *start, std::size_t bytes) noexcept;
+
+/// A running deadline.
+struct watch {
+  const char *what = nullptr;
+  std::uint64_t limit = 0, due = 0; ///< nanoseconds
+  watch *next = nullptr;
+};
+
 // Devices ------------------------------------------------------------------------------------------------------------
 
 enum class backend { cpu, cuda };
@@ -69,7 +96,12 @@ struct allocation {
 /// Sets `request.start`. `alignment` is zero or a power of two.
 status allocate(allocation &request, std::size_t alignment) noexcept;
 /// Never blocks on the CPU: memory that earlier commands may still use is given back after them.
-status deallocate(void *start) noexcept;
+/// With `holds_back` the addresses are not reused at once, so that a stale pointer shows.
+status deallocate(void *start, source_place where = {}, bool holds_back = false) noexcept;
+/// How much could be allocated now.
+status free_memory(device &on, std::size_t &bytes) noexcept;
+/// Fails if a range is partly in an allocation, or in a freed one. `use` is such as "a copy reads".
+status check_range(const void *start, std::size_t bytes, const char *use, source_place where) noexcept;
 /// Finds the live allocation that holds a byte.
 bool find_allocation(const void *inside, allocation &found) noexcept;
 
@@ -160,6 +192,8 @@ status wait(event on) noexcept;
 
 enum class progress { submitted, running, complete };
 status poll(event of, progress &state) noexcept;
+/// Of the queue's newest command.
+status poll(queue &of, progress &state) noexcept;
 
 /// Whether a command is known to finish no later than one submitted after it. It asks no device, and makes nothing run.
 bool finishes_before(event earlier, event later) noexcept;

@@ -75,6 +75,7 @@ private:
 namespace detail {
 
 namespace runtime = sheath::runtime;
+using runtime::source_place;
 
 /// Every failure ends here: as an exception, or in the fault handler if the program is built without exceptions.
 [[noreturn, gnu::cold, gnu::noinline]] inline void raise(errc code, const char *message) {

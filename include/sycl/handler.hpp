@@ -86,17 +86,23 @@ public:
     state_.work.call = task::run;
   }
 
-  void memcpy(void *target, const void *source, std::size_t bytes) { state_.copy(target, source, bytes); }
-  template <class T>
-  void copy(const T *source, T *target, std::size_t count) {
-    memcpy(target, source, count * sizeof(T));
+  void memcpy(void *target, const void *source, std::size_t bytes,
+              detail::source_place where = detail::source_place::here()) {
+    state_.copy(target, source, bytes, where);
   }
-  void memset(void *target, int value, std::size_t bytes) { fill(target, static_cast<unsigned char>(value), bytes); }
+  template <class T>
+  void copy(const T *source, T *target, std::size_t count, detail::source_place where = detail::source_place::here()) {
+    memcpy(target, source, count * sizeof(T), where);
+  }
+  void memset(void *target, int value, std::size_t bytes, detail::source_place where = detail::source_place::here()) {
+    fill(target, static_cast<unsigned char>(value), bytes, where);
+  }
 
   template <class T>
-  void fill(void *target, const T &pattern, std::size_t count) {
+  void fill(void *target, const T &pattern, std::size_t count,
+            detail::source_place where = detail::source_place::here()) {
     static_assert(sizeof(T) <= detail::runtime::max_payload, "a fill's pattern may have 4 KiB");
-    state_.fill(target, &pattern, sizeof(T), count);
+    state_.fill(target, &pattern, sizeof(T), count, where);
   }
 
   void prefetch(const void *start, std::size_t bytes) {

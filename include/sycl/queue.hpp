@@ -107,19 +107,23 @@ public:
   SHEATH_PARALLEL_FOR(nd_range<D>, int D, )
 #undef SHEATH_PARALLEL_FOR
 
-  event memcpy(void *target, const void *source, std::size_t bytes, detail::event_list after = {}) {
-    return submit_after(after, [&](handler &group) { group.memcpy(target, source, bytes); });
+  event memcpy(void *target, const void *source, std::size_t bytes, detail::event_list after = {},
+               detail::source_place where = detail::source_place::here()) {
+    return submit_after(after, [&](handler &group) { group.memcpy(target, source, bytes, where); });
   }
   template <class T>
-  event copy(const T *source, T *target, std::size_t count, detail::event_list after = {}) {
-    return memcpy(target, source, count * sizeof(T), after);
+  event copy(const T *source, T *target, std::size_t count, detail::event_list after = {},
+             detail::source_place where = detail::source_place::here()) {
+    return memcpy(target, source, count * sizeof(T), after, where);
   }
-  event memset(void *target, int value, std::size_t bytes, detail::event_list after = {}) {
-    return submit_after(after, [&](handler &group) { group.memset(target, value, bytes); });
+  event memset(void *target, int value, std::size_t bytes, detail::event_list after = {},
+               detail::source_place where = detail::source_place::here()) {
+    return submit_after(after, [&](handler &group) { group.memset(target, value, bytes, where); });
   }
   template <class T>
-  event fill(void *target, const T &pattern, std::size_t count, detail::event_list after = {}) {
-    return submit_after(after, [&](handler &group) { group.fill(target, pattern, count); });
+  event fill(void *target, const T &pattern, std::size_t count, detail::event_list after = {},
+             detail::source_place where = detail::source_place::here()) {
+    return submit_after(after, [&](handler &group) { group.fill(target, pattern, count, where); });
   }
   event prefetch(const void *start, std::size_t bytes, detail::event_list after = {}) {
     return submit_after(after, [&](handler &group) { group.prefetch(start, bytes); });

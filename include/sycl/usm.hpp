@@ -89,12 +89,14 @@ SHEATH_USM_FORMS(shared, on, const device &on, const context &home)
 SHEATH_USM_FORMS(host, home.get_devices().front(), const context &home)
 #undef SHEATH_USM_FORMS
 
-inline void free(void *start, const context & /*home*/) {
+inline void free(void *start, const context & /*home*/, detail::source_place where = detail::source_place::here()) {
   if (start != nullptr)
-    detail::check(detail::runtime::deallocate(start));
+    detail::check(detail::runtime::deallocate(start, where, detail::has_guards));
 }
 
-inline void free(void *start, const queue &on) { free(start, on.get_context()); }
+inline void free(void *start, const queue &on, detail::source_place where = detail::source_place::here()) {
+  free(start, on.get_context(), where);
+}
 
 inline usm::alloc get_pointer_type(const void *pointer, const context &home) {
   detail::runtime::allocation found{};

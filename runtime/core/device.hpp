@@ -51,9 +51,14 @@ public:
   /// Leaves `opened` null if the device's commands run on the scheduler's threads.
   virtual status open_stream(stream *&opened) = 0;
 
-  /// `block` is what `release` takes; it may begin before `request.start`.
+  /// `block` is what `release` takes; it may begin before `request.start`. `allocation_gap` bytes follow the request.
   virtual status allocate(allocation &request, std::size_t alignment, void *&block) = 0;
   virtual status release(memory_kind kind, void *block) = 0;
+  /// Gives up the memory of a freed allocation, but not its addresses. False if the device cannot.
+  virtual bool keep_only_addresses(const allocation &freed) = 0;
+  virtual status free_memory(std::size_t &bytes) = 0;
+  /// Waits for the commands of all its streams.
+  virtual status settle() = 0;
   virtual status pin(const void *start, std::size_t bytes, void *&for_kernels) = 0;
   virtual status unpin(const void *start, std::size_t bytes) = 0;
 
@@ -77,6 +82,16 @@ struct device_list {
 
 /// Starts every back end at most once.
 const device_list &devices_of(backend kind);
+
+/// The devices that have had a queue. It may be read without a lock.
+struct device_set {
+  void add(device &used);
+
+  device *each[std::size(backends) * max_devices] = {};
+  std::atomic<std::size_t> count{0};
+};
+
+extern device_set used_devices;
 
 /// Counts `unpin` and `deallocate` calls. A batch that was made before one may refer to memory that has gone.
 extern std::atomic<std::uint64_t> memory_epoch;

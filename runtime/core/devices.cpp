@@ -3,6 +3,7 @@
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 namespace sheath::runtime {
@@ -26,6 +27,17 @@ status first_device(backend kind, device *&chosen) {
 }
 
 } // namespace
+
+constinit device_set used_devices;
+
+void device_set::add(device &used) {
+  static std::mutex adding;
+  const std::scoped_lock lock(adding);
+  if (std::find(each, each + count, &used) != each + count)
+    return;
+  each[count] = &used;
+  ++count;
+}
 
 const device_list &devices_of(backend kind) {
   if (kind == backend::cuda) {

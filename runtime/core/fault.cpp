@@ -51,7 +51,9 @@ const char *name_of(status_code code) noexcept {
                                           "profiling",
                                           "feature_not_supported",
                                           "kernel_not_supported",
-                                          "backend_mismatch"};
+                                          "backend_mismatch",
+                                          "missed_deadline",
+                                          "sealed"};
   const auto index = static_cast<std::size_t>(code);
   return index < std::size(names) ? names[index] : "unknown";
 }

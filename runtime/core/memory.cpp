@@ -1,44 +1,17 @@
-// The table of USM allocations.
-#include "core/device.hpp"
+// Allocating, freeing and pinning, and the checks of the ranges that copies and fills are given.
+#include "core/deadline.hpp"
+#include "core/quarantine.hpp"
 #include "core/scheduler.hpp"
 
 #include <bit>
 #include <cstring>
-#include <deque>
-#include <map>
-#include <mutex>
 
 namespace sheath::runtime {
 namespace {
 
-struct entry {
-  allocation visible;
-  void *block;
-};
-
-/// Freed by the program, but a command submitted up to `serial` may still use it.
-struct retired_entry {
-  entry memory;
-  std::uint64_t serial;
-};
-
-struct allocation_table {
-  std::mutex lock;
-  std::map<std::uintptr_t, entry> live;
-  std::deque<retired_entry> retired;
-};
-
-status release_retired() {
-  allocation_table &table = immortal<allocation_table>();
-  for (;;) {
-    std::unique_lock lock(table.lock);
-    if (table.retired.empty() || !scheduler::finished_up_to(table.retired.front().serial))
-      return status::success;
-    const entry gone = table.retired.front().memory;
-    table.retired.pop_front();
-    lock.unlock();
-    SHEATH_TRY(gone.visible.home->release(gone.visible.kind, gone.block));
-  }
+status settle(device &on) {
+  const timed_wait limit("the wait before memory is freed or unpinned");
+  return on.settle();
 }
 
 } // namespace
@@ -47,56 +20,75 @@ std::atomic<std::uint64_t> memory_epoch{0};
 
 status allocate(allocation &request, std::size_t alignment) noexcept {
   request.start = nullptr;
+  refuse_if_sealed("allocating memory");
   if (alignment != 0 && !std::has_single_bit(alignment))
     return fail(status::memory_allocation, "the alignment %zu is not a power of two", alignment);
   if (request.bytes > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2)
     return fail(status::memory_allocation, "%zu bytes are more than any device has", request.bytes);
+  const timed_wait limit("allocating memory", driver_allowance);
   SHEATH_TRY(release_retired());
 
-  void *block = nullptr;
-  SHEATH_TRY(request.home->allocate(request, alignment, block));
-  allocation_table &table = immortal<allocation_table>();
-  const std::scoped_lock lock(table.lock);
-  table.live[address_of(request.start)] = {request, block};
+  void *whole = nullptr;
+  SHEATH_TRY(request.home->allocate(request, alignment, whole));
+  add_block(request, whole);
   return status::success;
 }
 
-status deallocate(void *start) noexcept {
+status deallocate(void *start, source_place where, bool holds_back) noexcept {
   SHEATH_TRY(flush_recording());
-  allocation_table &table = immortal<allocation_table>();
-  {
-    const std::scoped_lock lock(table.lock);
-    const auto found = table.live.find(address_of(start));
-    if (found == table.live.end())
-      return fail(status::invalid, "%p is not the start of a live USM allocation, so it cannot be freed", start);
-    const allocation &freed = found->second.visible;
-    if (freed.home->info.kind == backend::cpu && scheduler::defers())
-      std::memset(start, 0xdd, freed.bytes); // so that a missing wait before the free shows
-    table.retired.push_back({found->second, scheduler::last_serial()});
-    table.live.erase(found);
-  }
+  block *freed = nullptr;
+  SHEATH_TRY(mark_freed(start, where, freed));
   ++memory_epoch;
+  device &home = *freed->visible.home;
+  if (home.info.kind == backend::cpu && scheduler::defers())
+    std::memset(start, 0xdd, freed->visible.bytes); // so that a missing wait before the free shows
+  const status settled = settle(home);
+  retire(*freed, holds_back);
+  SHEATH_TRY(settled);
+  const timed_wait limit("freeing memory", driver_allowance);
   return release_retired();
 }
 
-bool find_allocation(const void *inside, allocation &found) noexcept {
-  allocation_table &table = immortal<allocation_table>();
-  const std::scoped_lock lock(table.lock);
-  auto after = table.live.upper_bound(address_of(inside));
-  if (after == table.live.begin())
-    return false;
-  found = (--after)->second.visible;
-  return address_of(inside) - after->first < found.bytes;
+status free_memory(device &on, std::size_t &bytes) noexcept {
+  const timed_wait limit("freeing memory", driver_allowance);
+  release_held_memory();
+  return on.free_memory(bytes);
+}
+
+status check_range(const void *start, std::size_t bytes, const char *use, source_place where) noexcept {
+  extent found{};
+  if (!find_extent(start, found) || found.kind != extent_kind::usm) {
+    const std::size_t before = next_allocation(start) - address_of(start);
+    if (bytes <= before)
+      return status::success;
+    return fail_at(where, status::invalid, "out of bounds: %s %zu bytes, from %zu before an allocation", use, bytes,
+                   before);
+  }
+  if (found.is_freed)
+    return fail_at(where, status::invalid, "use after free: %s %zu bytes of an allocation that was freed at %s", use,
+                   bytes, place_text(found.freed_at).letters);
+  const std::size_t offset = address_of(start) - found.start;
+  if (offset <= found.bytes && bytes <= found.bytes - offset)
+    return status::success;
+  return fail_at(where, status::invalid, "out of bounds: %s %zu bytes, from byte %zu of an allocation of %zu", use,
+                 bytes, offset, found.bytes);
 }
 
 status pin(device &on, const void *start, std::size_t bytes, void *&for_kernels) noexcept {
+  refuse_if_sealed("pinning memory");
   SHEATH_TRY(flush_recording());
-  return on.pin(start, bytes, for_kernels);
+  const timed_wait limit("pinning memory", driver_allowance);
+  SHEATH_TRY(on.pin(start, bytes, for_kernels));
+  add_pinned(start, bytes);
+  return status::success;
 }
 
 status unpin(device &on, const void *start, std::size_t bytes) noexcept {
   SHEATH_TRY(flush_recording());
   ++memory_epoch;
+  remove_pinned(start, bytes);
+  SHEATH_TRY(settle(on));
+  const timed_wait limit("unpinning memory", driver_allowance);
   return on.unpin(start, bytes);
 }
 

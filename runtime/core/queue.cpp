@@ -1,6 +1,8 @@
 // Submitting and waiting. A command goes straight to its device's stream if it can, and to the scheduler otherwise.
+#include "core/deadline.hpp"
 #include "core/recording.hpp"
 #include "core/scheduler.hpp"
+#include "guards/guards.hpp"
 
 namespace sheath::runtime {
 namespace {
@@ -10,7 +12,7 @@ std::span<const event> events_of(const dependencies &all) { return {all.list, al
 /// The newest command of a queue, which an in-order queue finishes last.
 event newest_command(queue &of) {
   const event scheduled = scheduler::last_task(of);
-  return scheduled.owner != nullptr ? scheduled : event{&of, nullptr, of.direct->issued};
+  return scheduled.owner != nullptr || of.direct == nullptr ? scheduled : event{&of, nullptr, of.direct->issued};
 }
 
 /// A recorded command has no number of its own, so its event stands for all that its queue has been given.
@@ -33,6 +35,7 @@ status as_scheduled(event &which) {
 }
 
 status schedule(queue &to, const command &work, const dependencies &after, event &submitted) {
+  const timed_wait limit("the wait for room in a full queue");
   dependencies scheduled;
   for (event each : events_of(after)) {
     if (has_finished(each))
@@ -53,11 +56,19 @@ bool can_go_direct(const queue &to, const command &work, const dependencies &aft
 }
 
 status issue(queue &to, const command &work, const dependencies &after, event &submitted) {
+  const timed_wait limit("a command that waits for the device");
   for (const event &each : events_of(after))
     if (each.owner != &to && !has_finished(each))
       SHEATH_TRY(to.direct->follow(*each.owner->direct, each.serial));
   submitted = {&to, nullptr, 0};
   return to.direct->issue(work, submitted.serial);
+}
+
+/// A command may have waited for kernels of any device, so a wait asks them all.
+status take_failed_checks() {
+  for (std::size_t index = 0; index < used_devices.count; ++index)
+    SHEATH_TRY(guards::take_failure(*used_devices.each[index]));
+  return status::success;
 }
 
 } // namespace
@@ -84,7 +95,13 @@ status depend(dependencies &all, queue *user, event on) noexcept {
   return status::success;
 }
 
-status open_queue(device &on, bool in_order, queue *&opened) noexcept { return scheduler::open(on, in_order, opened); }
+status open_queue(device &on, bool in_order, queue *&opened) noexcept {
+  refuse_if_sealed("making a queue");
+  SHEATH_TRY(read_default_deadline());
+  SHEATH_TRY(guards::prepare(on));
+  used_devices.add(on);
+  return scheduler::open(on, in_order, opened);
+}
 
 void close_queue(queue &closed) noexcept { scheduler::close(closed); }
 
@@ -112,19 +129,23 @@ status submit(queue &to, const command &work, const dependencies &after, event &
 
 status wait(queue &on) noexcept {
   SHEATH_TRY(flush_recording());
+  const timed_wait limit("a wait for a queue");
   scheduler::wait(on);
   SHEATH_TRY(scheduler::take_failure(on));
-  return on.direct != nullptr ? on.direct->wait(on.direct->issued) : status::success;
+  if (on.direct != nullptr)
+    SHEATH_TRY(on.direct->wait(on.direct->issued));
+  return take_failed_checks();
 }
 
 status wait(event on) noexcept {
   if (on.owner == nullptr)
     return status::success;
   SHEATH_TRY(resolve(on));
-  if (on.scheduled == nullptr)
-    return on.owner->direct->wait(on.serial);
-  scheduler::wait(on);
-  return scheduler::take_failure(*on.owner);
+  const timed_wait limit("a wait for an event");
+  if (on.scheduled != nullptr)
+    scheduler::wait(on);
+  SHEATH_TRY(on.scheduled != nullptr ? scheduler::take_failure(*on.owner) : on.owner->direct->wait(on.serial));
+  return take_failed_checks();
 }
 
 status poll(event of, progress &state) noexcept {
@@ -134,12 +155,17 @@ status poll(event of, progress &state) noexcept {
   SHEATH_TRY(resolve(of));
   if (of.scheduled != nullptr) {
     state = scheduler::poll(of);
-    return status::success;
+  } else {
+    bool finished = false;
+    SHEATH_TRY(of.owner->direct->poll(of.serial, finished));
+    state = finished ? progress::complete : progress::submitted;
   }
-  bool finished = false;
-  SHEATH_TRY(of.owner->direct->poll(of.serial, finished));
-  state = finished ? progress::complete : progress::submitted;
-  return status::success;
+  return state == progress::complete ? take_failed_checks() : status::success;
+}
+
+status poll(queue &of, progress &state) noexcept {
+  SHEATH_TRY(flush_recording());
+  return poll(newest_command(of), state);
 }
 
 bool finishes_before(event earlier, event later) noexcept {
@@ -156,8 +182,10 @@ status close_gate(const dependencies &after, event &gate) noexcept {
 }
 
 status wait_at_gate(event gate) noexcept {
+  const timed_wait limit("a wait for a buffer");
   scheduler::wait_until_started(gate);
-  return scheduler::take_failure(scheduler::internal_queue());
+  SHEATH_TRY(scheduler::take_failure(scheduler::internal_queue()));
+  return take_failed_checks();
 }
 
 void open_gate(event gate) noexcept { scheduler::finish_gate(gate); }

@@ -2,6 +2,8 @@
 // before. So a batch is only ever replayed in place of the very commands that it holds.
 #include "core/recording.hpp"
 
+#include "core/deadline.hpp"
+
 #include <cstring>
 #include <vector>
 
@@ -107,6 +109,7 @@ status recording::send_batch(segment &run) const {
 status recording::flush() {
   if (held == 0)
     return status::success;
+  const timed_wait limit("sending a recorded sequence", driver_allowance);
   segment &run = segments[current++];
   const std::uint64_t epoch = memory_epoch;
   const bool repeated = repeats && held == run.commands.size() && run.epoch == epoch;

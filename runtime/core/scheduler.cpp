@@ -1,6 +1,7 @@
 #include "core/scheduler.hpp"
 
-#include "core/fault.hpp"
+#include "core/exit.hpp"
+#include "core/heap.hpp"
 #include "core/sync.hpp"
 #include "cpu/device.hpp"
 #include "cpu/execute.hpp"
@@ -229,23 +230,6 @@ bool has_task_up_to(const queue &of, std::uint64_t serial) {
   return of.tasks.first != nullptr && of.tasks.first->serial <= serial;
 }
 
-/// Commands that nobody waited for still run before the program ends, unless a gate may hold them for ever.
-void drain_at_exit() {
-  if (on_runtime_thread || has_faulted())
-    return;
-  held_lock lock(state.lock);
-  if (state.closed_gates != 0)
-    return;
-  for (queue *each = state.queues; each != nullptr; each = each->next) {
-    need_all(*each);
-    work_until(lock, [&, last = state.serial] { return !has_task_up_to(*each, last); });
-  }
-  lock.unlock();
-  for (queue *each = state.queues; each != nullptr; each = each->next)
-    if (each->direct != nullptr)
-      (void)each->direct->wait(each->direct->issued);
-}
-
 status configure() {
   if (state.configured)
     return status::success;
@@ -303,7 +287,7 @@ void fill_slot(task &slot, queue &owner, const command &work) {
 } // namespace
 
 status open(device &on, bool in_order, queue *&opened) {
-  const std::scoped_lock lock(state.lock);
+  held_lock lock(state.lock);
   SHEATH_TRY(configure());
   if (on.info.kind == backend::cpu)
     SHEATH_TRY(start_workers(on.info.compute_units));
@@ -312,12 +296,12 @@ status open(device &on, bool in_order, queue *&opened) {
   while (opened != nullptr && (opened->open || opened->home != &on || opened->tasks.first != nullptr))
     opened = opened->next;
   if (opened == nullptr) {
+    lock.unlock(); // a driver that is short of memory makes the quarantine ask about tasks
     stream *direct = nullptr;
     SHEATH_TRY(on.open_stream(direct));
-    opened = new (std::nothrow) queue{.home = &on, .direct = direct, .next = state.queues};
-    if (opened == nullptr)
-      return fail(status::memory_allocation, "no memory for a queue");
-    state.queues = opened;
+    opened = new (take_from_heap(sizeof(queue))) queue{.home = &on, .direct = direct};
+    lock.lock();
+    opened->next = std::exchange(state.queues, opened);
   }
   opened->in_order = in_order;
   opened->open = true;
@@ -330,6 +314,16 @@ void close(queue &closed) {
 }
 
 queue &internal_queue() { return state.internal; }
+
+queue *first_queue() {
+  const std::scoped_lock lock(state.lock);
+  return state.queues;
+}
+
+bool can_drain() {
+  const std::scoped_lock lock(state.lock);
+  return !on_runtime_thread && state.closed_gates == 0;
+}
 
 status add(queue &to, const command &work, const dependencies &after, event &added) {
   held_lock lock(state.lock);

@@ -12,6 +12,11 @@ void close(queue &closed);
 /// The owner of tasks that belong to no queue of the program.
 queue &internal_queue();
 
+/// The newest of all queues. `next` leads to the others.
+queue *first_queue();
+/// Whether this thread could wait for all tasks: none of them is its own, and no gate may hold them for ever.
+bool can_drain();
+
 /// Adds a task. Every event of `after` is a scheduled one.
 status add(queue &to, const command &work, const dependencies &after, event &added);
 

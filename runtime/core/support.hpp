@@ -21,6 +21,22 @@ inline constexpr std::size_t max_message = 512;
 /// Sets this thread's `last_message`, and returns `code`.
 [[gnu::format(printf, 2, 3), gnu::cold]] status fail(status code, const char *format, ...);
 
+/// The same, after the file and the line if they are known.
+[[gnu::format(printf, 3, 4), gnu::cold]] status fail_at(source_place where, status code, const char *format, ...);
+
+/// A place as `file:line`, or words that say that it is not known. A long path loses its beginning.
+struct place_text {
+  explicit place_text(source_place where);
+  char letters[160];
+};
+
+/// Whether `sheath::seal()` has been called.
+bool is_sealed();
+void mark_sealed();
+
+/// Reads an environment variable that must be from 1 to `most`. If it is unset or empty, `number` stays as it is.
+status read_number(const char *name, long most, long &number);
+
 /// Reads an environment variable that must be one of `choices`. `chosen` is its index, or -1 if it is unset or empty.
 status read_setting(const char *name, std::initializer_list<const char *> choices, int &chosen);
 

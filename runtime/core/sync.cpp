@@ -58,6 +58,7 @@ void signal::notify(std::uint64_t sleepers) {
 }
 
 status start_thread(const char *name, void *(*body)(void *)) {
+  refuse_if_sealed("starting a thread");
   sigset_t blocked;
   sigset_t before;
   sigfillset(&blocked);

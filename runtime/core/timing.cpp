@@ -4,6 +4,7 @@
 namespace sheath::runtime {
 
 status make_timing(timing *&made) noexcept {
+  refuse_if_sealed("profiling a command");
   made = new (std::nothrow) timing;
   if (made == nullptr)
     return fail(status::memory_allocation, "no memory to profile a command");

@@ -1,12 +1,17 @@
 #include "cpu/device.hpp"
 
+#include "core/quarantine.hpp"
+
 #include <algorithm>
+#include <array>
 #include <cpuid.h>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace sheath::runtime::cpu {
@@ -37,13 +42,19 @@ status choose_level() {
   return status::success;
 }
 
+/// Reads the beginning of a file of the system into text that is all zeros.
+template <std::size_t Size>
+void read_start(const char *path, char (&text)[Size]) {
+  if (const int file = open(path, O_RDONLY | O_CLOEXEC); file >= 0) {
+    (void)!read(file, text, Size - 1);
+    close(file);
+  }
+}
+
 /// The processors that a container's quota amounts to.
 unsigned quota_threads() {
   char text[64] = {};
-  if (std::FILE *file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
-    (void)!std::fread(text, 1, sizeof text - 1, file);
-    std::fclose(file);
-  }
+  read_start("/sys/fs/cgroup/cpu.max", text);
   char *rest = nullptr;
   const unsigned long quota = std::strtoul(text, &rest, 10);
   const unsigned long period = std::strtoul(rest, nullptr, 10);
@@ -51,20 +62,20 @@ unsigned quota_threads() {
 }
 
 status count_threads(std::uint32_t &threads) {
-  const char *asked = std::getenv("SHEATH_CPU_THREADS");
-  if (asked == nullptr || *asked == '\0') {
-    cpu_set_t allowed;
-    const long cores =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
-    threads = std::clamp<long>(cores, 1, quota_threads());
-    return status::success;
-  }
-  char *rest = nullptr;
-  const long number = std::strtol(asked, &rest, 10);
-  if (*rest != '\0' || number < 1 || number > max_threads)
-    return fail(status::invalid, "SHEATH_CPU_THREADS is '%.64s', but must be from 1 to %u", asked, max_threads);
+  cpu_set_t allowed;
+  const long cores =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+  long number = std::clamp<long>(cores, 1, quota_threads());
+  SHEATH_TRY(read_number("SHEATH_CPU_THREADS", max_threads, number));
   threads = number;
   return status::success;
+}
+
+bool has_address_limit() {
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+  });
 }
 
 void read_name(device_info &info) {
@@ -92,8 +103,11 @@ public:
     const bool large = request.bytes >= 2 * huge_page;
     // Large arrays begin at different offsets, or streams through several of them would fight for one cache set.
     const std::size_t skew = large ? round_up(next_skew_++ % 16 * 4352, std::max(alignment, min_alignment)) : 0;
-    if (request.bytes > info.global_bytes ||
-        posix_memalign(&block, std::max(alignment, large ? huge_page : min_alignment), request.bytes + skew) != 0)
+    const auto succeeds = [&] {
+      const std::size_t bytes = skew + request.bytes + allocation_gap;
+      return posix_memalign(&block, std::max(alignment, large ? huge_page : min_alignment), bytes) == 0;
+    };
+    if (request.bytes > info.global_bytes || !(succeeds() || (release_held_memory() && succeeds())))
       return fail(status::memory_allocation, "the host has no room for %zu bytes", request.bytes);
     if (large)
       madvise(block, request.bytes + skew, MADV_HUGEPAGE);
@@ -105,6 +119,26 @@ public:
     std::free(block);
     return status::success;
   }
+
+  /// Under a limit on addresses, they are as scarce as memory.
+  bool keep_only_addresses(const allocation &freed) override {
+    const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t before = round_up(address_of(freed.start), page) - address_of(freed.start);
+    return !has_address_limit() &&
+           madvise(static_cast<char *>(freed.start) + before, (freed.bytes - before) / page * page, MADV_DONTNEED) == 0;
+  }
+
+  status free_memory(std::size_t &bytes) override {
+    constexpr char label[] = "MemAvailable:";
+    char text[512] = {};
+    read_start("/proc/meminfo", text);
+    const char *line = std::strstr(text, label);
+    bytes = line != nullptr ? std::strtoul(line + sizeof label - 1, nullptr, 10) << 10
+                            : sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    return status::success;
+  }
+
+  status settle() override { return status::success; }
 
   status pin(const void *start, std::size_t /*bytes*/, void *&for_kernels) override {
     for_kernels = const_cast<void *>(start);

@@ -1,6 +1,6 @@
 #include "cuda/device.hpp"
 
-#include "core/separation.hpp"
+#include "core/allocations.hpp"
 #include "cuda/pinned.hpp"
 #include "cuda/stream.hpp"
 
@@ -77,12 +77,13 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
 }
 
 status gpu::enter() {
+  SHEATH_TRY(check_for_loss());
   if (context_.load(std::memory_order_acquire) == nullptr) {
     handle retained = nullptr; // threads that race here all get the same one
     SHEATH_TRY(check(driver.retain_context(&retained, ordinal), "opening the device"));
     context_.store(retained, std::memory_order_release);
   }
-  return check_unless_gone(driver.set_context(context_.load(std::memory_order_relaxed)), "opening the device");
+  return check_unless_gone(make_current(context_.load(std::memory_order_relaxed)), "opening the device");
 }
 
 status gpu::open_stream(stream *&opened) {
@@ -106,9 +107,19 @@ status gpu::allocate(allocation &request, std::size_t alignment, void *&block) {
 
 status gpu::release(memory_kind kind, void *block) {
   SHEATH_TRY(enter());
-  SHEATH_TRY(check_unless_gone(driver.wait_for_context(), "running earlier commands"));
   const bool on_device = kind == memory_kind::device || is_managed(kind);
   return check_unless_gone(on_device ? driver.free_device(block) : driver.free_host(block), "freeing memory");
+}
+
+status gpu::free_memory(std::size_t &bytes) {
+  std::size_t total = 0;
+  SHEATH_TRY(enter());
+  return check(driver.memory_info(&bytes, &total), "measuring free memory");
+}
+
+status gpu::settle() {
+  SHEATH_TRY(enter());
+  return check_unless_gone(driver.wait_for_context(), "running earlier commands");
 }
 
 status gpu::pin(const void *start, std::size_t bytes, void *&for_kernels) {
@@ -125,7 +136,6 @@ status gpu::pin(const void *start, std::size_t bytes, void *&for_kernels) {
 
 status gpu::unpin(const void *start, std::size_t bytes) {
   SHEATH_TRY(enter());
-  SHEATH_TRY(check_unless_gone(driver.wait_for_context(), "running earlier commands"));
   return unpin_pages(address_of(start), bytes);
 }
 

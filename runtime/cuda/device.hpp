@@ -20,6 +20,9 @@ public:
   status open_stream(stream *&opened) override;
   status allocate(allocation &request, std::size_t alignment, void *&block) override;
   status release(memory_kind kind, void *block) override;
+  bool keep_only_addresses(const allocation & /*freed*/) override { return false; }
+  status free_memory(std::size_t &bytes) override;
+  status settle() override;
   status pin(const void *start, std::size_t bytes, void *&for_kernels) override;
   status unpin(const void *start, std::size_t bytes) override;
   status load(kernel &which, std::uint32_t &max_items) override;

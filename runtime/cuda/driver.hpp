@@ -69,6 +69,7 @@ struct kernel_parameters {
   ROW(find_function, cuModuleGetFunction, handle *, handle, const char *)                                              \
   ROW(get_function_attribute, cuFuncGetAttribute, int *, function_attribute, handle)                                   \
   ROW(set_function_attribute, cuFuncSetAttribute, handle, function_attribute, int)                                     \
+  ROW(memory_info, cuMemGetInfo_v2, std::size_t *, std::size_t *)                                                      \
   ROW(allocate_device, cuMemAlloc_v2, void **, std::size_t)                                                            \
   ROW(allocate_managed, cuMemAllocManaged, void **, std::size_t, unsigned)                                             \
   ROW(allocate_host, cuMemHostAlloc, void **, std::size_t, unsigned)                                                   \
@@ -108,8 +109,25 @@ struct kernel_parameters {
   ROW(destroy_graph, cuGraphDestroy, handle)
 // clang-format on
 
+/// Notes a failure that means the device is lost. Says whether the call should be made again, because it lacked memory
+/// and some that was held back has now been released.
+[[gnu::cold]] bool deserves_retry(result code);
+
+template <class Signature>
+struct driver_function {
+  template <class... Arguments>
+  result operator()(Arguments... arguments) const {
+    result code = raw(arguments...);
+    while (code != ok && deserves_retry(code))
+      code = raw(arguments...);
+    return code;
+  }
+
+  Signature *raw;
+};
+
 struct driver_functions {
-#define SHEATH_CUDA_MEMBER(name, symbol, ...) result (*name)(__VA_ARGS__);
+#define SHEATH_CUDA_MEMBER(name, symbol, ...) driver_function<result(__VA_ARGS__)> name;
   SHEATH_CUDA_FUNCTIONS(SHEATH_CUDA_MEMBER)
 #undef SHEATH_CUDA_MEMBER
 };
@@ -118,6 +136,14 @@ struct driver_functions {
 extern driver_functions driver;
 
 status load_driver();
+
+/// Makes a context this thread's.
+result make_current(handle context);
+
+/// Fails once any call has found the device lost, even a call whose own failure does not matter.
+status check_for_loss();
+/// Whether a status has told of that.
+bool is_loss_reported();
 
 [[gnu::cold]] status driver_failure(result code, const char *doing);
 

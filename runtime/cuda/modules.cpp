@@ -1,6 +1,8 @@
 // Choosing and loading the code of a source file for a GPU.
 #include "cuda/device.hpp"
 
+#include "core/deadline.hpp"
+
 #include <algorithm>
 
 namespace sheath::runtime::cuda {
@@ -75,6 +77,7 @@ status gpu::load_variant(handle module, const char *symbol, handle &function, st
 }
 
 status gpu::load_function(kernel &which) {
+  const timed_wait limit("loading a kernel", driver_allowance);
   const std::scoped_lock lock(first_use_);
   auto &loaded = which.cuda[info.index];
   if (loaded.function != nullptr)

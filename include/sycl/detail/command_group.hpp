@@ -103,19 +103,27 @@ struct command_group {
       raise(errc::kernel_argument, "a local accessor needs a kernel with an nd_range");
   }
 
-  void copy(void *target, const void *source, std::size_t bytes) {
+  static void guard(const void *start, std::size_t bytes, const char *use, source_place where) {
+    if (has_guards && bytes != 0)
+      check(runtime::check_range(start, bytes, use, where));
+  }
+
+  void copy(void *target, const void *source, std::size_t bytes, source_place where = {}) {
     begin(runtime::command_kind::copy, bytes == 0);
     if (bytes != 0 && (target == nullptr || source == nullptr))
       raise(errc::invalid, "a copy was given a null pointer");
+    guard(target, bytes, "a copy writes", where);
+    guard(source, bytes, "a copy reads", where);
     work.target = target;
     work.source = source;
     work.bytes = bytes;
   }
 
-  void fill(void *target, const void *pattern, std::size_t pattern_size, std::size_t count) {
+  void fill(void *target, const void *pattern, std::size_t pattern_size, std::size_t count, source_place where = {}) {
     begin(runtime::command_kind::fill, count == 0);
     if ((count != 0 && target == nullptr) || __builtin_mul_overflow(count, pattern_size, &work.bytes))
       raise(errc::invalid, "a fill was given a null pointer or an impossible size");
+    guard(target, work.bytes, "a fill writes", where);
     work.target = target;
     keep_payload(pattern, pattern_size);
   }

@@ -51,6 +51,13 @@ inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
 namespace detail {
 
+/// Whether the host checks copies, fills and stale pointers. `-fno-guards` turns that off.
+#ifdef __SHEATH_NO_GUARDS__
+inline constexpr bool has_guards = false;
+#else
+inline constexpr bool has_guards = true;
+#endif
+
 /// Constrains a template: `template <class T, when<condition> = 0>`.
 template <bool Condition>
 using when = std::enable_if_t<Condition, int>;

@@ -10,7 +10,7 @@ const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "
                               "let_go"};
 
 /// Classes that change when and where things happen, but not what happens.
-const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin"};
+const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin", "source_place"};
 
 } // namespace
 

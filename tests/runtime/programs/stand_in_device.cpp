@@ -23,11 +23,15 @@ struct region {
 [[clang::no_destroy]] std::map<std::string, sheath::abi::kernel> runtime_kernels = {
     {"sheath_copy_bytes", {}}, {"sheath_copy_words", {}}, {"sheath_fill_words", {}}};
 long calls = 0;
+std::size_t bytes_in_use = 0;
 
-int architecture() {
-  const char *chosen = std::getenv("STAND_IN_ARCHITECTURE");
-  return chosen != nullptr ? static_cast<int>(std::strtol(chosen, nullptr, 10)) : 90;
+long setting(const char *name, long otherwise) {
+  const char *chosen = std::getenv(name);
+  return chosen != nullptr ? std::strtol(chosen, nullptr, 10) : otherwise;
 }
+
+int architecture() { return static_cast<int>(setting("STAND_IN_ARCHITECTURE", 90)); }
+std::size_t capacity() { return setting("STAND_IN_MEGABYTES", 4096) << 20; }
 
 [[gnu::destructor]] void print_counts() {
   if (std::getenv("STAND_IN_COUNT") == nullptr)
@@ -38,8 +42,9 @@ int architecture() {
 }
 
 result allocate(void **start, std::size_t bytes, place where) {
-  if (bytes > std::size_t{1} << 32 || posix_memalign(start, 256, bytes) != 0)
+  if (bytes > capacity() - bytes_in_use || posix_memalign(start, 256, bytes) != 0)
     return out_of_memory;
+  bytes_in_use += bytes;
   std::memset(*start, 0xcd, bytes);
   regions_by_end[static_cast<char *>(*start) + bytes] = {static_cast<char *>(*start), where};
   return ok;
@@ -54,10 +59,13 @@ result forget(const char *start, place where) {
 }
 
 result release(char *start, place where) {
-  const result outcome = forget(start, where);
-  if (outcome == ok)
-    std::free(start);
-  return outcome;
+  const auto found = regions_by_end.upper_bound(start);
+  const std::size_t bytes = found != regions_by_end.end() ? found->first - start : 0;
+  if (const result outcome = forget(start, where); outcome != ok)
+    return outcome;
+  bytes_in_use -= bytes;
+  std::free(start);
+  return ok;
 }
 
 struct kernel_search {
@@ -113,7 +121,8 @@ STAND_IN_SIMPLE(cuDriverGetVersion, (int *version), *version = 12090)
 STAND_IN_SIMPLE(cuDeviceGetCount, (int *count), *count = 1)
 STAND_IN_SIMPLE(cuDeviceGet, (int *device, int index), *device = index)
 STAND_IN_SIMPLE(cuDeviceGetName, (char *name, int size, int), std::snprintf(name, size, "Stand-in GPU"))
-STAND_IN_SIMPLE(cuDeviceTotalMem_v2, (std::size_t *bytes, int), *bytes = std::size_t{1} << 32)
+STAND_IN_SIMPLE(cuDeviceTotalMem_v2, (std::size_t *bytes, int), *bytes = capacity())
+STAND_IN_SIMPLE(cuMemGetInfo_v2, (std::size_t *left, std::size_t *all), *all = capacity(), *left = *all - bytes_in_use)
 STAND_IN_SIMPLE(cuDevicePrimaryCtxRetain, (void **context, int), *context = &calls)
 STAND_IN_SIMPLE(cuCtxSetCurrent, (void *), )
 STAND_IN_SIMPLE(cuCtxSynchronize, (), finish_all_streams())
