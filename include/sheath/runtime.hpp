@@ -195,6 +195,12 @@ status poll(event of, progress &state) noexcept;
 /// Of the queue's newest command.
 status poll(queue &of, progress &state) noexcept;
 
+/// Stores up to `room` of the unfinished commands that one waits for directly, and returns how many there are. A command
+/// that went straight to a GPU has none.
+std::size_t list_waits(event of, event *found, std::size_t room) noexcept;
+/// The host task that this thread is running, or an event that has finished.
+event running_host_task() noexcept;
+
 /// Whether a command is known to finish no later than one submitted after it. It asks no device, and makes nothing run.
 bool finishes_before(event earlier, event later) noexcept;
 

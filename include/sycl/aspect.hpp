@@ -53,6 +53,8 @@ constexpr bool has_aspect(sheath::runtime::backend kind, aspect which) {
   case aspect::fp16:
   case aspect::fp64:
   case aspect::atomic64:
+  case aspect::online_compiler:
+  case aspect::online_linker:
   case aspect::queue_profiling:
   case aspect::usm_device_allocations:
   case aspect::usm_host_allocations:
@@ -79,3 +81,12 @@ template <aspect Aspect>
 inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
 
 } // namespace sycl
+
+/// The member of a class that belongs to a back end. A descriptor names its back end as `owner`.
+#define SHEATH_SYCL_BACKEND_INFO                                                                                       \
+  template <class Descriptor>                                                                                          \
+  typename Descriptor::return_type get_backend_info() const {                                                          \
+    if (get_backend() != Descriptor::owner)                                                                            \
+      detail::raise(errc::backend_mismatch, "the descriptor belongs to another back end than the object");             \
+    return Descriptor::of(*this);                                                                                      \
+  }

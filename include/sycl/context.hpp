@@ -18,6 +18,12 @@ bool contains(const std::vector<T> &all, const T &wanted) {
   return false;
 }
 
+template <class T>
+void add_new(std::vector<T> &all, const T &one) {
+  if (!contains(all, one))
+    all.push_back(one);
+}
+
 struct context_state final : shared_state {
   context_state(std::vector<device> members, async_handler on_error, property_list given)
       : devices(std::move(members)), handler(std::move(on_error)), properties(std::move(given)) {}
@@ -55,6 +61,7 @@ public:
   }
 
   backend get_backend() const noexcept { return state_->devices.front().get_backend(); }
+  bool is_host() const { return false; }
   platform get_platform() const { return state_->devices.front().get_platform(); }
   std::vector<device> get_devices() const { return state_->devices; }
 
@@ -62,6 +69,7 @@ public:
   typename Descriptor::return_type get_info() const {
     return Descriptor::of(*this);
   }
+  SHEATH_SYCL_BACKEND_INFO
   SHEATH_SYCL_PROPERTY_MEMBERS(state_->properties)
 
   friend bool operator==(const context &a, const context &b) { return a.state_.get() == b.state_.get(); }

@@ -58,6 +58,7 @@ public:
   bool is_cpu() const { return has(aspect::cpu); }
   bool is_gpu() const { return has(aspect::gpu); }
   bool is_accelerator() const { return has(aspect::accelerator); }
+  bool is_host() const { return false; }
   bool has(aspect which) const { return detail::has_aspect(facts().kind, which); }
   bool has_extension(const std::string & /*name*/) const { return false; }
   platform get_platform() const;
@@ -66,6 +67,7 @@ public:
   typename Descriptor::return_type get_info() const {
     return Descriptor::of(*this, facts());
   }
+  SHEATH_SYCL_BACKEND_INFO
 
   template <info::partition_property How, class Argument>
   std::vector<device> create_sub_devices(const Argument & /*how*/) const {

@@ -1,8 +1,7 @@
 // sycl::event. It is a value that allocates nothing, unless its queue has profiling.
 #pragma once
 
-#include <sycl/aspect.hpp>
-#include <sycl/exception_list.hpp>
+#include <sycl/context.hpp>
 
 namespace sycl {
 
@@ -29,7 +28,8 @@ struct command_end : command_submit {};
 
 class event {
 public:
-  event() = default;
+  /// It has finished, and differs from every other event.
+  event() noexcept : state_{nullptr, nullptr, __atomic_add_fetch(&made_by_default, 1, __ATOMIC_RELAXED)} {}
   event(const event &other) noexcept : state_(other.state_), times_(other.times_) {
     if (times_ != nullptr)
       detail::runtime::retain(*times_);
@@ -46,8 +46,16 @@ public:
 
   backend get_backend() const noexcept { return static_cast<backend>(detail::runtime::backend_of(state_)); }
 
-  /// The specification lets an implementation leave out finished commands. This one names none.
-  std::vector<event> get_wait_list() const { return {}; }
+  /// Leaves out commands that have finished, and those that a GPU has already been told to wait for.
+  template <class Event = event>
+  std::vector<Event> get_wait_list() const {
+    std::vector<detail::runtime::event> found(detail::runtime::list_waits(state_, nullptr, 0));
+    found.resize(detail::runtime::list_waits(state_, found.data(), found.size())); // the list can only shrink
+    std::vector<Event> events;
+    for (const detail::runtime::event &each : found)
+      detail::add_new(events, event(each));
+    return events;
+  }
 
   void wait() const { detail::check(detail::runtime::wait(state_)); }
 
@@ -74,6 +82,8 @@ public:
     return static_cast<info::event_command_status>(progress);
   }
 
+  SHEATH_SYCL_BACKEND_INFO
+
   template <class Descriptor>
   typename Descriptor::return_type get_profiling_info() const {
     if (times_ == nullptr)
@@ -95,8 +105,10 @@ public:
 private:
   friend detail::inside;
   friend handler;
+  explicit event(detail::runtime::event state) : state_(state) {}
 
-  detail::runtime::event state_{};
+  static inline std::uint64_t made_by_default = 0;
+  detail::runtime::event state_;
   detail::runtime::timing *times_ = nullptr;
 };
 

@@ -39,6 +39,12 @@ public:
     __sheath_barrier(sheath::abi::fence_all);
   }
 
+  /// From SYCL 1.2.1, where the template's argument is an access mode.
+  template <auto Mode = 0>
+  void mem_fence(access::fence_space /*fences*/ = access::fence_space::global_and_local) const {
+    atomic_fence(memory_order::acq_rel, memory_scope::work_group);
+  }
+
 private:
   template <class T>
   static device_event copy(T *target, std::size_t target_stride, const T *source, std::size_t source_stride,
@@ -92,15 +98,15 @@ public:
   template <class Function>
   void parallel_for_work_item(range_type logical, const Function &function) const;
 
-  /// A work-item sees only its own group.
-  friend bool operator==(const group & /*a*/, const group & /*b*/) { return true; }
+  friend bool operator==(const group &a, const group &b) { return a.id_ == b.id_ && a.size_ == b.size_; }
   friend bool operator!=(const group &a, const group &b) { return !(a == b); }
 
 private:
   friend detail::inside;
-  explicit group(range_type size) : size_(size) {}
+  explicit group(range_type size) : size_(size), id_(get_group_id()) {}
 
   range_type size_; ///< the launch's, except in a hierarchical kernel
+  id_type id_;      ///< only for comparing
 };
 
 } // namespace sycl

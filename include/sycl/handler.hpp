@@ -20,8 +20,11 @@ struct accessor_commands;
 template <class Source, class Target>
 struct accessor_copy;
 
-template <class Function>
-struct with_constants;
+template <int D>
+void refuse_offset(const nd_range<D> &extent) {
+  if (extent.get_offset() != id<D>())
+    raise(errc::feature_not_supported, "this kernel cannot have an offset; make its nd_range in the same function");
+}
 
 } // namespace detail
 
@@ -57,19 +60,38 @@ public:
   }
   template <class Name = detail::unnamed, int D, class... Rest>
   void parallel_for(nd_range<D> extent, const Rest &...rest) {
-    if (extent.get_offset() != id<D>())
-      detail::raise(errc::feature_not_supported, "an nd_range may not have an offset; add it to the ids in the kernel");
     over<Name>(extent, rest...);
+    state_.check_required_group(extent.get_local_range());
+  }
+
+  // Only built-in kernels, and those of another API, can be launched as objects. There are none.
+  void single_task(const kernel & /*object*/) { refuse_kernel_object(); }
+  template <int D>
+  void parallel_for(range<D> /*extent*/, const kernel & /*object*/) {
+    refuse_kernel_object();
+  }
+  template <int D>
+  void parallel_for(nd_range<D> /*extent*/, const kernel & /*object*/) {
+    refuse_kernel_object();
+  }
+  template <class T>
+  void set_arg(int /*index*/, const T & /*argument*/) {
+    refuse_kernel_object();
+  }
+  template <class... T>
+  void set_args(const T &.../*arguments*/) {
+    refuse_kernel_object();
   }
 
   /// One work-item runs each group, and loops over the group's logical work-items.
   template <class Name = detail::unnamed, class Function, int D>
   void parallel_for_work_group(range<D> groups, range<D> size, const Function &function) {
-    if (size.size() > sheath::abi::max_group_size || (size.size() == 0 && groups.size() != 0))
-      detail::raise(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
     const range<D> one = detail::each_dimension<range<D>>([](int) { return 1; });
     state_.launch<Name>(detail::hierarchical_kernel<callable<Function, group<D>>, D>{adapt<group<D>>(function), size},
                         groups, &one);
+    if (size.size() > sheath::abi::max_group_size || (size.size() == 0 && groups.size() != 0))
+      state_.refuse_launch(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
+    state_.check_required_group(size);
   }
   template <class Name = detail::unnamed, class Function, int D>
   void parallel_for_work_group(range<D> groups, const Function &function) {
@@ -121,11 +143,8 @@ public:
   template <auto &Id>
   auto get_specialization_constant();
 
-  template <class Bundle>
-  void use_kernel_bundle(const Bundle &bundle) {
-    if (bundle.get_context() != state_.to.home)
-      detail::raise(errc::invalid, "the bundle belongs to another context than the queue");
-  }
+  template <bundle_state State>
+  void use_kernel_bundle(const kernel_bundle<State> &bundle);
 
   // Commands on accessors.
   template <class Accessor>
@@ -150,9 +169,13 @@ private:
   friend queue;
   explicit handler(detail::queue_state &to) : state_(to) {}
 
+  [[noreturn]] static void refuse_kernel_object() {
+    detail::raise(errc::invalid, "a sycl::kernel cannot be launched; call use_kernel_bundle and pass its function");
+  }
+
   /// The program's function, wrapped if it takes a `kernel_handler` after its item.
   template <class Function, class... Item>
-  using callable = std::conditional_t<std::is_invocable_v<const Function &, Item..., kernel_handler &>,
+  using callable = std::conditional_t<detail::can_call<void, const Function &, Item..., kernel_handler &>,
                                       detail::with_constants<Function>, Function>;
 
   template <class... Item, class Function>
@@ -180,8 +203,14 @@ private:
   template <class Name, int D, class Function>
   void over(nd_range<D> extent, const Function &function) {
     const range<D> local = extent.get_local_range();
-    state_.launch<Name>(detail::nd_kernel<callable<Function, nd_item<D>>, D>{adapt<nd_item<D>>(function)},
-                        extent.get_global_range(), &local);
+    using user = callable<Function, nd_item<D>>;
+    if constexpr (detail::has_nd_offsets<D, Function>) {
+      state_.launch<Name>(detail::offset_nd_kernel<user, D>{adapt<nd_item<D>>(function), extent.get_offset()},
+                          extent.get_global_range(), &local);
+    } else {
+      detail::refuse_offset(extent);
+      state_.launch<Name>(detail::nd_kernel<user, D>{adapt<nd_item<D>>(function)}, extent.get_global_range(), &local);
+    }
   }
 
   template <class Name, class Range, class First, class Second, class... Rest>
@@ -190,7 +219,7 @@ private:
   }
 
   [[gnu::noinline]] event submit() {
-    event made;
+    event made(detail::runtime::event{});
     if (state_.to.properties.has_property<property::queue::enable_profiling>())
       detail::check(detail::runtime::make_timing(made.times_));
     state_.work.times = made.times_;

@@ -42,7 +42,9 @@ struct host_task_state {
 #else
     task->call();
 #endif
+    is_ending_host_task = true;
     delete task;
+    is_ending_host_task = false;
   }
 };
 

@@ -113,6 +113,7 @@ SHEATH_SYCL_INFO(version, std::string, facts.architecture);
 SHEATH_SYCL_INFO(driver_version, std::string, facts.driver);
 SHEATH_SYCL_INFO(backend_version, std::string, facts.driver);
 SHEATH_SYCL_INFO(profile, std::string, "FULL_PROFILE");
+SHEATH_SYCL_INFO(opencl_c_version, std::string, );
 SHEATH_SYCL_INFO(platform, sycl::platform, it.get_platform());
 SHEATH_SYCL_INFO(aspects, std::vector<aspect>, detail::aspects_of(it));
 SHEATH_SYCL_INFO(extensions, std::vector<std::string>, );
@@ -123,6 +124,7 @@ SHEATH_SYCL_INFO(max_work_item_dimensions, std::uint32_t, 3);
 SHEATH_SYCL_INFO(max_work_group_size, std::size_t, sheath::abi::max_group_size);
 SHEATH_SYCL_INFO(max_num_sub_groups, std::uint32_t, sheath::abi::max_group_size / sheath::abi::sub_group_size);
 SHEATH_SYCL_INFO(sub_group_sizes, std::vector<std::size_t>, 1, sheath::abi::sub_group_size);
+SHEATH_SYCL_INFO(sub_group_independent_forward_progress, bool, false);
 SHEATH_SYCL_INFO(max_parameter_size, std::size_t, detail::runtime::max_payload - 64);
 SHEATH_SYCL_VECTOR_WIDTH_INFO(char, 1);
 SHEATH_SYCL_VECTOR_WIDTH_INFO(short, 2);
@@ -166,8 +168,8 @@ SHEATH_SYCL_INFO(image3d_max_depth, std::size_t, 0);
 SHEATH_SYCL_INFO(image_max_buffer_size, std::size_t, 0);
 
 SHEATH_SYCL_INFO(is_available, bool, true);
-SHEATH_SYCL_INFO(is_compiler_available, bool, false);
-SHEATH_SYCL_INFO(is_linker_available, bool, false);
+SHEATH_SYCL_INFO(is_compiler_available, bool, true);
+SHEATH_SYCL_INFO(is_linker_available, bool, true);
 SHEATH_SYCL_INFO(queue_profiling, bool, true);
 SHEATH_SYCL_INFO(profiling_timer_resolution, std::size_t, it.is_cpu() ? 1 : 500);
 SHEATH_SYCL_INFO(execution_capabilities, std::vector<execution_capability>, 1, execution_capability::exec_kernel);
@@ -184,6 +186,19 @@ SHEATH_SYCL_INFO(partition_type_property, partition_property, partition_property
 SHEATH_SYCL_INFO(partition_type_affinity_domain, partition_affinity_domain, partition_affinity_domain::not_applicable);
 
 } // namespace device
+
+namespace ext_sheath_cuda {
+
+/// For `device::get_backend_info`: the GPU's number in the CUDA driver.
+struct ordinal {
+  using return_type = int;
+  static constexpr backend owner = backend::ext_sheath_cuda;
+  static int of(const sycl::device &it) {
+    return static_cast<int>(detail::runtime::info_of(*detail::inside::state(it)).index);
+  }
+};
+
+} // namespace ext_sheath_cuda
 
 #undef SHEATH_SYCL_VECTOR_WIDTH_INFO
 #undef SHEATH_SYCL_MEMORY_MODEL_INFO

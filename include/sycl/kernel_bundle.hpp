@@ -1,182 +1,204 @@
-// Kernels as objects. They are compiled ahead of time, so every bundle is executable, and serves to ask about them.
+// sycl::kernel_bundle and sycl::device_image. Kernels are compiled ahead of time, and each is an image of its own. So a
+// bundle of any state is a choice of kernels and devices, with values for specialization constants.
 #pragma once
 
-#include <sycl/detail/kernels.hpp>
-#include <sycl/info.hpp>
+#include <sycl/kernel_id.hpp>
+#include <sycl/specialization_constants.hpp>
+
+#include <algorithm>
 
 namespace sycl {
 
-enum class bundle_state { input, object, executable };
-
-class kernel_id {
+template <bundle_state State>
+class device_image {
 public:
-  kernel_id() = delete;
-  const char *get_name() const noexcept { return state_->code->source_name; }
+  device_image() = delete;
 
-  friend bool operator==(const kernel_id &a, const kernel_id &b) { return a.state_->code == b.state_->code; }
-  friend bool operator!=(const kernel_id &a, const kernel_id &b) { return !(a == b); }
+  bool has_kernel(const kernel_id &which) const noexcept { return which == state_; }
+  bool has_kernel(const kernel_id &which, const device &on) const noexcept {
+    return has_kernel(which) && is_compatible({which}, on);
+  }
+
+  friend bool operator==(const device_image &a, const device_image &b) { return a.state_ == b.state_; }
+  friend bool operator!=(const device_image &a, const device_image &b) { return !(a == b); }
 
 private:
   friend detail::inside;
-  explicit kernel_id(detail::runtime::kernel *state) : state_(state) {}
+  explicit device_image(kernel_id only) : state_(only) {}
 
-  detail::runtime::kernel *state_;
+  kernel_id state_;
 };
-
-/// The kernel must be in the same source file.
-template <class Name>
-kernel_id get_kernel_id() {
-  static detail::runtime::kernel found;
-#ifndef __SYCL_DEVICE_ONLY__
-  if (detail::runtime::find_kernel(found, __sheath_image, __builtin_sycl_unique_stable_name(Name)) !=
-      sheath::status_code::success)
-    detail::raise(errc::runtime, "this source file has no kernel with that name");
-#endif
-  return detail::inside::make<kernel_id>(&found);
-}
 
 namespace detail {
 
-/// Zero if the kernel cannot run on the device.
-inline std::uint32_t largest_group(const kernel_id &which, const device &on) {
-  std::uint32_t items = 0;
-  const sheath::status_code outcome = runtime::load_kernel(*inside::state(on), *inside::state(which), items);
-  if (outcome != sheath::status_code::kernel_not_supported)
-    check(outcome);
-  return items;
+template <class T>
+bool same_set(const std::vector<T> &a, const std::vector<T> &b) {
+  return std::is_permutation(a.begin(), a.end(), b.begin(), b.end());
 }
+
+inline bool runs_on_any(const kernel_id &which, const std::vector<device> &devices) {
+  return std::any_of(devices.begin(), devices.end(), [&](const device &on) { return is_compatible({which}, on); });
+}
+
+template <bundle_state State>
+struct bundle_contents final : shared_state {
+  /// `allowed` are the devices from which `wanted` may be chosen.
+  bundle_contents(context owner, const std::vector<device> &wanted, const std::vector<device> &allowed)
+      : home(std::move(owner)) {
+    if (wanted.empty())
+      raise(errc::invalid, "a kernel bundle needs a device");
+    for (const device &each : wanted) {
+      if (!contains(allowed, each))
+        raise(errc::invalid, "a device is not one of the context, or of the bundle that it is to be built from");
+      add_new(devices, each);
+    }
+  }
+
+  /// Leaves out a kernel that none of the devices can run.
+  void add(const kernel_id &which) {
+    if (runs_on_any(which, devices))
+      add_new(images, inside::make<device_image<State>>(which));
+  }
+
+  template <class Test>
+  bool has_trait(const Test &fits) const {
+    return std::any_of(images.begin(), images.end(), [&](const device_image<State> &each) {
+      return find_trait(*inside::state(inside::state(each)).code, fits) != nullptr;
+    });
+  }
+
+  context home;
+  std::vector<device> devices;
+  std::vector<device_image<State>> images;
+  constant_values constants;
+};
 
 } // namespace detail
 
-inline bool is_compatible(const std::vector<kernel_id> &kernels, const device &on) {
-  for (const kernel_id &each : kernels)
-    if (detail::largest_group(each, on) == 0)
-      return false;
-  return true;
-}
-
-template <class Name>
-bool is_compatible(const device &on) {
-  return is_compatible({get_kernel_id<Name>()}, on);
-}
-
-namespace info::kernel_device_specific {
-// Here `it` is the size of the kernel's largest group.
-SHEATH_SYCL_INFO(work_group_size, std::size_t, it);
-SHEATH_SYCL_INFO(preferred_work_group_size_multiple, std::size_t, sheath::abi::sub_group_size);
-SHEATH_SYCL_INFO(max_num_sub_groups, std::uint32_t, it / sheath::abi::sub_group_size);
-SHEATH_SYCL_INFO(max_sub_group_size, std::uint32_t, sheath::abi::sub_group_size);
-} // namespace info::kernel_device_specific
-
-class kernel {
-public:
-  kernel() = delete;
-
-  backend get_backend() const noexcept { return home_.get_backend(); }
-  context get_context() const { return home_; }
-
-  template <class Descriptor>
-  typename Descriptor::return_type get_info(const device &on) const {
-    if (!detail::inside::state(home_)->contains(on) || !is_compatible({id_}, on))
-      detail::raise(errc::invalid, "the kernel is not for this device");
-    return Descriptor::of(detail::largest_group(id_, on));
-  }
-
-  friend bool operator==(const kernel &a, const kernel &b) { return a.id_ == b.id_ && a.home_ == b.home_; }
-  friend bool operator!=(const kernel &a, const kernel &b) { return !(a == b); }
-
-private:
-  friend detail::inside;
-  kernel(kernel_id which, context home) : id_(which), home_(std::move(home)) {}
-
-  kernel_id id_;
-  context home_;
-};
-
-/// A bundle may hold more kernels than were asked for. This one holds all that its devices can run.
 template <bundle_state State>
 class kernel_bundle {
 public:
+  using device_image_iterator = const device_image<State> *;
+
   kernel_bundle() = delete;
 
-  backend get_backend() const noexcept { return home_.get_backend(); }
-  context get_context() const noexcept { return home_; }
-  std::vector<device> get_devices() const noexcept { return devices_; }
-  bool native_specialization_constant() const noexcept { return false; }
+  bool empty() const noexcept { return state_->images.empty(); }
+  backend get_backend() const noexcept { return state_->home.get_backend(); }
+  context get_context() const noexcept { return state_->home; }
+  std::vector<device> get_devices() const noexcept { return state_->devices; }
+  device_image_iterator begin() const { return state_->images.data(); }
+  device_image_iterator end() const { return begin() + state_->images.size(); }
 
-  bool has_kernel(const kernel_id &which, const device &on) const {
-    return detail::contains(devices_, on) && is_compatible({which}, on);
+  bool has_kernel(const kernel_id &which) const noexcept {
+    return detail::contains(state_->images, detail::inside::make<device_image<State>>(which));
   }
-  bool has_kernel(const kernel_id &which) const {
-    bool found = false;
-    for (const device &each : devices_)
-      found = found || has_kernel(which, each);
-    return found;
-  }
-  template <class Name, class... Device>
-  bool has_kernel(const Device &...on) const {
-    return has_kernel(get_kernel_id<Name>(), on...);
-  }
-
-  kernel get_kernel(const kernel_id &which) const {
-    if (!has_kernel(which))
-      detail::raise(errc::invalid, "the kernel was not built for any device of this bundle");
-    return detail::inside::make<kernel>(which, home_);
+  bool has_kernel(const kernel_id &which, const device &on) const noexcept {
+    return has_kernel(which) && detail::contains(state_->devices, on) && is_compatible({which}, on);
   }
   template <class Name>
-  kernel get_kernel() const {
+  bool has_kernel() const noexcept {
+    return has_kernel(get_kernel_id<Name>());
+  }
+  template <class Name>
+  bool has_kernel(const device &on) const noexcept {
+    return has_kernel(get_kernel_id<Name>(), on);
+  }
+
+  std::vector<kernel_id> get_kernel_ids() const {
+    std::vector<kernel_id> all;
+    all.reserve(state_->images.size());
+    for (const device_image<State> &each : *this)
+      all.push_back(detail::inside::state(each));
+    return all;
+  }
+
+  template <class Kernel = kernel, bundle_state S = State, detail::when<S == bundle_state::executable> = 0>
+  Kernel get_kernel(const kernel_id &which) const {
+    if (!has_kernel(which))
+      detail::raise(errc::invalid, "the bundle does not hold this kernel");
+    return detail::inside::make<Kernel>(which, *this);
+  }
+  template <class Name, bundle_state S = State, detail::when<S == bundle_state::executable> = 0>
+  auto get_kernel() const {
     return get_kernel(get_kernel_id<Name>());
   }
 
+  bool native_specialization_constant() const noexcept { return false; }
+  bool contains_specialization_constants() const noexcept {
+    return state_->has_trait([](const detail::trait &each) { return each.kind == detail::trait_kind::constant; });
+  }
+  template <auto &Id>
+  bool has_specialization_constant() const noexcept {
+    return state_->has_trait([](const detail::trait &each) { return each == detail::constant<Id>::use; });
+  }
+  template <auto &Id, bundle_state S = State, detail::when<S == bundle_state::input> = 0>
+  void set_specialization_constant(const typename detail::constant<Id>::type &value) {
+    const detail::header_lock lock;
+    state_->constants.set(detail::constant<Id>::key, &value, sizeof value);
+  }
+  template <auto &Id>
+  auto get_specialization_constant() const {
+    const detail::header_lock lock;
+    return detail::constant<Id>::read(state_->constants.words.data());
+  }
+
+  friend bool operator==(const kernel_bundle &a, const kernel_bundle &b) {
+    return a.state_->home == b.state_->home && detail::same_set(a.state_->devices, b.state_->devices) &&
+           detail::same_set(a.state_->images, b.state_->images);
+  }
+  friend bool operator!=(const kernel_bundle &a, const kernel_bundle &b) { return !(a == b); }
+
 private:
   friend detail::inside;
-  kernel_bundle(context home, std::vector<device> devices) : home_(std::move(home)), devices_(std::move(devices)) {
-    for (const device &each : devices_)
-      if (!detail::inside::state(home_)->contains(each))
-        detail::raise(errc::invalid, "a bundle's devices must belong to its context");
-    if (devices_.empty())
-      detail::raise(errc::invalid, "a bundle needs a device");
-  }
+  kernel_bundle(const context &home, const std::vector<device> &wanted, const std::vector<device> &allowed)
+      : state_(new detail::bundle_contents<State>(home, wanted, allowed)) {}
 
-  context home_;
-  std::vector<device> devices_;
+  detail::counted<detail::bundle_contents<State>> state_;
 };
 
-template <bundle_state State>
-bool has_kernel_bundle(const context &home, const std::vector<device> &devices,
-                       const std::vector<kernel_id> &kernels = {}) {
-  const auto all = detail::inside::make<kernel_bundle<State>>(home, devices);
-  bool found = State == bundle_state::executable;
-  for (const kernel_id &each : kernels)
-    found = found && all.has_kernel(each);
-  return found;
-}
+namespace detail {
 
-template <bundle_state State>
-kernel_bundle<State> get_kernel_bundle(const context &home, const std::vector<device> &devices,
-                                       const std::vector<kernel_id> &kernels = {}) {
-  if (!has_kernel_bundle<State>(home, devices, kernels))
-    detail::raise(errc::invalid, "there are only executable bundles, of kernels that were built for their devices");
-  return detail::inside::make<kernel_bundle<State>>(home, devices);
-}
+/// Lets a command group launch only the kernels of a bundle.
+template <class Bundle>
+struct bundle_in_use final : submit_hook {
+  explicit bundle_in_use(Bundle used) : bundle(std::move(used)) {}
 
-#define SHEATH_BUNDLE_FORMS(name)                                                                                      \
-  template <bundle_state State>                                                                                        \
-  auto name(const context &home, const std::vector<kernel_id> &kernels = {}) {                                         \
-    return name<State>(home, home.get_devices(), kernels);                                                             \
-  }                                                                                                                    \
-  template <class Name, bundle_state State>                                                                            \
-  auto name(const context &home, const std::vector<device> &devices) {                                                 \
-    return name<State>(home, devices, {get_kernel_id<Name>()});                                                        \
-  }                                                                                                                    \
-  template <class Name, bundle_state State>                                                                            \
-  auto name(const context &home) {                                                                                     \
-    return name<Name, State>(home, home.get_devices());                                                                \
+  bool admits(const runtime::kernel &which, const device &on) const override {
+    return bundle.has_kernel(inside::make<kernel_id>(kernel_place{which.code, which.image}), on);
   }
-SHEATH_BUNDLE_FORMS(has_kernel_bundle)
-SHEATH_BUNDLE_FORMS(get_kernel_bundle)
-#undef SHEATH_BUNDLE_FORMS
+
+  Bundle bundle;
+};
+
+} // namespace detail
+
+template <bundle_state State>
+void handler::use_kernel_bundle(const kernel_bundle<State> &bundle) {
+  static_assert(State == bundle_state::executable, "only an executable bundle can be launched; pass it to sycl::build");
+  for (const detail::queue_state *each : {&state_.to, state_.secondary})
+    if (each != nullptr && bundle.get_context() != each->home)
+      detail::raise(errc::invalid, "the bundle belongs to another context than the queue");
+  detail::constant_table::of(state_).bind(detail::inside::state(bundle)->constants);
+  state_.add(new detail::bundle_in_use<kernel_bundle<State>>(bundle));
+}
 
 } // namespace sycl
 
-SHEATH_SYCL_HASH(sycl::kernel_id, sycl::detail::inside::state(object)->code);
+// NOLINTBEGIN(bugprone-std-namespace-modification): specialisations for types of ours
+template <sycl::bundle_state State>
+struct std::hash<sycl::device_image<State>> {
+  std::size_t operator()(const sycl::device_image<State> &object) const noexcept {
+    return std::hash<sycl::kernel_id>()(sycl::detail::inside::state(object));
+  }
+};
+
+template <sycl::bundle_state State>
+struct std::hash<sycl::kernel_bundle<State>> {
+  std::size_t operator()(const sycl::kernel_bundle<State> &object) const noexcept {
+    std::size_t sum = std::hash<sycl::context>()(object.get_context());
+    for (const sycl::device_image<State> &each : object)
+      sum += std::hash<sycl::device_image<State>>()(each);
+    return sum;
+  }
+};
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -30,7 +30,7 @@ public:
   explicit constexpr marray(const T &all) : marray(std::make_index_sequence<N>(), std::in_place, all) {}
 
   template <class... Parts, detail::when<detail::lanewise::joins_to<T, N, Parts...>> = 0>
-  constexpr marray(const Parts &...parts) : marray(std::make_index_sequence<N>(), parts...) {}
+  constexpr marray(const Parts &...parts) : marray(detail::lanewise::lanes_to_join<N, Parts...>(), parts...) {}
 
   constexpr marray &operator=(const T &all) { return *this = marray(all); }
 
@@ -48,6 +48,10 @@ private:
   template <std::size_t... Lanes>
   constexpr marray(std::index_sequence<Lanes...> /*lanes*/, std::in_place_t /*tag*/, const T &all)
       : elements_{((void)Lanes, all)...} {}
+
+  template <class... Parts>
+  constexpr marray(detail::lanewise::one_lane_each /*tag*/, const Parts &...parts)
+      : elements_{static_cast<T>(parts)...} {}
 
   template <std::size_t... Lanes, class... Parts>
   constexpr marray(std::index_sequence<Lanes...> /*lanes*/, const Parts &...parts)

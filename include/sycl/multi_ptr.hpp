@@ -5,6 +5,9 @@
 
 #include <string> // for the iterator tags; <iterator> is far larger
 
+/// A bit for each `sycl::access::address_space` that a pointer may lead to. The front end answers it.
+SHEATH_BUILTIN [[gnu::const]] unsigned __sheath_spaces_of(const volatile void *address) noexcept;
+
 namespace sycl {
 
 template <class T>
@@ -114,14 +117,20 @@ SHEATH_POINTER_ALIASES(generic);
 SHEATH_POINTER_ALIASES(constant);
 #undef SHEATH_POINTER_ALIASES
 
+/// Null if the pointer leads to another space. One that the kernel has loaded from memory is taken on trust.
 template <access::address_space Space, access::decorated Decorated, class T>
 multi_ptr<T, Space, Decorated> address_space_cast(T *address) {
+#ifdef __SYCL_DEVICE_ONLY__
+  if constexpr (Space != access::address_space::generic_space)
+    if ((__sheath_spaces_of(address) & 1U << static_cast<unsigned>(Space)) == 0)
+      return nullptr;
+#endif
   return multi_ptr<T, Space, Decorated>(address);
 }
 
 template <class T, access::address_space Space, access::decorated Decorated = access::decorated::legacy>
 multi_ptr<T, Space, Decorated> make_ptr(T *address) {
-  return multi_ptr<T, Space, Decorated>(address);
+  return address_space_cast<Space, Decorated>(address);
 }
 
 } // namespace sycl

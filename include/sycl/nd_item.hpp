@@ -1,4 +1,4 @@
-// sycl::nd_item: a work-item of a kernel with groups. It holds nothing; every answer is a built-in.
+// sycl::nd_item: a work-item of a kernel with groups. Every answer but the offset is a built-in.
 #pragma once
 
 #include <sycl/group.hpp>
@@ -13,13 +13,18 @@ public:
 
   nd_item() = delete;
 
-  id<Dimensions> get_global_id() const noexcept { return detail::global_id<Dimensions>(); }
+  id<Dimensions> get_global_id() const noexcept {
+    return has_offset_ ? detail::global_id<Dimensions>() + offset_ : detail::global_id<Dimensions>();
+  }
   id<Dimensions> get_local_id() const noexcept { return detail::local_id<Dimensions>(); }
   range<Dimensions> get_global_range() const noexcept { return get_group_range() * get_local_range(); }
   range<Dimensions> get_local_range() const noexcept { return detail::local_size<Dimensions>(); }
   range<Dimensions> get_group_range() const noexcept { return detail::group_count<Dimensions>(); }
 
-  std::size_t get_global_id(int dimension) const noexcept { return detail::global_id<Dimensions>(dimension); }
+  std::size_t get_global_id(int dimension) const noexcept {
+    const std::size_t own = detail::global_id<Dimensions>(dimension);
+    return has_offset_ ? own + offset_[dimension] : own;
+  }
   std::size_t get_local_id(int dimension) const noexcept { return detail::local_id<Dimensions>(dimension); }
   std::size_t get_group(int dimension) const noexcept { return detail::group_id<Dimensions>(dimension); }
   std::size_t get_global_range(int dimension) const noexcept {
@@ -29,22 +34,21 @@ public:
   std::size_t get_group_range(int dimension) const noexcept { return detail::group_count<Dimensions>(dimension); }
 
   std::size_t get_global_linear_id() const noexcept {
-    return detail::linear_index(get_global_id(), get_global_range());
+    return detail::linear_index(detail::global_id<Dimensions>(), get_global_range());
   }
   std::size_t get_local_linear_id() const noexcept { return detail::item_number<Dimensions>(); }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 
   group<Dimensions> get_group() const noexcept { return detail::inside::make<group<Dimensions>>(get_local_range()); }
   sub_group get_sub_group() const noexcept { return detail::this_sub_group<Dimensions>(); }
-  id<Dimensions> get_offset() const noexcept { return {}; }
-  nd_range<Dimensions> get_nd_range() const noexcept { return {get_global_range(), get_local_range()}; }
+  id<Dimensions> get_offset() const noexcept { return offset_; }
+  nd_range<Dimensions> get_nd_range() const noexcept {
+    return detail::inside::make<nd_range<Dimensions>>(std::in_place, get_global_range(), get_local_range(), offset_);
+  }
 
   // From SYCL 1.2.1.
   void barrier(access::fence_space fences = access::fence_space::global_and_local) const {
     __sheath_barrier(static_cast<unsigned>(fences));
-  }
-  void mem_fence(access::fence_space /*fences*/ = access::fence_space::global_and_local) const {
-    atomic_fence(memory_order::acq_rel, memory_scope::work_group);
   }
 
   /// A work-item sees only itself.
@@ -54,6 +58,10 @@ public:
 private:
   friend detail::inside;
   explicit nd_item(std::in_place_t /*tag*/) {}
+  explicit nd_item(id<Dimensions> offset) : offset_(offset), has_offset_(true) {}
+
+  id<Dimensions> offset_;
+  bool has_offset_ = false; ///< a constant in each kernel, so that most have no sum
 };
 
 } // namespace sycl

@@ -22,12 +22,14 @@ public:
   }
 
   bool has(aspect which) const { return detail::has_aspect(static_cast<detail::runtime::backend>(state_), which); }
+  bool is_host() const { return false; }
   bool has_extension(const std::string & /*name*/) const { return false; }
 
   template <class Descriptor>
   typename Descriptor::return_type get_info() const {
     return Descriptor::of(*this);
   }
+  SHEATH_SYCL_BACKEND_INFO
 
   /// The context of queues that are constructed without one.
   context khr_get_default_context() const;

@@ -43,12 +43,14 @@ public:
   backend get_backend() const noexcept { return state_->on.get_backend(); }
   context get_context() const { return state_->home; }
   device get_device() const { return state_->on; }
+  bool is_host() const { return false; }
   bool is_in_order() const { return has_property<property::queue::in_order>(); }
 
   template <class Descriptor>
   typename Descriptor::return_type get_info() const {
     return Descriptor::of(*this);
   }
+  SHEATH_SYCL_BACKEND_INFO
   SHEATH_SYCL_PROPERTY_MEMBERS(state_->properties)
 
   template <class CommandGroup>
@@ -58,10 +60,28 @@ public:
     return group.submit();
   }
 
-  /// A command that fails is an error; it is never moved to the secondary queue.
+  /// If the device has failed, or lacks the memory, `build` is called again for the secondary queue. The failure is then
+  /// an asynchronous error, if this queue has a handler. A command that fails after it was submitted is not run again.
   template <class CommandGroup>
-  event submit(CommandGroup build, const queue & /*secondary*/) {
-    return submit(std::move(build));
+  event submit(CommandGroup build, queue secondary) {
+    const auto for_either = [&](handler &group) {
+      detail::inside::state(group).secondary = secondary.state_.get();
+      build(group);
+    };
+#ifdef __cpp_exceptions
+    try {
+      return submit(for_either);
+    } catch (const exception &failure) {
+      if (failure.code() != errc::kernel && failure.code() != errc::runtime &&
+          failure.code() != errc::memory_allocation)
+        throw;
+      if (state_->handler)
+        detail::keep_error(state_.get(), state_->handler, std::current_exception());
+    }
+    return secondary.submit(std::move(build));
+#else
+    return submit(for_either);
+#endif
   }
 
   /// A device that has failed is reported here at once, since nothing that it computed can be trusted.

@@ -42,12 +42,35 @@ id(std::size_t) -> id<1>;
 id(std::size_t, std::size_t) -> id<2>;
 id(std::size_t, std::size_t, std::size_t) -> id<3>;
 
+namespace detail {
+
+// Few files give an nd_range an offset, and only their kernels pay for adding one. Naming the constructor that takes it
+// instantiates `offset_maker`, which defines the function whose absence `has_nd_offsets` detects.
+template <int D>
+struct nd_offsets {
+  friend auto are_used(nd_offsets);
+};
+template <int D>
+struct offset_maker {
+  using type = int;
+  friend auto are_used(nd_offsets<D> /*tag*/) { return true; }
+};
+/// The answer is kept for each `Asker`.
+template <int D, class Asker, class = void>
+inline constexpr bool has_nd_offsets = false;
+template <int D, class Asker>
+inline constexpr bool has_nd_offsets<D, Asker, std::void_t<decltype(are_used(nd_offsets<D>()))>> = true;
+
+} // namespace detail
+
 template <int Dimensions = 1>
 class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
-  constexpr nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimensions> offset = {}) noexcept
+  constexpr nd_range(range<Dimensions> global, range<Dimensions> local) noexcept : global_(global), local_(local) {}
+  template <int D = Dimensions, typename detail::offset_maker<D>::type = 0>
+  constexpr nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimensions> offset) noexcept
       : global_(global), local_(local), offset_(offset) {}
 
   constexpr range<Dimensions> get_global_range() const noexcept { return global_; }
@@ -61,6 +84,10 @@ public:
   friend constexpr bool operator!=(const nd_range &a, const nd_range &b) { return !(a == b); }
 
 private:
+  friend detail::inside;
+  constexpr nd_range(std::in_place_t /*tag*/, range<Dimensions> global, range<Dimensions> local, id<Dimensions> offset)
+      : global_(global), local_(local), offset_(offset) {}
+
   range<Dimensions> global_;
   range<Dimensions> local_;
   id<Dimensions> offset_;

@@ -37,8 +37,10 @@ template <auto &Id>
 struct constant {
   using type = typename plain_t<decltype(Id)>::value_type;
   static constexpr table_word key = hash_of(__builtin_sycl_unique_stable_name(constant));
+  static constexpr trait use{trait_kind::constant, key};
 
   static type read(const table_word *table) {
+    SHEATH_TRAIT(trait{trait_kind::constant, key});
     constexpr type default_value = inside::state(Id);
     type value = default_value;
     for (; *table != 0; table += 2 + table[1])
@@ -48,7 +50,32 @@ struct constant {
   }
 };
 
-/// The values that a command group has set. It sends them to the device if the kernel reads them.
+struct constant_values {
+  void set(table_word key, const void *value, std::size_t bytes) {
+    std::size_t at = 0;
+    while (words[at] != 0 && words[at] != key)
+      at += 2 + words[at + 1];
+    const std::size_t length = (bytes + sizeof key - 1) / sizeof key;
+    if (words[at] == 0 && (at + 3 + length) * sizeof key > runtime::max_payload)
+      raise(errc::kernel_argument, "a command group or a bundle may set 4 KiB of specialization constants");
+    if (words[at] == 0)
+      words.resize(at + 3 + length);
+    else if (words[at + 1] != length)
+      raise(errc::invalid, "two specialization constants of different files have the same name; rename one");
+    words[at] = key;
+    words[at + 1] = length;
+    __builtin_memcpy(&words[at + 2], value, bytes);
+  }
+
+  void set_all(const constant_values &other) {
+    for (const table_word *entry = other.words.data(); *entry != 0; entry += 2 + entry[1])
+      set(*entry, entry + 2, entry[1] * sizeof *entry);
+  }
+
+  std::vector<table_word> words{0};
+};
+
+/// The values that a command group has set, or has from its bundle. It sends them to the device if the kernel reads them.
 class constant_table final : public scratch_user {
 public:
   using scratch_user::scratch_user;
@@ -59,19 +86,21 @@ public:
     return static_cast<constant_table &>(*group.find_hook(&tag));
   }
 
-  /// Of two entries with one key, the later counts.
-  void set(table_word key, const void *value, std::size_t bytes) {
-    const std::size_t length = (bytes + sizeof key - 1) / sizeof key;
-    if (used_ + 2 + length >= std::size(words))
-      raise(errc::kernel_argument, "a command group may set 4 KiB of specialization constants");
-    words[used_] = key;
-    words[used_ + 1] = length;
-    __builtin_memcpy(&words[used_ + 2], value, bytes);
-    used_ += 2 + length;
+  constant_values &own_values() {
+    if (is_bound_)
+      raise(errc::invalid, "a command group that uses a kernel bundle has its specialization constants from there");
+    return values_;
+  }
+
+  void bind(const constant_values &of_bundle) {
+    if (!is_bound_ && values_.words.front() != 0)
+      raise(errc::invalid, "a command group that has set a specialization constant cannot use a kernel bundle");
+    values_ = of_bundle;
+    is_bound_ = true;
   }
 
   const table_word *address_on_device() {
-    on_device_ = borrow(sizeof words);
+    on_device_ = borrow(runtime::max_payload);
     return static_cast<const table_word *>(on_device_);
   }
 
@@ -83,8 +112,8 @@ public:
     runtime::command upload{};
     upload.kind = runtime::command_kind::fill;
     upload.target = on_device_;
-    upload.payload = words;
-    upload.payload_size = upload.bytes = (used_ + 1) * sizeof(table_word);
+    upload.payload = values_.words.data();
+    upload.payload_size = upload.bytes = values_.words.size() * sizeof(table_word);
     runtime::event uploaded{};
     check(runtime::submit(*group.to.native, upload, group.after, uploaded));
     group.depend(uploaded);
@@ -97,11 +126,10 @@ public:
 
   const void *subject() const override { return &tag; }
 
-  table_word words[runtime::max_payload / sizeof(table_word)] = {};
-
 private:
   static constexpr char tag = 0;
-  std::size_t used_ = 0;
+  constant_values values_;
+  bool is_bound_ = false;
   void *on_device_ = nullptr;
 };
 
@@ -127,8 +155,8 @@ struct detail::with_constants {
       : user(function), table(constant_table::of(group).address_on_device()) {}
 
   template <class... Item>
-  void operator()(Item... item) const {
-    user(item..., inside::make<kernel_handler>(table));
+  void operator()(Item &&...item) const {
+    user(std::forward<Item>(item)..., inside::make<kernel_handler>(table));
   }
 
   Function user;
@@ -137,12 +165,12 @@ struct detail::with_constants {
 
 template <auto &Id>
 void handler::set_specialization_constant(const typename detail::plain_t<decltype(Id)>::value_type &value) {
-  detail::constant_table::of(state_).set(detail::constant<Id>::key, &value, sizeof value);
+  detail::constant_table::of(state_).own_values().set(detail::constant<Id>::key, &value, sizeof value);
 }
 
 template <auto &Id>
 auto handler::get_specialization_constant() {
-  return detail::constant<Id>::read(detail::constant_table::of(state_).words);
+  return detail::constant<Id>::read(detail::constant_table::of(state_).own_values().words.data());
 }
 
 } // namespace sycl

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <sheath/usm_sycl.hpp>
+#include <sycl/bundle_functions.hpp>
 #include <sycl/detail/accessor_commands.hpp>
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/hierarchical.hpp>
-#include <sycl/kernel_bundle.hpp>
+#include <sycl/kernel.hpp>
+#include <sycl/legacy.hpp>
 #include <sycl/specialization_constants.hpp>
 #include <sycl/stream.hpp>
 

@@ -25,7 +25,7 @@ public:
   explicit constexpr vec(const T &all) : vec(std::make_index_sequence<N>(), std::in_place, all) {}
 
   template <class... Parts, detail::when<detail::lanewise::joins_to<T, N, Parts...>> = 0>
-  constexpr vec(const Parts &...parts) : vec(std::make_index_sequence<N>(), parts...) {}
+  constexpr vec(const Parts &...parts) : vec(detail::lanewise::lanes_to_join<N, Parts...>(), parts...) {}
 
   template <class Scalar, detail::when<detail::lanes_of<Scalar> <= 1 && std::is_convertible_v<Scalar, T>> = 0>
   constexpr vec &operator=(const Scalar &all) {
@@ -54,6 +54,9 @@ private:
   template <std::size_t... Lanes>
   constexpr vec(std::index_sequence<Lanes...> /*lanes*/, std::in_place_t /*tag*/, const T &all)
       : elements_{((void)Lanes, all)...} {}
+
+  template <class... Parts>
+  constexpr vec(detail::lanewise::one_lane_each /*tag*/, const Parts &...parts) : elements_{static_cast<T>(parts)...} {}
 
   template <std::size_t... Lanes, class... Parts>
   constexpr vec(std::index_sequence<Lanes...> /*lanes*/, const Parts &...parts)

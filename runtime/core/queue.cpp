@@ -168,6 +168,12 @@ status poll(queue &of, progress &state) noexcept {
   return poll(newest_command(of), state);
 }
 
+std::size_t list_waits(event of, event *found, std::size_t room) noexcept {
+  return of.scheduled != nullptr ? scheduler::list_waits(of, {found, room}) : 0;
+}
+
+event running_host_task() noexcept { return scheduler::running_task(); }
+
 bool finishes_before(event earlier, event later) noexcept {
   if (has_finished(earlier))
     return true;

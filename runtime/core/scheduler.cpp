@@ -46,6 +46,7 @@ struct graph {
 
 constinit graph state;
 thread_local bool on_runtime_thread = false;
+thread_local event running{};
 
 void *blocking_thread(void *);
 
@@ -198,6 +199,7 @@ void *blocking_thread(void *) {
     task &taken = *state.blocking.first;
     state.blocking.erase(taken);
     start(taken);
+    running = {taken.owner, &taken, taken.serial};
     lock.unlock();
     const status outcome = run_blocking(taken);
     lock.lock();
@@ -282,6 +284,17 @@ void fill_slot(task &slot, queue &owner, const command &work) {
   slot.parts = cpu::count_parts(work);
   slot.next_part.store(0, std::memory_order_relaxed);
   slot.serial.store(++state.serial, std::memory_order_release);
+}
+
+/// The runtime's own tasks stand for what they wait for.
+void add_waits(const task &of, std::span<event> found, std::size_t &count) {
+  for (const edge &before : std::span(of.waits_for, of.edge_count)) {
+    task *earlier = before.earlier;
+    if (earlier != nullptr && earlier->owner == &state.internal)
+      add_waits(*earlier, found, count);
+    else if (earlier != nullptr && count++ < found.size())
+      found[count - 1] = {earlier->owner, earlier, earlier->serial};
+  }
 }
 
 } // namespace
@@ -380,6 +393,16 @@ progress poll(event scheduled) {
   need(*scheduled.scheduled);
   return scheduled.scheduled->started ? progress::running : progress::submitted;
 }
+
+std::size_t list_waits(event scheduled, std::span<event> found) {
+  const std::scoped_lock lock(state.lock);
+  std::size_t count = 0;
+  if (!has_finished(scheduled))
+    add_waits(*scheduled.scheduled, found, count);
+  return count;
+}
+
+event running_task() { return running; }
 
 event last_task(queue &of) {
   const std::scoped_lock lock(state.lock);

@@ -29,6 +29,9 @@ void finish_gate(event gate);
 
 /// Also asks for the task to be run, if it is deferred.
 progress poll(event scheduled);
+/// As `runtime::list_waits`, for a scheduled event.
+std::size_t list_waits(event scheduled, std::span<event> found);
+event running_task();
 /// The queue's newest task, or an event that has finished.
 event last_task(queue &of);
 

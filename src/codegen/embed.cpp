@@ -4,11 +4,12 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 96 && sizeof(abi::cuda_code) == 16 &&
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 104 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40,
               "this file must follow the launch descriptor");
 
@@ -47,6 +48,7 @@ private:
     fields.insert(fields.end(), {word(cuda.is_traced), word(cuda.prints), word(cuda.separate_is_flat)});
     for (std::size_t level = 0; level < abi::cpu_level_count; ++level)
       fields.push_back(cpu != nullptr ? module_.getFunction(cpu->symbols[level]) : null());
+    fields.push_back(text(built.traits[index], llvm::Align::Of<abi::trait>()));
     return record(fields);
   }
 
@@ -90,6 +92,14 @@ llvm::Error link_cpu_kernels(const image &built, llvm::Module &host) {
   return llvm::Error::success();
 }
 
+void add_to_list_of_images(llvm::GlobalVariable &image, llvm::Module &host) {
+  auto *entry =
+      new llvm::GlobalVariable(host, image.getType(), false, llvm::GlobalValue::PrivateLinkage, &image, "sheath");
+  entry->setSection("sheath_images");
+  entry->setAlignment(llvm::Align::Of<abi::image *>());
+  llvm::appendToUsed(host, entry);
+}
+
 } // namespace
 
 llvm::Error embed_image(const image &built, llvm::Module &host) {
@@ -104,6 +114,7 @@ llvm::Error embed_image(const image &built, llvm::Module &host) {
   defined->takeName(declared);
   declared->replaceAllUsesWith(defined);
   declared->eraseFromParent();
+  add_to_list_of_images(*defined, host);
   return llvm::Error::success();
 }
 

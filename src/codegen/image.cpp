@@ -1,5 +1,7 @@
 #include "codegen/image.hpp"
 
+#include "ir/traits.hpp"
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 
@@ -30,8 +32,10 @@ ir::program independent_copy(const ir::program &program) {
 
 llvm::Expected<image> build_image(ir::program program, const targets &wanted) {
   image built{.kernels = program.kernels};
-  for (ir::kernel &kernel : built.kernels)
+  for (ir::kernel &kernel : built.kernels) {
+    built.traits.push_back(ir::traits_of(*kernel.function));
     built.stable_names.push_back(std::exchange(kernel.function, nullptr)->getName().str());
+  }
   if (program.kernels.empty())
     return built;
 

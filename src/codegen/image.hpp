@@ -22,6 +22,7 @@ struct targets {
 struct image {
   std::vector<ir::kernel> kernels{}; ///< without their functions
   std::vector<std::string> stable_names{};
+  std::vector<std::string> traits{}; ///< from `ir::traits_of`
   std::vector<cpu_kernel> cpu{};
   std::string cpu_bitcode{};
   cuda_module cuda{};

@@ -4,6 +4,7 @@
 #include "codegen/image.hpp"
 #include "driver/device_job.hpp"
 #include "driver/device_records.hpp"
+#include "frontend/sycl/attributes.hpp"
 #include "report/render.hpp"
 
 #include <clang/Basic/DiagnosticFrontend.h>
@@ -42,7 +43,14 @@ public:
 protected:
   bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<start_on_sycl>(job_));
+    frontend::keep_sycl_attributes(compiler.getPreprocessor()); // or what they name would count as unused
     return WrapperFrontendAction::BeginSourceFileAction(compiler);
+  }
+
+  void ExecuteAction() override {
+    if (getCompilerInstance().getPreprocessor().isMacroDefined("SYCL_IMPLEMENTATION_SHEATH")) // by a precompiled header
+      job_.start();
+    WrapperFrontendAction::ExecuteAction();
   }
 
 private:

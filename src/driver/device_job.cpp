@@ -19,8 +19,23 @@ codegen::targets targets_of(const clang::CompilerInvocation &host_pass, const ta
                      options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly);
 }
 
-/// A precompiled header holds what the host pass saw, so the device pass reads the header itself.
+std::string device_twin(llvm::StringRef precompiled) { return precompiled.str() + ".device"; }
+
+/// A cache of builds may bring back a precompiled header without its twin.
+bool has_current_twin(llvm::StringRef precompiled) {
+  llvm::sys::fs::file_status own;
+  llvm::sys::fs::file_status twin;
+  return !precompiled.empty() && !llvm::sys::fs::status(precompiled, own) &&
+         !llvm::sys::fs::status(device_twin(precompiled), twin) &&
+         twin.getLastModificationTime() >= own.getLastModificationTime();
+}
+
+/// A precompiled header holds what the host pass saw, so the device pass reads its twin, or else the header itself.
 void read_precompiled_header_again(clang::PreprocessorOptions &options) {
+  if (has_current_twin(options.ImplicitPCHInclude)) {
+    options.ImplicitPCHInclude = device_twin(options.ImplicitPCHInclude);
+    return;
+  }
   llvm::StringRef header = options.ImplicitPCHInclude;
   if (header.consume_back(".pch") || header.consume_back(".gch"))
     if (!llvm::is_contained(options.Includes, header) && llvm::sys::fs::exists(header))
@@ -29,6 +44,19 @@ void read_precompiled_header_again(clang::PreprocessorOptions &options) {
 }
 
 } // namespace
+
+void precompile_twin(llvm::ArrayRef<const char *> arguments) {
+  const auto invocation = std::make_shared<clang::CompilerInvocation>();
+  clang::DiagnosticOptions plain;
+  clang::DiagnosticsEngine silence(clang::DiagnosticIDs::create(), plain, new clang::IgnoringDiagConsumer);
+  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, arguments, silence))
+    return;
+  const std::string twin = device_twin(invocation->getFrontendOpts().OutputFile);
+  frontend::retarget_to_device(*invocation);
+  read_precompiled_header_again(invocation->getPreprocessorOpts());
+  invocation->getFrontendOpts().OutputFile = twin;
+  frontend::precompile_for_device(invocation);
+}
 
 codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
                              bool debug_info) {

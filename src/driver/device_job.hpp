@@ -13,6 +13,9 @@ namespace sheath::driver {
 codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
                              bool debug_info);
 
+/// After a `clang -cc1` job has precompiled a header for the host, does the same for the device pass, in a file beside.
+void precompile_twin(llvm::ArrayRef<const char *> arguments);
+
 /// The device pass and the back ends for one file, on a thread beside the host pass.
 class device_job {
 public:

@@ -1,6 +1,7 @@
 #include "driver/driver.hpp"
 
 #include "driver/compile.hpp"
+#include "driver/device_job.hpp"
 #include "driver/device_link.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
@@ -63,7 +64,7 @@ llvm::Expected<std::vector<std::string>> command_for_clang(llvm::ArrayRef<const 
   return words;
 }
 
-/// Whether a job turns C++ into code, or checks it. Preprocessing and precompiling need no device pass.
+/// Whether a job turns C++ into code, or checks it. Preprocessing and precompiling build no kernels.
 bool compiles_cxx(const clang::driver::Command &job) {
   const llvm::opt::ArgStringList &words = job.getArguments();
   const auto is_compiling = [](llvm::StringRef word) {
@@ -77,6 +78,9 @@ int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &jo
   const clang::driver::Command *failed = nullptr;
   if (compilation.ExecuteCommand(job, failed) != 0)
     return refused;
+  if (llvm::is_contained(job.getArguments(), llvm::StringRef("-emit-pch")) &&
+      types::isCXX(job.getInputInfos().front().getType()))
+    precompile_twin(llvm::ArrayRef(job.getArguments()).drop_front());
   if (job.getSource().getKind() != clang::driver::Action::LinkJobClass ||
       compilation.getArgs().hasArgNoClaim(option::OPT_r))
     return 0;

@@ -7,11 +7,13 @@
 #include "frontend/invocation.hpp"
 #include "frontend/opencl/lower.hpp"
 #include "frontend/precompiled.hpp"
+#include "frontend/sycl/attributes.hpp"
+#include "frontend/sycl/spaces.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/normalise.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -32,6 +34,7 @@ public:
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
+    keep_sycl_attributes(compiler.getPreprocessor());
     auto generator = clang::CreateLLVMCodeGen(compiler.getDiagnostics(), file, compiler.getVirtualFileSystemPtr(),
                                               compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
                                               compiler.getCodeGenOpts(), *result_.context);
@@ -56,6 +59,13 @@ private:
   ir::program &result_;
   kernel_finder find_;
   clang::CodeGenerator *generator_ = nullptr;
+};
+
+class device_header_action : public clang::GeneratePCHAction {
+  bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
+    keep_sycl_attributes(compiler.getPreprocessor());
+    return GeneratePCHAction::BeginSourceFileAction(compiler);
+  }
 };
 
 /// Asks for the IR that an optimised build starts from, with source lines, whatever the user's flags say.
@@ -108,7 +118,7 @@ llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvoc
     return report::failure(std::move(action.refusals));
   if (result.module == nullptr)
     return llvm::createStringError("the device pass made no module");
-  if (llvm::Error error = ir::normalise(result))
+  if (llvm::Error error = normalise_with_spaces(result))
     return error;
   return result;
 }
@@ -134,7 +144,8 @@ void forward_fields(llvm::Function &function) {
       }
   for (llvm::BasicBlock &block : llvm::reverse(function))
     for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::reverse(block)))
-      if (instruction.use_empty() && llvm::isa<llvm::InsertValueInst, llvm::ExtractValueInst>(instruction))
+      if (instruction.use_empty() &&
+          llvm::isa<llvm::InsertValueInst, llvm::ExtractValueInst, llvm::ZExtInst>(instruction))
         instruction.eraseFromParent();
 }
 
@@ -185,6 +196,16 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
     if (llvm::Error error = ir::normalise(*result)) // variables whose addresses went to built-ins are now free
       return error;
   return result;
+}
+
+void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass) {
+  ask_for_plain_ir(*device_pass);
+  clang::IgnoringDiagConsumer silence;
+  clang::CompilerInstance compiler(std::move(device_pass));
+  compiler.createVirtualFileSystem(llvm::vfs::getRealFileSystem(), &silence);
+  compiler.createDiagnostics(&silence, false);
+  device_header_action action;
+  compiler.ExecuteAction(action);
 }
 
 llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,

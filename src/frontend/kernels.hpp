@@ -16,6 +16,9 @@ namespace sheath::frontend {
 /// The kernels of a file, normalised, for analysis. What a kernel may not contain is left in it, as a call that stays.
 llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory = {});
 
+/// Writes a header as the device pass sees it to the invocation's output file. Nothing is written if it has errors.
+void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass);
+
 /// The kernels of a SYCL file, normalised, for a back end. What a kernel may not contain is a failure.
 /// `device_pass` comes from `retarget_to_device`. The files that it reads are added to `headers`.
 /// `part` becomes what other files need of this one, and it of them.

@@ -38,6 +38,16 @@ int main() {
   EXPECT(bundle.has_kernel<filter>() && sycl::is_compatible<filter>(queue.get_device()));
   EXPECT(sycl::get_kernel_id<filter>().get_name() == std::string("filter"));
   EXPECT_ERROR(runtime, sycl::get_kernel_id<class missing>());
-  EXPECT_ERROR(invalid, sycl::get_kernel_bundle<filter, sycl::bundle_state::input>(queue.get_context()));
+  EXPECT_ERROR(invalid, kernel.get_info<sycl::info::kernel::num_args>());
+  EXPECT_ERROR(invalid, queue.submit([&](sycl::handler &handler) { handler.single_task(kernel); }));
+
+  int *sum = &out[0];
+  *sum = 0;
+  queue.parallel_for(10, sycl::reduction(sum, sycl::plus<>()),
+                     [](sycl::id<1>, auto &total, sycl::kernel_handler given) {
+                       total += given.get_specialization_constant<offset>();
+                     });
+  queue.wait();
+  EXPECT(*sum == 70);
   return finish();
 }

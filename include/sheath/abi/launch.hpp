@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheath/abi/conventions.hpp>
+#include <sheath/abi/traits.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +10,7 @@
 namespace sheath::abi {
 
 /// Raised with every change to this folder, so that the runtime can refuse an object from another compiler.
-inline constexpr std::uint32_t version = 2;
+inline constexpr std::uint32_t version = 3;
 
 /// One field of a kernel's closure.
 struct argument {
@@ -52,6 +53,7 @@ struct kernel {
   std::uint32_t prints;    ///< 1 if it calls `printf`
   std::uint32_t separate_is_flat; ///< 1 if that variant is only for launches along x, of up to `max_flat_groups`
   cpu_entry cpu[cpu_level_count]; ///< null where the program was not built for the CPU
+  const trait *traits;            ///< null, or a list with an end
 };
 
 /// Code for NVIDIA GPUs, holding every kernel of an image.
@@ -76,3 +78,7 @@ struct image {
 /// This source file's image. sheath++ defines it with internal linkage, because the names of kernels from different
 /// files can be equal.
 extern "C" [[gnu::visibility("hidden")]] sheath::abi::image __sheath_image;
+
+/// The linker gathers the addresses of a program's or a shared library's images in the section `sheath_images`.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] sheath::abi::image *__start_sheath_images[],
+    *__stop_sheath_images[];

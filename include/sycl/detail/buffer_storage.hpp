@@ -28,6 +28,16 @@ public:
 
   ~buffer_storage() override { release(); }
 
+  /// A host task that held the last reference must not wait for the buffer's other commands, which may wait for it.
+  void discard() noexcept override {
+    if (is_ending_host_task)
+      forget_finished_and(runtime::running_host_task());
+    if (is_ending_host_task && !uses_.empty())
+      check_or_fault(delete_after_uses());
+    else
+      delete this;
+  }
+
   /// Gives the buffer its first contents. They stay where they are until they are needed.
   void attach(const void *data, bool is_writable, bool is_ever_written) {
     origin_ = data;
@@ -161,6 +171,30 @@ private:
     }
     uses_.resize(kept);
     uses_.push_back({made, command});
+  }
+
+  void forget_finished_and(runtime::event ending) {
+    for (std::size_t i = uses_.size(); i-- > 0;) {
+      const runtime::event each = uses_[i].command;
+      if ((each.scheduled == ending.scheduled && each.serial == ending.serial) || runtime::finishes_before(each, {}))
+        uses_.erase(uses_.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+
+  sheath::status_code delete_after_uses() {
+    runtime::queue *own = nullptr;
+    check_or_fault(runtime::open_queue(*inside::state(cpu_device()), false, own));
+    runtime::dependencies after;
+    for (const use &each : uses_)
+      check_or_fault(runtime::depend(after, own, each.command));
+    runtime::command work{};
+    work.kind = runtime::command_kind::host_task;
+    work.target = this;
+    work.call = [](void *storage) noexcept { delete static_cast<buffer_storage *>(storage); };
+    runtime::event submitted{};
+    const sheath::status_code outcome = runtime::submit(*own, work, after, submitted);
+    runtime::close_queue(*own);
+    return outcome;
   }
 
   /// Data goes from one GPU to another through the host.

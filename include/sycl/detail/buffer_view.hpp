@@ -119,7 +119,7 @@ protected:
   template <class Buffer>
   static range<rank> all_of(const Buffer &viewed) {
     if constexpr (Dimensions == 0)
-      return 1;
+      return viewed.size() != 0 ? 1 : 0;
     else
       return viewed.get_range();
   }

@@ -3,6 +3,7 @@
 
 #include <sycl/detail/kernels.hpp>
 #include <sycl/detail/queue_state.hpp>
+#include <sycl/kernel_attributes.hpp>
 
 namespace sycl::detail {
 
@@ -11,6 +12,8 @@ struct command_group;
 /// Work around the submission of a command, for the features that a plain command must not pay for.
 struct submit_hook {
   virtual ~submit_hook() = default;
+  /// Whether the group may launch this kernel there.
+  virtual bool admits(const runtime::kernel & /*which*/, const device & /*on*/) const { return true; }
   virtual void before(command_group & /*group*/) {}
   /// May submit more commands that belong to the group. `last` then becomes the last of them.
   virtual void follow(command_group & /*group*/, runtime::event & /*last*/) {}
@@ -21,8 +24,21 @@ struct submit_hook {
   submit_hook *next = nullptr;
 };
 
+/// A range with its fastest dimension first, as the runtime has it.
+struct axes {
+  std::size_t values[3];
+};
+
+template <int D>
+axes axes_of(const range<D> &extent) {
+  return {{extent[D - 1], D > 1 ? extent[D - 2] : 1, D > 2 ? extent[0] : 1}};
+}
+
 /// Null until the program makes a placeholder accessor. Then every launch's closure goes through it.
 inline void (*inspect_closure)(command_group &) = nullptr;
+
+/// Whether this thread is destroying the function of a host task that has run. Other commands still wait for it.
+inline thread_local bool is_ending_host_task = false;
 
 /// A handler's state.
 struct command_group {
@@ -85,17 +101,26 @@ struct command_group {
   /// Without `local`, the runtime chooses the groups.
   template <class Name, class Closure, int D>
   void launch(const Closure &closure, const range<D> &global, const range<D> *local) {
-    const auto axis = [](const range<D> &extent, int number) { return number < D ? extent[D - 1 - number] : 1; };
-    const std::size_t all[] = {axis(global, 0), axis(global, 1), axis(global, 2)};
-    const range<D> &one = local != nullptr ? *local : global;
-    const std::size_t items[] = {axis(one, 0), axis(one, 1), axis(one, 2)};
-    begin(runtime::command_kind::launch, all[0] == 0 || all[1] == 0 || all[2] == 0);
-    work.code = &kernel_for<kernel_name<Name, Closure>>(closure);
-    keep_payload(&closure, sizeof closure);
-    if (work.kind == runtime::command_kind::launch)
-      check(runtime::shape_launch(to.native_device(), *work.code, all, local != nullptr ? items : nullptr, local_bytes,
-                                  work.shape));
-    work.local_bytes = static_cast<std::uint32_t>(local_bytes);
+    launch(kernel_for<kernel_name<Name, Closure>>(closure), &closure, sizeof closure, axes_of(global).values,
+           local != nullptr ? axes_of(*local).values : nullptr);
+  }
+
+  /// Follows `launch`, with the size of the groups that the program's function sees.
+  template <int D>
+  void check_required_group(const range<D> &size) {
+    const auto differs = [&](const trait &each) {
+      return each.kind == trait_kind::group_size && !is_required_group(each, axes_of(size).values);
+    };
+    if (find_trait(*work.code->code, differs) != nullptr)
+      refuse_launch(errc::nd_range, "its groups do not have the size that reqd_work_group_size gives");
+  }
+
+  /// The command group is left empty, in case its function catches the error.
+  [[noreturn, gnu::cold]] void refuse_launch(errc code, const char *why) {
+    char message[512];
+    __builtin_snprintf(message, sizeof message, "kernel %s: %s", work.code->code->source_name, why);
+    work = {};
+    raise(code, message);
   }
 
   void refuse_local_memory() const {
@@ -129,6 +154,7 @@ struct command_group {
   }
 
   queue_state &to;
+  queue_state *secondary = nullptr;
   runtime::command work{};
   runtime::dependencies after;
   std::size_t local_bytes = 0;
@@ -136,6 +162,33 @@ struct command_group {
   submit_hook *hooks = nullptr;
   submit_hook **last_hook = &hooks;
   alignas(runtime::payload_alignment) unsigned char payload[runtime::max_payload];
+
+private:
+  void check_fit(const device &on) {
+    if (work.code->code->traits != nullptr)
+      if (const char *why = why_unfit(*work.code->code, on))
+        refuse_launch(errc::kernel_not_supported, why);
+    for (const submit_hook *hook = hooks; hook != nullptr; hook = hook->next)
+      if (!hook->admits(*work.code, on))
+        refuse_launch(errc::kernel_not_supported, "the kernel bundle that is in use does not hold it for the device");
+  }
+
+  void launch(runtime::kernel &code, const void *closure, std::size_t size, const std::size_t *global,
+              const std::size_t *local) {
+    begin(runtime::command_kind::nothing);
+    work.code = &code;
+    if (size != code.code->closure_size)
+      refuse_launch(errc::kernel, "its captures differ between the host and the device; does a macro hide one?");
+    check_fit(to.on);
+    if (secondary != nullptr)
+      check_fit(secondary->on);
+    keep_payload(closure, size);
+    work.local_bytes = static_cast<std::uint32_t>(local_bytes);
+    if (global[0] == 0 || global[1] == 0 || global[2] == 0)
+      return;
+    check(runtime::shape_launch(to.native_device(), code, global, local, local_bytes, work.shape));
+    work.kind = runtime::command_kind::launch;
+  }
 };
 
 } // namespace sycl::detail

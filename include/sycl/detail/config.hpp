@@ -8,6 +8,7 @@
 
 #define SYCL_IMPLEMENTATION_SHEATH 1
 #define SYCL_FEATURE_SET_FULL 1
+#define SYCL_DEVICE_COPYABLE 1
 
 #ifdef __SYCL_DEVICE_ONLY__
 #define SYCL_EXTERNAL [[clang::sycl_external]]
@@ -34,8 +35,13 @@ class local_accessor;
 class context;
 class device;
 class handler;
+class kernel;
 class platform;
 class queue;
+
+enum class bundle_state { input, object, executable };
+template <bundle_state State>
+class kernel_bundle;
 
 template <class To, class From>
 constexpr To bit_cast(const From &from) noexcept {
@@ -46,6 +52,11 @@ template <class T>
 struct is_device_copyable
     : std::bool_constant<std::is_trivially_copyable_v<T> ||
                          (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>)> {};
+template <class T>
+struct is_device_copyable<const T> : is_device_copyable<T> {};
+template <class First, class Second>
+struct is_device_copyable<std::pair<First, Second>>
+    : std::bool_constant<is_device_copyable<First>::value && is_device_copyable<Second>::value> {};
 template <class T>
 inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
@@ -74,6 +85,13 @@ struct identity {
 /// A parameter of this type takes no part in deduction.
 template <class T>
 using given_t = typename identity<T>::type;
+
+/// As std::is_invocable for a function object, but quicker to compile.
+template <class Void, class Function, class... Arguments>
+inline constexpr bool can_call = false;
+template <class Function, class... Arguments>
+inline constexpr bool
+    can_call<decltype(void(std::declval<Function>()(std::declval<Arguments>()...))), Function, Arguments...> = true;
 
 template <std::size_t Bytes>
 using unsigned_of_size = std::conditional_t<

@@ -10,6 +10,9 @@ struct shared_state {
   shared_state(const shared_state &) = delete;
   virtual ~shared_state() = default;
 
+  /// Called when the last reference has gone.
+  virtual void discard() noexcept { delete this; }
+
   unsigned references = 0;
 };
 
@@ -29,7 +32,7 @@ public:
   }
   ~counted() {
     if (state_ != nullptr && __atomic_sub_fetch(&state_->references, 1, __ATOMIC_ACQ_REL) == 0)
-      delete state_;
+      static_cast<shared_state *>(state_)->discard();
   }
 
   State *get() const { return state_; }

@@ -33,6 +33,7 @@ template <class T>
 inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, half>;
 
 /// The type in which two operands meet: the longer vector, or else the wider number. It is void if there is none.
+/// A half does not meet an integer: found by its namespace, a built-in would then hide the program's own function.
 template <class A, class B>
 constexpr auto meet() {
   if constexpr (lanes_of<A> < lanes_of<B>)
@@ -41,7 +42,8 @@ constexpr auto meet() {
     constexpr bool is_scalar =
         lanes_of<B> < lanes_of<A> && lanes_of<B> <= 1 && std::is_convertible_v<element_t<B>, element_t<A>>;
     return identity<std::conditional_t<is_scalar || std::is_same_v<value_t<A>, value_t<B>>, value_t<A>, void>>{};
-  } else if constexpr (!is_number<A> || !is_number<B>)
+  } else if constexpr (!is_number<A> || !is_number<B> ||
+                       (is_one_of<half, A, B> && (std::is_integral_v<A> || std::is_integral_v<B>)))
     return identity<void>{};
   else if constexpr (std::is_same_v<A, B>)
     return identity<A>{};
@@ -72,23 +74,20 @@ using number_t = std::enable_if_t<is_number<element_t<common_t<A...>>>, common_t
 template <class T>
 using compute_t = std::conditional_t<std::is_same_v<element_t<T>, half>, float, element_t<T>>;
 
-/// An operand's value in one lane. A scalar has the same in all.
-template <std::size_t Lane, class T>
-constexpr element_t<T> lane(const T &operand) {
+/// An operand's value in one lane. A scalar has the same in all. The lane is no template argument, since an instance for
+/// each would be slow to compile; it is a constant once the call is inlined.
+template <class T>
+constexpr element_t<T> lane(const T &operand, [[maybe_unused]] int index) {
   if constexpr (lanes_of<T> == 0)
     return operand;
   else
-    return operand[lanes_of<T> == 1 ? 0 : Lane];
-}
-
-template <std::size_t Lane, class Function, class... A>
-constexpr auto in_lane(const Function &function, const A &...operands) {
-  return function(lane<Lane>(operands)...);
+    return operand[lanes_of<T> == 1 ? 0 : index];
 }
 
 template <class Result, class Function, std::size_t... Lanes, class... A>
 constexpr Result map_lanes(const Function &function, std::index_sequence<Lanes...> /*lanes*/, const A &...operands) {
-  return Result{static_cast<element_t<Result>>(in_lane<Lanes>(function, operands...))...};
+  const auto in_lane = [&](int index) { return static_cast<element_t<Result>>(function(lane(operands, index)...)); };
+  return Result{in_lane(Lanes)...};
 }
 
 template <class Result, class Function, class... A>
@@ -107,8 +106,8 @@ constexpr mask_t<Operand> map_test(const Test &test, const A &...operands) {
 
 template <class Function, class T, std::size_t... Lanes>
 constexpr auto fold_lanes(const Function &combine, const T &operand, std::index_sequence<0, Lanes...> /*lanes*/) {
-  element_t<T> result = lane<0>(operand);
-  ((result = combine(result, lane<Lanes>(operand))), ...);
+  element_t<T> result = lane(operand, 0);
+  ((result = combine(result, lane(operand, Lanes))), ...);
   return result;
 }
 

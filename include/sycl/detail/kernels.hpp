@@ -57,12 +57,35 @@ struct nd_kernel {
   void operator()() const { user(inside::make<nd_item<D>>(std::in_place)); }
 };
 
-struct unnamed;
+template <class Function, int D>
+struct offset_nd_kernel {
+  Function user;
+  id<D> offset;
+
+  void operator()() const { user(inside::make<nd_item<D>>(offset)); }
+};
+
+template <class Function>
+struct with_constants;
+
+/// The type of the program's function in a closure, or void if the kernel is the library's own.
+template <class Closure, class = void>
+struct function_in : identity<void> {};
+template <class Function>
+struct without_constants : identity<Function> {};
+template <class Function>
+struct without_constants<with_constants<Function>> : identity<Function> {};
 template <class Closure>
+struct function_in<Closure, std::void_t<decltype(Closure::user)>> : without_constants<decltype(Closure::user)> {};
+
+struct unnamed;
+/// The function comes first, so that `get_kernel_id` can find a kernel by the start of its name.
+template <class Function, class Closure>
 struct unnamed_kernel;
 
 template <class Name, class Closure>
-using kernel_name = std::conditional_t<std::is_same_v<Name, unnamed>, unnamed_kernel<Closure>, Name>;
+using kernel_name = std::conditional_t<std::is_same_v<Name, unnamed>,
+                                       unnamed_kernel<typename function_in<Closure>::type, Closure>, Name>;
 
 #ifdef __SYCL_DEVICE_ONLY__
 template <class Name, class Closure>

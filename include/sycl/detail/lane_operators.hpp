@@ -87,10 +87,16 @@ template <std::size_t Lane, class First, class... Rest>
 constexpr auto joined_lane(const First &first, const Rest &...rest) {
   constexpr std::size_t length = lanes_of<First> == 0 ? 1 : lanes_of<First>;
   if constexpr (Lane < length)
-    return lane<Lane>(first);
+    return lane(first, Lane);
   else
     return joined_lane<Lane - length>(rest...);
 }
+
+/// A list of scalars needs no `joined_lane`, whose instances grow with the square of its length.
+struct one_lane_each {};
+template <std::size_t Lanes, class... Parts>
+using lanes_to_join =
+    std::conditional_t<((lanes_of<Parts> == 0) && ...), one_lane_each, std::make_index_sequence<Lanes>>;
 
 /// Whether such a list makes exactly `Lanes` elements of type T.
 template <class T, std::size_t Lanes, class... Parts>

@@ -40,6 +40,10 @@ void for_each_element(const Visit &visit) {
       visit(i);
 }
 
+template <class Variable>
+using reducer_for =
+    reducer<typename Variable::value_type, typename Variable::operation_type, Variable::extent != 0, Variable>;
+
 template <int D, class Body>
 void with_reducers(const group<D> & /*own*/, const Body &body) {
   body();
@@ -55,9 +59,7 @@ void with_reducers(const group<D> &own, const Body &body, const Variable &variab
   } mine;
   for_each_element<Variable>([&](std::size_t i) { mine.of[i] = variable.nothing; });
 
-  using reducer_type =
-      reducer<typename Variable::value_type, typename Variable::operation_type, Variable::extent != 0, Variable>;
-  reducer_type first = inside::make<reducer_type>(variable, +mine.of);
+  auto first = inside::make<reducer_for<Variable>>(variable, +mine.of);
   with_reducers(own, [&](auto &...others) { body(first, others...); }, rest...);
 
   for_each_element<Variable>([&](std::size_t i) {
@@ -138,11 +140,22 @@ struct reduction_launch {
   }
 
 private:
+  /// The program's function, wrapped if it takes a `kernel_handler` after its reducers.
+  template <class... Variables, class Function>
+  static decltype(auto) adapt(command_group &group, const Function &function) {
+    constexpr int D = Range::dimensions;
+    using own = std::conditional_t<std::is_same_v<Range, range<D>>, item<D>, nd_item<D>>;
+    if constexpr (can_call<void, const Function &, own, reducer_for<Variables> &...>)
+      return function;
+    else
+      return with_constants<Function>(group, function);
+  }
+
   /// Moves the kernel, which is the last argument, to the front.
   template <std::size_t Left, class First, class... Others>
   static void rotate(command_group &group, Range extent, const First &first, const Others &...others) {
     if constexpr (Left == 0)
-      launch(group, extent, first, others...);
+      launch(group, extent, adapt<Others...>(group, first), others...);
     else
       rotate<Left - 1>(group, extent, others..., first);
   }
@@ -169,6 +182,7 @@ private:
   template <int D, class Function, class... Variables>
   static void launch(command_group &group, nd_range<D> extent, const Function &function,
                      const Variables &...variables) {
+    refuse_offset(extent);
     const range<D> local = extent.get_local_range();
     const std::size_t groups = local.size() != 0 ? extent.get_group_range().size() : 0;
     group.launch<Name>(

@@ -1,8 +1,17 @@
+// SYCL's kernel attributes, which Clang does not know.
 #pragma once
+
+namespace clang {
+class Preprocessor;
+}
 
 namespace sheath::frontend {
 
-/// Makes Clang accept SYCL's kernel attributes, which it does not know, and drop them.
+/// Makes Clang accept the attributes, and drop them.
 void register_sycl_attributes();
+
+/// Adds, after each attribute, an annotation that Clang keeps and instantiates. Its argument is a
+/// call of the function with the attribute's name in <sycl/kernel_attributes.hpp>.
+void keep_sycl_attributes(clang::Preprocessor &tokens);
 
 } // namespace sheath::frontend

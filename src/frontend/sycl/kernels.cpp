@@ -2,6 +2,8 @@
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/sycl/closure.hpp"
+#include "frontend/sycl/traits.hpp"
+#include "ir/traits.hpp"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
@@ -129,6 +131,7 @@ std::string sycl_kernel_name(clang::QualType name_type, const clang::ASTContext 
 llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &unit) {
   std::vector<ir::kernel> kernels;
   llvm::Error refusals = llvm::Error::success();
+  trait_finder finder(unit);
   for (const clang::SYCLKernelInfo *entry : sycl_entry_points(unit)) {
     const clang::FunctionDecl *declaration = entry->getKernelEntryPointDecl();
     const clang::CXXRecordDecl *functor =
@@ -146,7 +149,10 @@ llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &uni
       continue;
     }
     ir::kernel &kernel = kernels.emplace_back();
-    kernel.function = with_parameters(*unit.module.getFunction(entry->GetKernelName()), *parts, closure, unit);
+    llvm::Function &outlined = *unit.module.getFunction(entry->GetKernelName());
+    const std::vector<abi::trait> &traits = finder.traits_of(outlined);
+    kernel.function = with_parameters(outlined, *parts, closure, unit);
+    ir::set_traits(*kernel.function, traits);
     kernel.name = sycl_kernel_name(entry->getKernelNameType(), unit.syntax);
     kernel.where = location_of(functor != nullptr ? functor->getLocation() : declaration->getLocation(), sources);
     kernel.closure_size = unit.syntax.getTypeSizeInChars(closure).getQuantity();
@@ -155,6 +161,9 @@ llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &uni
   }
   if (refusals)
     return refusals;
+
+  if (llvm::GlobalVariable *notes = unit.module.getNamedGlobal("llvm.global.annotations"))
+    notes->eraseFromParent(); // it would keep the annotated functions
 
   // A kernel's constants are its own copies: the host has others with the same names. Variables that only host code
   // uses must go with that code.

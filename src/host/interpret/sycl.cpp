@@ -182,7 +182,7 @@ std::optional<value> interpreter::call_sycl_value(const invocation &call) {
              llvm::all_of(call.arguments, [](const value &each) { return each.number; })) {
     for (const auto [index, each] : llvm::enumerate(call.arguments))
       poke(moved(*call.self, word * static_cast<std::int64_t>(index)), word, converted(each, size_type, call.node));
-  } else if (constructor != nullptr && owner == "nd_range" && call.arguments.size() >= 2) {
+  } else if (constructor != nullptr && owner == "nd_range" && call.arguments.size() == 2) {
     const term *size = terms_.constant(word * dimensions_of(own));
     copy_bytes({*call.self, size}, {call.address(0), size});
     copy_bytes({moved(*call.self, size), size}, {call.address(1), size});
