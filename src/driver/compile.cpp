@@ -35,6 +35,14 @@ private:
   device_job &job_;
 };
 
+bool precompiles(const clang::CompilerInstance &compiler) {
+  return compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH;
+}
+
+bool has_seen_sycl(const clang::CompilerInstance &compiler) {
+  return compiler.getPreprocessor().isMacroDefined("SYCL_IMPLEMENTATION_SHEATH");
+}
+
 class host_action : public clang::WrapperFrontendAction {
 public:
   host_action(std::unique_ptr<clang::FrontendAction> wrapped, device_job &job)
@@ -42,13 +50,14 @@ public:
 
 protected:
   bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
-    compiler.getPreprocessor().addPPCallbacks(std::make_unique<start_on_sycl>(job_));
+    if (!precompiles(compiler))
+      compiler.getPreprocessor().addPPCallbacks(std::make_unique<start_on_sycl>(job_));
     frontend::keep_sycl_attributes(compiler.getPreprocessor()); // or what they name would count as unused
     return WrapperFrontendAction::BeginSourceFileAction(compiler);
   }
 
   void ExecuteAction() override {
-    if (getCompilerInstance().getPreprocessor().isMacroDefined("SYCL_IMPLEMENTATION_SHEATH")) // by a precompiled header
+    if (!precompiles(getCompilerInstance()) && has_seen_sycl(getCompilerInstance())) // in a precompiled header
       job_.start();
     WrapperFrontendAction::ExecuteAction();
   }
@@ -130,6 +139,8 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
   if (!compiler.getDiagnostics().hasErrorOccurred() && device.is_running())
     fail_with(device.finish().takeError());
   if (!compiler.getDiagnostics().hasErrorOccurred()) {
+    if (precompiles(compiler) && has_seen_sycl(compiler))
+      device.precompile_twin(compiler.getFrontendOpts().OutputFile);
     device.add_dependencies(compiler.getDependencyOutputOpts());
     return 0;
   }

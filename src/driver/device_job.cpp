@@ -45,19 +45,6 @@ void read_precompiled_header_again(clang::PreprocessorOptions &options) {
 
 } // namespace
 
-void precompile_twin(llvm::ArrayRef<const char *> arguments) {
-  const auto invocation = std::make_shared<clang::CompilerInvocation>();
-  clang::DiagnosticOptions plain;
-  clang::DiagnosticsEngine silence(clang::DiagnosticIDs::create(), plain, new clang::IgnoringDiagConsumer);
-  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, arguments, silence))
-    return;
-  const std::string twin = device_twin(invocation->getFrontendOpts().OutputFile);
-  frontend::retarget_to_device(*invocation);
-  read_precompiled_header_again(invocation->getPreprocessorOpts());
-  invocation->getFrontendOpts().OutputFile = twin;
-  frontend::precompile_for_device(invocation);
-}
-
 codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
                              bool debug_info) {
   codegen::targets targets;
@@ -100,6 +87,11 @@ void device_job::start() {
 llvm::Expected<codegen::image> device_job::finish() {
   start();
   return result_.get();
+}
+
+void device_job::precompile_twin(llvm::StringRef precompiled) {
+  invocation_->getFrontendOpts().OutputFile = device_twin(precompiled);
+  frontend::precompile_for_device(std::move(invocation_));
 }
 
 void device_job::add_dependencies(const clang::DependencyOutputOptions &output) const {

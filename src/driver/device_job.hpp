@@ -13,9 +13,6 @@ namespace sheath::driver {
 codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
                              bool debug_info);
 
-/// After a `clang -cc1` job has precompiled a header for the host, does the same for the device pass, in a file beside.
-void precompile_twin(llvm::ArrayRef<const char *> arguments);
-
 /// The device pass and the back ends for one file, on a thread beside the host pass.
 class device_job {
 public:
@@ -33,6 +30,9 @@ public:
 
   /// After `finish`: what the link needs of this file. If that is incomplete, the image is empty.
   const frontend::device_part &part() const { return part_; }
+
+  /// In place of `start`, for a header that the host pass has precompiled: does the same, in a file beside that one.
+  void precompile_twin(llvm::StringRef precompiled);
 
   /// Adds the headers that only the device pass read to the dependency file, which the host pass has written.
   void add_dependencies(const clang::DependencyOutputOptions &output) const;

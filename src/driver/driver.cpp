@@ -1,7 +1,6 @@
 #include "driver/driver.hpp"
 
 #include "driver/compile.hpp"
-#include "driver/device_job.hpp"
 #include "driver/device_link.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
@@ -60,15 +59,15 @@ llvm::Expected<std::vector<std::string>> command_for_clang(llvm::ArrayRef<const 
   words.emplace_back("--end-no-unused-arguments");
   llvm::append_range(words, users);
   if (links_a_program(parsed))
-    llvm::append_values(words, "-Xlinker", frontend::installed("lib/libsheath_runtime.a"), "-pthread", "-ldl");
+    llvm::append_values(words, "-Xlinker", frontend::installed("lib/libsheath_runtime.a"), "-lpthread", "-ldl");
   return words;
 }
 
-/// Whether a job turns C++ into code, or checks it. Preprocessing and precompiling build no kernels.
+/// Whether a job turns C++ into code, checks it or precompiles it. Preprocessing needs no device pass.
 bool compiles_cxx(const clang::driver::Command &job) {
   const llvm::opt::ArgStringList &words = job.getArguments();
   const auto is_compiling = [](llvm::StringRef word) {
-    return llvm::is_contained({"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only"}, word);
+    return llvm::is_contained({"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-emit-pch"}, word);
   };
   return !words.empty() && llvm::StringRef(words.front()) == "-cc1" && job.getInputInfos().size() == 1 &&
          types::isCXX(job.getInputInfos().front().getType()) && llvm::any_of(words, is_compiling);
@@ -78,9 +77,6 @@ int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &jo
   const clang::driver::Command *failed = nullptr;
   if (compilation.ExecuteCommand(job, failed) != 0)
     return refused;
-  if (llvm::is_contained(job.getArguments(), llvm::StringRef("-emit-pch")) &&
-      types::isCXX(job.getInputInfos().front().getType()))
-    precompile_twin(llvm::ArrayRef(job.getArguments()).drop_front());
   if (job.getSource().getKind() != clang::driver::Action::LinkJobClass ||
       compilation.getArgs().hasArgNoClaim(option::OPT_r))
     return 0;
