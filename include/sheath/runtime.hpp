@@ -223,6 +223,8 @@ void release(timing &times) noexcept;
 std::uint64_t submit_time(const timing &times) noexcept;
 /// The command must have finished.
 status read_timing(timing &times, timestamps &read) noexcept;
+/// From the start of one finished command to that of another, by the device's own clock.
+status milliseconds_between(timing &first, timing &second, double &time) noexcept;
 
 // Recorded sequences -------------------------------------------------------------------------------------------------
 

@@ -27,6 +27,7 @@ public:
   virtual status follow(stream &other, std::uint64_t ticket) = 0;
 
   virtual status read_timing(const timing &times, timestamps &read) = 0;
+  virtual status milliseconds_between(const timing &first, const timing &second, double &time) = 0;
   virtual void release_marks(timing &times) = 0;
 
   /// Whether a command can be part of a batch.

@@ -29,4 +29,15 @@ status read_timing(timing &times, timestamps &read) noexcept {
   return times.measured_by != nullptr ? times.measured_by->read_timing(times, read) : status::success;
 }
 
+status milliseconds_between(timing &first, timing &second, double &time) noexcept {
+  if (first.measured_by != nullptr && second.measured_by != nullptr)
+    return second.measured_by->milliseconds_between(first, second, time);
+  timestamps from{};
+  timestamps to{};
+  SHEATH_TRY(read_timing(first, from));
+  SHEATH_TRY(read_timing(second, to));
+  time = static_cast<double>(static_cast<std::int64_t>(to.start - from.start)) / 1e6;
+  return status::success;
+}
+
 } // namespace sheath::runtime

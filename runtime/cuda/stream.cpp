@@ -170,6 +170,14 @@ status gpu_stream::read_timing(const timing &times, timestamps &read) {
   return status::success;
 }
 
+status gpu_stream::milliseconds_between(const timing &first, const timing &second, double &time) {
+  float between = 0;
+  SHEATH_TRY(home_.enter());
+  SHEATH_TRY(check(driver.elapsed(&between, first.marks[0], second.marks[0]), "reading a time"));
+  time = between;
+  return status::success;
+}
+
 void gpu_stream::release_marks(timing &times) {
   for (handle event : times.marks)
     if (event != nullptr)

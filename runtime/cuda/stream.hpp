@@ -15,6 +15,7 @@ public:
   status follow(stream &other, std::uint64_t ticket) override;
 
   status read_timing(const timing &times, timestamps &read) override;
+  status milliseconds_between(const timing &first, const timing &second, double &time) override;
   void release_marks(timing &times) override;
 
   bool can_batch(const command &work) override;

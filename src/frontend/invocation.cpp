@@ -1,5 +1,6 @@
 #include "frontend/invocation.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/precompiled.hpp"
 #include "frontend/sycl/attributes.hpp"
@@ -22,6 +23,8 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
     return {"-xcuda",
             "-std=c++17",
             "--cuda-path=" + cuda_path(),
+            cuda::stand_in_headers_flag(),
+            "-DCCCL_DISABLE_NVTX", // CUB needs more of NVTX than its stand-in has
             "-fuse-cuid=none",
             pass == side::host ? "--cuda-host-only" : "--cuda-device-only",
             "-include",

@@ -47,6 +47,30 @@ llvm::Expected<source> describe(std::string path, std::string directory, std::ve
   return source{std::move(path), std::move(directory), std::move(flags), language};
 }
 
+/// CMake puts a target's objects in a folder named after it. The flags keep that as `-o FOLDER`, once for each target.
+void note_target(source &input, const clang::tooling::CompileCommand &command) {
+  for (const llvm::StringRef word : command.CommandLine)
+    if (const std::size_t end = word.find(".dir/"); word.contains("CMakeFiles/") && word.ends_with(".o"))
+      return llvm::append_values(input.flags, "-o", word.take_front(end).str());
+}
+
+/// Whether two compilations of a file see the same macros.
+bool has_same_macros(const source &one, const source &other) {
+  const auto macros = [](const source &each) {
+    return llvm::make_filter_range(
+        each.flags, [](llvm::StringRef flag) { return flag.starts_with("-D") && !flag.ends_with("_EXPORTS"); });
+  };
+  return llvm::equal(macros(one), macros(other));
+}
+
+std::vector<source> as_one_program(std::vector<source> sources) {
+  if (llvm::any_of(sources, [](const source &each) { return each.language == ir::language::cuda; }))
+    for (source &each : sources)
+      if (each.language == ir::language::sycl)
+        cuda::add_cuda_headers(each);
+  return sources;
+}
+
 /// A compile command without its compiler, its input and its outputs.
 std::vector<std::string> flags_of(const clang::tooling::CompileCommand &command) {
   const auto strip = clang::tooling::combineAdjusters(clang::tooling::getClangStripOutputAdjuster(),
@@ -73,7 +97,7 @@ llvm::Expected<std::vector<source>> sources_from_files(llvm::ArrayRef<std::strin
     if (llvm::none_of(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, path); }))
       sources.push_back(std::move(*found));
   }
-  return sources;
+  return as_one_program(std::move(sources));
 }
 
 llvm::Expected<std::vector<source>> sources_from_database(const std::string &build_directory,
@@ -89,29 +113,32 @@ llvm::Expected<std::vector<source>> sources_from_database(const std::string &bui
   const auto database = clang::tooling::expandResponseFiles(std::move(plain), llvm::vfs::createPhysicalFileSystem());
 
   std::vector<source> sources;
-  const auto is_listed = [&](const llvm::Twine &file) {
-    return llvm::any_of(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, file); });
+  const auto listed = [&](const llvm::Twine &file) {
+    return llvm::find_if(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, file); });
   };
   for (const clang::tooling::CompileCommand &command : database->getAllCompileCommands()) {
     llvm::SmallString<256> file(command.Filename);
     llvm::sys::path::make_absolute(command.Directory, file);
     llvm::sys::path::remove_dots(file, true);
     const auto names_it = [&](const std::string &wanted) { return llvm::sys::fs::equivalent(wanted, file); };
-    if ((!only.empty() && llvm::none_of(only, names_it)) || is_listed(file))
+    if (!only.empty() && llvm::none_of(only, names_it))
       continue;
     std::vector<std::string> all_flags = flags_of(command);
     llvm::append_range(all_flags, flags);
     llvm::Expected<source> found = describe(file.str().str(), command.Directory, std::move(all_flags));
     if (!found)
       return found.takeError();
-    sources.push_back(std::move(*found));
+    if (const auto earlier = listed(file); earlier == sources.end())
+      note_target(sources.emplace_back(std::move(*found)), command);
+    else if (has_same_macros(*earlier, *found))
+      note_target(*earlier, command);
   }
   for (const std::string &wanted : only)
-    if (!is_listed(wanted))
+    if (listed(wanted) == sources.end())
       return report::refusal("input.unreadable", "this file is not in " + path, {wanted});
   if (sources.empty())
     return report::refusal("input.unreadable", "this database lists no file", {path});
-  return sources;
+  return as_one_program(std::move(sources));
 }
 
 } // namespace sheath::frontend

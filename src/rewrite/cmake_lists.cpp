@@ -1,10 +1,10 @@
 #include "rewrite/cmake_lists.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/toolchain.hpp"
 #include "rewrite/tokens.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace sheath::rewrite {
@@ -48,12 +48,45 @@ std::string options_of(const tree &program, const frontend::source &input) {
   return options;
 }
 
-std::string target_name(llvm::StringRef path, std::set<std::string> &taken) {
-  std::string name = llvm::sys::path::stem(path).str();
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+std::string target_name(llvm::StringRef wanted, std::set<std::string> &taken) {
+  std::string name = wanted.str();
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '-'; }, '_');
   while (!taken.insert(name).second)
     name += "_app";
   return name;
+}
+
+/// An executable for each target that has a `main`. A file of no known target is a target of its own.
+std::string targets_of(const tree &program, const std::map<std::string, const frontend::source *> &sources) {
+  std::map<std::string, std::set<std::string>> members;
+  std::set<std::string> executables;
+  for (const auto &[name, input] : sources) {
+    std::vector<std::string> targets = flag_values(*input, "-o");
+    if (targets.empty())
+      targets.push_back(name + ".");
+    for (const std::string &target : targets) {
+      members[target].insert(name);
+      if (defines_main(program.files.at(input->path).text))
+        executables.insert(target);
+    }
+  }
+  std::set<std::string> shared;
+  for (const auto &[target, names] : members)
+    if (!executables.contains(target))
+      shared.insert(names.begin(), names.end());
+  const auto with_shared = [&](std::set<std::string> names) {
+    names.insert(shared.begin(), shared.end());
+    return llvm::join(llvm::map_range(names, [](const std::string &name) { return quoted(name); }), " ") + ")\n";
+  };
+
+  std::set<std::string> taken{"all", "clean", "help", "install", "test"};
+  std::string text = executables.empty() ? "add_library(rewritten " + with_shared({}) : "";
+  for (const llvm::StringRef target : executables) {
+    const llvm::StringRef name =
+        target.ends_with(".") ? llvm::sys::path::stem(target.drop_back()) : llvm::sys::path::filename(target);
+    text += "add_executable(" + target_name(name, taken) + " " + with_shared(members[target.str()]);
+  }
+  return text;
 }
 
 } // namespace
@@ -71,10 +104,13 @@ std::vector<compile_word> compile_words(const tree &program, const frontend::sou
   for (const llvm::StringRef flag : {"-D", "-U", "-ffp-contract="})
     for (const std::string &value : flag_values(input, flag))
       words.push_back({flag.str() + value});
+  for (const std::string &flag : input.flags)
+    if (llvm::is_contained({"-fsigned-char", "-funsigned-char", "-fwrapv", "-fno-strict-aliasing"}, flag))
+      words.push_back({flag});
   for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
     for (const std::string &value : flag_values(input, flag)) {
       const std::string path = absolute_path(value, input.directory);
-      if (llvm::sys::fs::exists(path + "/cuda_runtime_api.h"))
+      if (frontend::cuda::is_toolkit_folder(path))
         continue;
       const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
       words.push_back({flag.str()});
@@ -95,25 +131,13 @@ std::string cmake_lists(const tree &program) {
   std::map<std::string, const frontend::source *> sources;
   for (const frontend::source &input : program.sources)
     sources.emplace(program.relative(input.path), &input);
-  std::string shared;
-  std::vector<std::string> mains;
   for (const auto &[name, input] : sources) {
     if (const std::string options = options_of(program, *input); !options.empty())
       text += "set_property(SOURCE " + quoted(name) + " PROPERTY COMPILE_OPTIONS" + options + ")\n";
     if (name.ends_with(".c"))
       text += "set_property(SOURCE " + quoted(name) + " PROPERTY LANGUAGE CXX)\n";
-    if (defines_main(program.files.at(input->path).text))
-      mains.push_back(name);
-    else
-      shared += " " + quoted(name);
   }
-
-  std::set<std::string> taken{"all", "clean", "help", "install", "test"};
-  for (const std::string &name : mains)
-    text += "add_executable(" + target_name(name, taken) + " " + quoted(name) + shared + ")\n";
-  if (mains.empty())
-    text += "add_library(rewritten" + shared + ")\n";
-  return text;
+  return text + targets_of(program, sources);
 }
 
 } // namespace sheath::rewrite

@@ -15,7 +15,7 @@ std::vector<compile_word> compile_words(const tree &program, const frontend::sou
 
 bool defines_main(const std::string &text);
 
-/// One executable for each source that defines `main`, or a library if none does, with each source's own macros and
+/// One executable for each target or source with a `main`, or a library if none does, with each source's own macros and
 /// include folders.
 std::string cmake_lists(const tree &program);
 

@@ -9,7 +9,9 @@ namespace sheath::rewrite {
 namespace {
 
 std::vector<pass> passes_for(const harden_options &chosen) {
-  std::vector<pass> all = change_memory(chosen.memory);
+  std::vector<pass> all;
+  for (pass &each : change_memory(chosen.memory))
+    all.push_back(migrate::with_migration_errors(std::move(each)));
   llvm::append_range(all, migrate::passes());
   llvm::append_range(all, restricting::passes(chosen.restrictions));
   return all;

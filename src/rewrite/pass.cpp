@@ -1,5 +1,6 @@
 #include "rewrite/pass.hpp"
 
+#include "frontend/toolchain.hpp"
 #include "rewrite/portable_header.hpp"
 
 namespace sheath::rewrite {
@@ -37,18 +38,19 @@ llvm::Error apply(tree &program, std::vector<edit> edits) {
   return llvm::Error::success();
 }
 
+/// From here on every source is SYCL, which is built as C++20 and without CUDA's headers.
 void rename_sources(tree &program, const std::map<std::string, std::string> &new_paths) {
   for (frontend::source &input : program.sources) {
-    const auto renamed = new_paths.find(input.path);
-    if (renamed == new_paths.end())
-      continue;
-    auto moved = program.files.extract(input.path);
-    moved.key() = input.path = renamed->second;
-    program.files.insert(std::move(moved));
-    input.language = ir::language::sycl;
+    if (const auto renamed = new_paths.find(input.path); renamed != new_paths.end()) {
+      auto moved = program.files.extract(input.path);
+      moved.key() = input.path = renamed->second;
+      program.files.insert(std::move(moved));
+      input.language = ir::language::sycl;
+    }
     llvm::erase_if(input.flags, [](llvm::StringRef flag) {
       return flag.starts_with("--cuda-") || flag.starts_with("--offload-") || flag.starts_with("-fcuda-") ||
-             flag.starts_with("-fgpu-") || flag.starts_with("-std=");
+             flag.starts_with("-fgpu-") || flag.starts_with("-std=") || flag.starts_with("-idirafter/") ||
+             flag == "-isystem" + frontend::cuda_path("include");
     });
   }
 }
@@ -67,7 +69,8 @@ llvm::Error run_pass(tree &program, const pass &each, std::vector<report::findin
 
   if (llvm::Error error = apply(program, std::move(wanted->edits)))
     return error;
-  rename_sources(program, wanted->now_sycl_files);
+  if (!wanted->now_sycl_files.empty())
+    rename_sources(program, wanted->now_sycl_files);
   if (llvm::Error error = apply(program, missing_header_includes(program)))
     return error;
   return update_portable_header(program);

@@ -1,5 +1,6 @@
 #include "rewrite/tree.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "rewrite/tokens.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -40,13 +41,15 @@ llvm::Error read_file(tree &program, const std::string &path) {
 
 /// An installed library is no part of the program, even when `-I` names it.
 bool is_installed(llvm::StringRef folder, const frontend::source &input) {
-  return llvm::sys::fs::exists(folder + "/cuda_runtime_api.h") ||
+  return frontend::cuda::is_toolkit_folder(folder) ||
          ((lies_in(folder, "/usr") || lies_in(folder, "/opt")) &&
           common_folder(folder, input.path).find('/', 1) == std::string::npos);
 }
 
 std::optional<std::string> resolve(const tree &program, const include_line &line, llvm::StringRef includer,
                                    const frontend::source &input) {
+  if (line.name.starts_with("dpct/")) // SYCLomatic's library, which projects carry along and `restrict` replaces
+    return std::nullopt;
   std::vector<std::string> folders;
   if (line.quoted) {
     folders = flag_values(input, "-iquote");

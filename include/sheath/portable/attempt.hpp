@@ -16,6 +16,8 @@ error_code attempt(Action action) {
   } catch (const sycl::exception &problem) {
     if (problem.code() == sycl::errc::memory_allocation)
       return failed(out_of_memory);
+    if (problem.code() == sycl::errc::kernel)
+      return failed(launch_failure);
     return failed(problem.code() == sycl::errc::invalid ? invalid_value : unknown_error);
   }
 }

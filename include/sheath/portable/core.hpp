@@ -2,7 +2,7 @@
 // Provides: error_code success describe error_name take_last_error peek_last_error require SHEATH_CORE_HPP
 // Provides: invalid_value out_of_memory invalid_configuration invalid_device invalid_handle not_ready no_device
 // Provides: not_supported unknown_error SHEATH_DEVICE_LEVEL SHEATH_RUNTIME_LEVEL SHEATH_RUNTIME_MAJOR SHEATH_PRINTF
-// Provides: chosen_device fail
+// Provides: chosen_device fail invalid_pitch invalid_function illegal_state launch_failure update_failure
 #ifndef SHEATH_CORE_HPP
 #define SHEATH_CORE_HPP
 
@@ -52,16 +52,21 @@ namespace sheath {
 inline sycl::device chosen_device() { return sycl::device(sycl::default_selector_v); }
 
 /// The values are those that the original code saw.
-enum error_code {
+enum error_code : int {
   success = 0,
   invalid_value = 1,
   out_of_memory = 2,
   invalid_configuration = 9,
+  invalid_pitch = 12,
+  invalid_function = 98,
   no_device = 100,
   invalid_device = 101,
   invalid_handle = 400,
+  illegal_state = 401,
   not_ready = 600,
+  launch_failure = 719,
   not_supported = 801,
+  update_failure = 910,
   unknown_error = 999,
 };
 
@@ -79,11 +84,16 @@ inline error_text text_of(error_code code) {
       {invalid_value, "invalid_value", "invalid argument"},
       {out_of_memory, "out_of_memory", "out of memory"},
       {invalid_configuration, "invalid_configuration", "invalid configuration argument"},
+      {invalid_pitch, "invalid_pitch", "invalid pitch argument"},
+      {invalid_function, "invalid_function", "invalid device function"},
       {no_device, "no_device", "no device is detected"},
       {invalid_device, "invalid_device", "invalid device ordinal"},
       {invalid_handle, "invalid_handle", "invalid resource handle"},
+      {illegal_state, "illegal_state", "the operation cannot be performed in the present state"},
       {not_ready, "not_ready", "device not ready"},
+      {launch_failure, "launch_failure", "unspecified launch failure"},
       {not_supported, "not_supported", "operation not supported"},
+      {update_failure, "update_failure", "the graph update was not performed"},
   };
   for (const error_text &text : texts)
     if (text.code == code)

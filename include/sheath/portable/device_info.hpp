@@ -1,6 +1,6 @@
 // Questions about the chosen device, which is the program's only one, number 0.
 // Provides: device_properties device_attribute get_properties get_attribute get_device set_device count_devices
-// Provides: get_version attribute_of chosen_properties resident_groups
+// Provides: get_version attribute_of chosen_properties choose_device reaches_peer
 #ifndef SHEATH_DEVICE_INFO_HPP
 #define SHEATH_DEVICE_INFO_HPP
 
@@ -39,6 +39,29 @@ struct device_properties {
   int deviceOverlap = 1;
   int asyncEngineCount = 1;
   int cooperativeLaunch = 0;
+  int concurrentManagedAccess = 0;
+  int ECCEnabled = 0;
+  int regsPerMultiprocessor = 65536;
+  int maxBlocksPerMultiProcessor = 32;
+  int streamPrioritiesSupported = 1, memoryPoolsSupported = 1, hostRegisterSupported = 1;
+  int globalL1CacheSupported = 1, localL1CacheSupported = 1, singleToDoublePrecisionPerfRatio = 2;
+  std::size_t memPitch = 0x7fffffff, textureAlignment = 512, texturePitchAlignment = 32, surfaceAlignment = 512;
+  int maxTexture1D = 131072, maxTexture1DLinear = 1 << 28, maxTextureCubemap = 32768;
+  int maxTexture2D[2] = {131072, 65536}, maxTexture2DLinear[3] = {131072, 65000, 2097120};
+  int maxTexture3D[3] = {16384, 16384, 16384};
+  int maxTexture1DLayered[2] = {32768, 2048}, maxTexture2DLayered[3] = {32768, 32768, 2048};
+  int maxSurface1D = 32768, maxSurface2D[2] = {131072, 65536}, maxSurface3D[3] = {16384, 16384, 16384};
+
+  // What SYCL does not tell, and what migrated code cannot use.
+  int memoryClockRate = 0, memoryBusWidth = 0, pciBusID = 0, pciDeviceID = 0, pciDomainID = 0, tccDriver = 0;
+  int kernelExecTimeoutEnabled = 0, isMultiGpuBoard = 0, multiGpuBoardGroupID = 0, computePreemptionSupported = 0;
+  int pageableMemoryAccess = 0, pageableMemoryAccessUsesHostPageTables = 0, directManagedMemAccessFromHost = 0;
+  int hostNativeAtomicSupported = 0, canUseHostPointerForRegisteredMem = 0, cooperativeMultiDeviceLaunch = 0;
+  int persistingL2CacheMaxSize = 0, accessPolicyMaxWindowSize = 0, clusterLaunch = 0, ipcEventSupported = 0;
+  std::size_t reservedSharedMemPerBlock = 0;
+  struct {
+    char bytes[16];
+  } uuid = {};
 };
 
 /// Reads one number from the properties.
@@ -64,6 +87,14 @@ inline error_code count_devices(int *count) {
   return success;
 }
 
+inline error_code choose_device(int *device, const device_properties * /*wanted*/) { return get_device(device); }
+
+/// A device is not its own peer.
+inline error_code reaches_peer(int *answer, int device, int peer) {
+  *answer = 0;
+  return set_device(device | peer);
+}
+
 inline error_code get_version(int *version) {
   *version = SHEATH_RUNTIME_LEVEL;
   return success;
@@ -86,6 +117,8 @@ inline error_code get_properties(device_properties *properties, int number) {
   found.integrated = device.is_cpu() ? 1 : 0;
   found.canMapHostMemory = device.has(sycl::aspect::usm_host_allocations) ? 1 : 0;
   found.managedMemory = device.has(sycl::aspect::usm_shared_allocations) ? 1 : 0;
+  found.concurrentManagedAccess = device.has(sycl::aspect::usm_atomic_shared_allocations) ? 1 : 0;
+  found.ECCEnabled = device.get_info<info::error_correction_support>() ? 1 : 0;
   return success;
 }
 
@@ -96,14 +129,6 @@ inline const device_properties &chosen_properties() {
     return found;
   }();
   return known;
-}
-
-/// An upper bound on the groups of `items` work-items that one compute unit runs at a time.
-inline error_code resident_groups(int *count, int items) {
-  if (items < 1 || items > 1024)
-    return portable::failed(invalid_value);
-  *count = std::min(32, 2048 / items);
-  return success;
 }
 
 inline error_code get_attribute(int *value, device_attribute attribute, int number) {

@@ -19,6 +19,8 @@ namespace portable {
 struct stream_queue {
   sycl::queue queue;
   bool is_blocking; ///< whether its work is ordered with the default queue's
+  int priority;
+  void *capture; ///< the graph that takes its commands for now, or null
 };
 
 struct queues {
@@ -35,6 +37,14 @@ inline queues &all_queues() {
   alignas(queues) static unsigned char storage[sizeof(queues)];
   static queues *const only = new (storage) queues;
   return *only;
+}
+
+/// Null for the default queue, and for a queue that is no stream. The caller holds the lock.
+inline stream_queue *find_stream(stream queue) {
+  for (stream_queue &each : all_queues().streams)
+    if (&each.queue == queue)
+      return &each;
+  return nullptr;
 }
 
 inline void wait_for_streams(bool only_blocking) {
@@ -61,9 +71,11 @@ inline sycl::queue &queue_of(stream queue) {
     return default_queue();
   portable::queues &all = portable::all_queues();
   const std::lock_guard<std::mutex> guard(all.lock);
-  for (const portable::stream_queue &each : all.streams)
-    if (&each.queue == queue && each.is_blocking)
-      all.main.wait();
+  const portable::stream_queue *const found = portable::find_stream(queue);
+  if (found != nullptr && found->capture != nullptr)
+    fail("a stream that is being captured was given a wait or a command that a graph cannot hold");
+  if (found != nullptr && found->is_blocking)
+    all.main.wait();
   return *queue;
 }
 
@@ -72,11 +84,12 @@ inline void wait_all() {
   portable::all_queues().main.wait();
 }
 
-/// Bit 0 of `flags` makes the stream independent of the default queue.
-inline error_code create_stream(stream *made, unsigned flags = 0) {
+/// Bit 0 of `flags` makes the stream independent of the default queue. The priority is only remembered.
+inline error_code create_stream(stream *made, unsigned flags = 0, int priority = 0) {
   portable::queues &all = portable::all_queues();
   const std::lock_guard<std::mutex> guard(all.lock);
-  all.streams.push_back({sycl::queue(all.context, all.device, sycl::property::queue::in_order{}), (flags & 1) == 0});
+  all.streams.push_back(
+      {sycl::queue(all.context, all.device, sycl::property::queue::in_order{}), (flags & 1) == 0, priority, nullptr});
   all.has_streams.store(true, std::memory_order_release);
   *made = &all.streams.back().queue;
   return success;

@@ -1,223 +1,191 @@
-// Textures of one or two dimensions, read from ordinary device memory with the original's addressing and filtering.
+// Reading textures, with the original's addressing and filtering.
 // Provides: textures
 #ifndef SHEATH_TEXTURES_HPP
 #define SHEATH_TEXTURES_HPP
 
-#include "pitched.hpp"
+#include "texture_objects.hpp"
 
-/// The descriptions keep the names of the fields that the original code sets.
 namespace sheath::textures {
 
-enum element_kind { signed_integer, unsigned_integer, floating };
-enum address_mode { wrap, clamp, mirror, border };
-enum filter_mode { nearest, linear };
-enum read_mode { as_stored, as_fraction };
-enum resource_kind { in_array = 0, in_line = 2, in_rows = 3 };
-
-/// The bits of each channel.
-struct format {
-  int x, y, z, w;
-  element_kind f;
-};
-
-struct array {
-  void *elements;
-  format layout;
-  std::size_t width, height;
-};
-using array_pointer = array *;
-
-struct resource {
-  resource_kind resType;
-  union {
-    struct {
-      textures::array *array;
-    } array;
-    struct {
-      void *devPtr;
-      format desc;
-      std::size_t sizeInBytes;
-    } linear;
-    struct {
-      void *devPtr;
-      format desc;
-      std::size_t width, height, pitchInBytes;
-    } pitch2D;
-  } res;
-};
-
-struct sampling {
-  address_mode addressMode[3];
-  filter_mode filterMode;
-  read_mode readMode;
-  int normalizedCoords;
-};
-
-struct texture {
-  texture() = default;
-  texture(std::nullptr_t) : texture() {}
-
-  const char *elements;
-  int width, height;
-  std::size_t pitch;
-  format layout;
-  sampling how;
-};
-
-inline std::size_t bytes_of(const format &layout) { return std::size_t(layout.x + layout.y + layout.z + layout.w) / 8; }
-
-template <class T, class = void>
-struct channel_of {
-  using type = T;
-};
 template <class T>
-struct channel_of<T, std::void_t<decltype(T::x)>> {
-  using type = decltype(T::x);
-};
+inline constexpr int channels_in = int(sizeof(T) / sizeof(typename channel_of<T>::type));
 
-template <class T>
-format describe_format() {
-  using channel = typename channel_of<T>::type;
-  static_assert(std::is_arithmetic_v<channel> && sizeof(channel) <= 4, "a channel is a float or an integer");
-  constexpr int bits = 8 * sizeof(channel), count = sizeof(T) / sizeof(channel);
-  return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0,
-          std::is_floating_point_v<channel> ? floating
-          : std::is_signed_v<channel>       ? signed_integer
-                                            : unsigned_integer};
-}
-
-inline format describe_format(int x, int y, int z, int w, element_kind kind) { return {x, y, z, w, kind}; }
-
-inline error_code create_array(array **made, const format *layout, std::size_t width, std::size_t height = 0) {
-  *made = new array{nullptr, *layout, width, height == 0 ? 1 : height};
-  return malloc_device(&(*made)->elements, bytes_of(*layout) * width * (*made)->height);
-}
-
-inline error_code destroy_array(array *old) {
-  const error_code code = old == nullptr ? success : sheath::free(old->elements);
-  delete old;
-  return code;
-}
-
-/// `column` and `row_bytes` count bytes.
-inline error_code copy_to_array(array *target, std::size_t column, std::size_t row, const void *source,
-                                std::size_t source_pitch, std::size_t row_bytes, std::size_t rows) {
-  const std::size_t pitch = bytes_of(target->layout) * target->width;
-  if (column + row_bytes > pitch || row + rows > target->height)
-    return portable::failed(invalid_value);
-  return copy_rows(byte_at(target->elements, row * pitch + column), pitch, source, source_pitch, row_bytes, rows);
-}
-
-inline error_code copy_to_array(array *target, std::size_t column, std::size_t row, const void *source,
-                                std::size_t bytes) {
-  const std::size_t pitch = bytes_of(target->layout) * target->width;
-  if (row * pitch + column + bytes > pitch * target->height)
-    return portable::failed(invalid_value);
-  return copy_rows(byte_at(target->elements, row * pitch + column), bytes, source, bytes, bytes, 1);
-}
-
-/// What would be read wrongly is a fault: 16-bit floats and signed fractions.
-inline error_code create(texture *made, const resource *from, const sampling *how, std::nullptr_t) {
-  const auto set = [&](const void *elements, const format &layout, std::size_t width, std::size_t height,
-                       std::size_t pitch) {
-    made->elements = static_cast<const char *>(elements);
-    made->width = int(width), made->height = int(height), made->pitch = pitch;
-    made->layout = layout, made->how = *how;
-  };
-  if (const array *cells = from->resType == in_array ? from->res.array.array : nullptr)
-    set(cells->elements, cells->layout, cells->width, cells->height, cells->width * bytes_of(cells->layout));
-  else if (const auto &line = from->res.linear; from->resType == in_line)
-    set(line.devPtr, line.desc, line.sizeInBytes / bytes_of(line.desc), 1, 0);
-  else if (const auto &rows = from->res.pitch2D; from->resType == in_rows)
-    set(rows.devPtr, rows.desc, rows.width, rows.height, rows.pitchInBytes);
+/// A channel that is stored in another form than the one that is asked for.
+template <class Channel>
+Channel converted(const texture &from, const char *at) {
+  const int size = from.channel_bytes;
+  const bool is_signed = from.kind == signed_integer;
+  const int narrow = size == 1 ? (is_signed ? int(static_cast<signed char>(*at)) : int(static_cast<unsigned char>(*at)))
+                     : size == 2 ? (is_signed ? int(*reinterpret_cast<const short *>(at))
+                                              : int(*reinterpret_cast<const unsigned short *>(at)))
+                                 : *reinterpret_cast<const int *>(at);
+  if constexpr (!std::is_floating_point_v<Channel>)
+    return Channel(narrow);
+  else if (size == 2 && from.kind == floating)
+    return float(sycl::bit_cast<sycl::half>(static_cast<unsigned short>(narrow)));
+  else if (size < 4 && from.how.readMode == as_fraction)
+    return sycl::fmax(float(narrow) / float((1 << (8 * size - (is_signed ? 1 : 0))) - 1), -1.0F);
   else
-    return portable::failed(invalid_value);
-  const bool is_fraction = how->readMode == as_fraction && made->layout.f != floating;
-  if ((made->layout.f == floating && made->layout.x != 32) || (is_fraction && made->layout.f == signed_integer))
-    fail("this kind of texture is not supported");
-  return success;
+    return sycl::bit_cast<float>(narrow);
 }
 
-/// Zero outside the texture.
+/// Outside the texture it is the colour of the border.
 template <class T>
-T element_at(const texture &from, int x, int y) {
+T element_at(const texture &from, int x, int y, int z) {
   using channel = typename channel_of<T>::type;
-  channel parts[sizeof(T) / sizeof(channel)] = {};
-  const int size = from.layout.x / 8, channels = int(bytes_of(from.layout)) / size;
-  for (int i = 0; i < int(sizeof(T) / sizeof(channel)); ++i) {
-    if (i >= channels || x < 0 || x >= from.width || y < 0 || y >= from.height)
-      continue;
-    const char *const at = from.elements + y * from.pitch + (std::size_t(x) * channels + i) * size;
-    const bool is_signed = from.layout.f == signed_integer;
-    const unsigned bits = size == 4 ? *reinterpret_cast<const unsigned *>(at)
-                          : size == 2
-                              ? (is_signed ? unsigned(*reinterpret_cast<const short *>(at))
-                                           : *reinterpret_cast<const unsigned short *>(at))
-                              : (is_signed ? unsigned(static_cast<signed char>(*at)) : static_cast<unsigned char>(*at));
-    if constexpr (std::is_floating_point_v<channel>)
-      parts[i] = size < 4 && from.how.readMode == as_fraction ? float(bits) / (size == 1 ? 255.0F : 65535.0F)
-                                                              : sycl::bit_cast<float>(bits);
-    else
-      parts[i] = channel(bits);
+  channel parts[channels_in<T>] = {};
+  if (unsigned(x) < unsigned(from.width) && unsigned(y) < unsigned(from.height) && unsigned(z) < unsigned(from.depth)) {
+    const char *const row = from.elements + (std::size_t(z) * from.height + y) * from.pitch;
+    if (from.channel_bytes == sizeof(channel) && from.channels == channels_in<T>)
+      return reinterpret_cast<const T *>(row)[x];
+    for (int i = 0; i < channels_in<T>; ++i)
+      if (i < from.channels)
+        parts[i] = converted<channel>(from, row + (std::size_t(x) * from.channels + i) * from.channel_bytes);
+  } else {
+    for (int i = 0; i < channels_in<T>; ++i)
+      if constexpr (std::is_floating_point_v<channel>)
+        parts[i] = from.how.borderColor[i];
+      else
+        parts[i] = channel(sycl::bit_cast<int>(from.how.borderColor[i]));
   }
-  T value;
-  memcpy(&value, parts, sizeof value);
-  return value;
+  return sycl::bit_cast<T>(parts);
 }
+
+/// The two elements around a coordinate, and the weight of the second in 256ths. Unfiltered, only the first counts.
+struct neighbours {
+  int first, second, weight;
+};
 
 /// Wrapping and mirroring apply only to coordinates that are fractions of the size.
 inline int addressed(int index, int size, address_mode mode, bool is_fraction) {
-  if (mode == border)
+  if (mode == border || unsigned(index) < unsigned(size))
     return index;
   if (mode == clamp || !is_fraction)
-    return sycl::clamp(index, 0, size - 1);
+    return index < 0 ? 0 : size - 1;
   const int period = mode == wrap ? size : 2 * size;
   const int inside = (index % period + period) % period;
   return inside < size ? inside : period - 1 - inside;
 }
 
-template <class T>
-T fetch(const texture &from, int index) {
-  return element_at<T>(from, index, 0);
+inline neighbours around(const sampling &how, int axis, float at, int size) {
+  const bool is_fraction = how.normalizedCoords != 0, filters = how.filterMode == linear;
+  const float scaled = (is_fraction ? at * float(size) : at) * 256.0F;
+  const int fixed = int(sycl::floor(sycl::fmin(sycl::fmax(filters ? scaled - 127.5F : scaled, -2e9F), 2e9F)));
+  const int first = addressed(fixed >> 8, size, how.addressMode[axis], is_fraction);
+  if (!filters)
+    return {first, first, 0};
+  return {first, addressed((fixed >> 8) + 1, size, how.addressMode[axis], is_fraction), fixed & 255};
 }
 
-/// Linear filtering has weights of eight bits.
+inline neighbours only(int index) { return {index, index, 0}; }
+
+/// Adds a weight of 256ths of `value`. An element of no weight has no effect, even if it is not finite.
 template <class T>
-T sample(const texture &from, float x, float y) {
-  const sampling &how = from.how;
-  const bool filters = how.filterMode == linear;
-  const auto fixed = [&](float at, int size) {
-    const float scaled = (how.normalizedCoords != 0 ? at * float(size) : at) * 256.0F;
-    return int(sycl::floor(sycl::clamp(filters ? scaled - 127.5F : scaled, -2e9F, 2e9F)));
-  };
-  const int u = fixed(x, from.width), v = fixed(y, from.height);
-  const auto corner = [&](int right, int down) {
-    return element_at<T>(from, addressed((u >> 8) + right, from.width, how.addressMode[0], how.normalizedCoords != 0),
-                         addressed((v >> 8) + down, from.height, how.addressMode[1], how.normalizedCoords != 0));
-  };
+void add_weighted(float (&total)[channels_in<T>], const T &value, int weight) {
+  float parts[channels_in<T>];
+  memcpy(parts, &value, sizeof value);
+  for (int i = 0; i < channels_in<T>; ++i)
+    total[i] += weight == 0 ? 0.0F : parts[i] * (float(weight) / 256.0F);
+}
+
+template <class T>
+T in_slice(const texture &from, neighbours u, neighbours v, int z) {
   if constexpr (std::is_floating_point_v<typename channel_of<T>::type>) {
-    if (filters) {
-      const int both = ((u & 255) * (v & 255) + 128) >> 8;
-      const int weights[4] = {256 - (u & 255) - (v & 255) + both, (u & 255) - both, (v & 255) - both, both};
-      float total[sizeof(T) / 4] = {}, parts[sizeof(T) / 4];
-      for (int i = 0; i < 4; ++i) {
-        const T value = corner(i % 2, i / 2);
-        memcpy(parts, &value, sizeof value);
-        for (std::size_t k = 0; k < sizeof(T) / 4 && weights[i] != 0; ++k)
-          total[k] += parts[k] * (float(weights[i]) / 256.0F);
-      }
-      T value;
-      memcpy(&value, total, sizeof value);
-      return value;
+    if (from.how.filterMode == linear) {
+      const int both = (u.weight * v.weight + 128) >> 8;
+      float total[channels_in<T>] = {};
+      add_weighted(total, element_at<T>(from, u.first, v.first, z), 256 - u.weight - v.weight + both);
+      add_weighted(total, element_at<T>(from, u.second, v.first, z), u.weight - both);
+      add_weighted(total, element_at<T>(from, u.first, v.second, z), v.weight - both);
+      add_weighted(total, element_at<T>(from, u.second, v.second, z), both);
+      return sycl::bit_cast<T>(total);
     }
   }
-  return corner(0, 0);
+  return element_at<T>(from, u.first, v.first, z);
+}
+
+template <class T>
+T fetch(const texture &from, int index) {
+  return unsigned(index) < unsigned(from.width) ? element_at<T>(from, index, 0, 0) : T{};
+}
+
+template <class T>
+T sample_layer(const texture &from, float x, int layer) {
+  return in_slice<T>(from, around(from.how, 0, x, from.width), only(0), sycl::clamp(layer, 0, from.depth - 1));
+}
+
+template <class T>
+T sample_layer(const texture &from, float x, float y, int layer) {
+  return in_slice<T>(from, around(from.how, 0, x, from.width), around(from.how, 1, y, from.height),
+                     sycl::clamp(layer, 0, from.depth - 1));
 }
 
 template <class T>
 T sample(const texture &from, float x) {
-  return sample<T>(from, x, 0.5F);
+  return sample_layer<T>(from, x, 0);
 }
+
+template <class T>
+T sample(const texture &from, float x, float y) {
+  return sample_layer<T>(from, x, y, 0);
+}
+
+template <class T>
+T sample(const texture &from, float x, float y, float z) {
+  const neighbours u = around(from.how, 0, x, from.width), v = around(from.how, 1, y, from.height);
+  const neighbours w = around(from.how, 2, z, from.depth);
+  const T nearer = in_slice<T>(from, u, v, w.first);
+  if constexpr (std::is_floating_point_v<typename channel_of<T>::type>) {
+    if (w.weight != 0) {
+      float total[channels_in<T>] = {};
+      add_weighted(total, nearer, 256 - w.weight);
+      add_weighted(total, in_slice<T>(from, u, v, w.second), w.weight);
+      return sycl::bit_cast<T>(total);
+    }
+  }
+  return nearer;
+}
+
+/// The largest coordinate chooses the face, in the order +x, -x, +y, -y, +z, -z.
+template <class T>
+T sample_cube(const texture &from, float x, float y, float z, int layer = 0) {
+  const float along_x = sycl::fabs(x), along_y = sycl::fabs(y), along_z = sycl::fabs(z);
+  const int axis = along_z >= along_x && along_z >= along_y ? 2 : along_y >= along_x ? 1 : 0;
+  const float major = axis == 0 ? x : axis == 1 ? y : z;
+  const float across = axis == 0 ? -z / major : axis == 1 ? x / along_y : x / major;
+  const float down = axis == 1 ? z / major : -y / sycl::fabs(major);
+  sampling how = from.how;
+  how.normalizedCoords = 1;
+  return in_slice<T>(from, around(how, 0, (across + 1) / 2, from.width), around(how, 0, (down + 1) / 2, from.height),
+                     6 * sycl::clamp(layer, 0, from.depth / 6 - 1) + 2 * axis + (major < 0 ? 1 : 0));
+}
+
+/// One channel of each of the four elements that linear filtering would read.
+template <class T>
+T gather(const texture &from, float x, float y, int wanted = 0) {
+  using channel = typename channel_of<T>::type;
+  sampling how = from.how;
+  how.filterMode = linear;
+  const neighbours u = around(how, 0, x, from.width), v = around(how, 1, y, from.height);
+  const auto part = [&](int column, int row) -> channel {
+    const T all = element_at<T>(from, column, row, 0);
+    return wanted == 0 ? all.x : wanted == 1 ? all.y : wanted == 2 ? all.z : all.w;
+  };
+  return {part(u.first, v.second), part(u.second, v.second), part(u.second, v.first), part(u.first, v.first)};
+}
+
+// The same, with a place for the result as the first argument.
+#define SHEATH_INTO(name)                                                                                              \
+  template <class T, class... Coordinates>                                                                             \
+  void name(T *result, const texture &from, Coordinates... at) {                                                       \
+    *result = name<T>(from, at...);                                                                                    \
+  }
+SHEATH_INTO(fetch)
+SHEATH_INTO(sample)
+SHEATH_INTO(sample_layer)
+SHEATH_INTO(sample_cube)
+SHEATH_INTO(gather)
+#undef SHEATH_INTO
 
 } // namespace sheath::textures
 

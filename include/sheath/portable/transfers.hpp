@@ -1,5 +1,5 @@
 // Copies that need not block, and host memory that kernels can reach.
-// Provides: copy_async pin unpin device_pointer address_of
+// Provides: copy_async pin unpin device_pointer address_of size_of
 // Provides: copy_kind host_to_host host_to_device device_to_host device_to_device any_direction
 #ifndef SHEATH_TRANSFERS_HPP
 #define SHEATH_TRANSFERS_HPP
@@ -50,13 +50,22 @@ inline void *reachable_address(const void *memory) {
   return nullptr;
 }
 
+/// Waits for a copy if one side is ordinary host memory, which the caller may use again at once.
+inline void settle(sycl::queue &queue, const void *target, const void *source) {
+  if (reachable_address(target) == nullptr || reachable_address(source) == nullptr)
+    queue.wait();
+}
+
+inline void start_copy(sycl::queue &queue, void *target, const void *source, std::size_t bytes) {
+  queue.memcpy(target, source, bytes);
+  settle(queue, target, source);
+}
+
 } // namespace portable
 
-/// Waits only if one side is ordinary host memory, which the caller may use again at once.
+/// Waits only if one side is ordinary host memory.
 inline void copy_async(void *target, const void *source, std::size_t bytes, stream queue = nullptr) {
-  sycl::event copied = queue_of(queue).memcpy(target, source, bytes);
-  if (portable::reachable_address(target) == nullptr || portable::reachable_address(source) == nullptr)
-    copied.wait();
+  portable::start_copy(queue_of(queue), target, source, bytes);
 }
 
 /// Locks the caller's memory where it is, so that copies are fast and kernels can reach it.
@@ -87,6 +96,12 @@ inline error_code unpin(void *memory) {
 template <class T>
 error_code address_of(T **pointer, const volatile void *memory) {
   *pointer = static_cast<T *>(const_cast<void *>(memory));
+  return success;
+}
+
+template <class T>
+error_code size_of(std::size_t *bytes, const T * /*variable*/) {
+  *bytes = sizeof(T);
   return success;
 }
 

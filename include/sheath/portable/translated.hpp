@@ -1,5 +1,5 @@
 // What code from SYCLomatic took from its helper library.
-// Provides: shape event_pointer new_stream device_array array_view SHEATH_TRANSLATED_LEVEL
+// Provides: shape event_pointer default_device new_stream device_array array_view SHEATH_TRANSLATED_LEVEL
 #ifndef SHEATH_TRANSLATED_HPP
 #define SHEATH_TRANSLATED_HPP
 
@@ -22,6 +22,8 @@ struct shape : dim3 {
   operator sycl::range<3>() const { return {z, y, x}; }
   friend shape operator*(const shape &a, const shape &b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 };
+
+inline const sycl::device &default_device() { return portable::all_queues().device; }
 
 /// An in-order queue that is independent of the default one.
 inline stream new_stream() {

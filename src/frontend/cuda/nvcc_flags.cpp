@@ -1,5 +1,7 @@
 #include "frontend/cuda/nvcc_flags.hpp"
 
+#include "frontend/toolchain.hpp"
+
 #include <clang/Basic/OffloadArch.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -37,7 +39,11 @@ constexpr option with_values[] = {
      "--maxrregcount -Xptxas --ptxas-options -Xlinker --linker-options -Xnvlink --nvlink-options -Xcudafe -Xfatbin "
      "-prec-div --prec-div -prec-sqrt --prec-sqrt -ftz --ftz -t --threads -diag-suppress --diag-suppress -diag-warn "
      "--diag-warn -diag-error --diag-error --Werror -split-compile --split-compile -keep-dir --keep-dir -dopt --dopt "
-     "--optimize --machine --cuda-path"},
+     "--optimize --machine --cuda-path -Xarchive --archive-options -Xnvcc -odir --output-directory -cudadevrt "
+     "--cudadevrt "
+     "-target-dir --target-directory -compress-mode --compress-mode -static-global-template-stub "
+     "--static-global-template-stub -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility "
+     "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -Ofc --Ofast-compile"},
 };
 
 constexpr llvm::StringRef without_meaning =
@@ -47,7 +53,10 @@ constexpr llvm::StringRef without_meaning =
     "--device-c -dw --device-w -dlto -keep --keep -src-in-ptx --source-in-ptx -res-usage --resource-usage "
     "-allow-unsupported-compiler --allow-unsupported-compiler -Wno-deprecated-gpu-targets --disable-warnings "
     "-extra-device-vectorization --extra-device-vectorization -restrict --restrict all-warnings "
-    "cross-execution-space-call";
+    "cross-execution-space-call -m64 --m64 --compile --verbose -Wreorder --Wreorder -Wno-deprecated-declarations "
+    "--Wno-deprecated-declarations --Wno-deprecated-gpu-targets -Wext-lambda-captures-this --display-error-number "
+    "-err-no -no-compress --no-compress --profile --shared -ewp --extensible-whole-program --dlink-time-opt "
+    "-forward-unknown-opts --forward-unknown-opts --forward-unknown-to-host-linker -objtemp --objdir-as-tempdir";
 
 bool is_among(llvm::StringRef names, llvm::StringRef name) { return llvm::is_contained(llvm::split(names, ' '), name); }
 
@@ -61,6 +70,8 @@ public:
       auto [name, value] = word.split('=');
       if (word.size() > 2 && word.starts_with("-I") && word[2] != '=')
         std::tie(name, value) = std::pair(word.take_front(2), word.drop_front(2));
+      if (word.starts_with("-isystem/"))
+        std::tie(name, value) = std::pair(word.take_front(8), word.drop_front(8));
       const auto *row = llvm::find_if(with_values, [&](const option &each) { return is_among(each.names, name); });
       if (row != std::end(with_values) && (name != word || index + 1 < words.size()))
         apply(*row, name != word ? value : llvm::StringRef(words[++index]));
@@ -119,9 +130,8 @@ private:
         flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
       return;
     case meaning::folder: // another toolkit's headers must not mix with those that are installed with Sheath
-      return llvm::append_values(
-          flags, llvm::sys::fs::exists(absolute(value) + "/cuda_runtime_api.h") ? "-idirafter" : row.clang_prefix.str(),
-          value.str());
+      return llvm::append_values(flags, is_toolkit_folder(absolute(value)) ? "-idirafter" : row.clang_prefix.str(),
+                                 value.str());
     case meaning::host_flags:
       break;
     }
@@ -138,6 +148,23 @@ private:
 };
 
 } // namespace
+
+bool is_toolkit_folder(const llvm::Twine &folder) {
+  return llvm::sys::fs::exists(folder + "/cuda_runtime_api.h") ||
+         (llvm::StringRef(folder.str()).rtrim('/').ends_with("/cccl") && llvm::sys::fs::exists(folder + "/thrust"));
+}
+
+std::string stand_in_headers_flag() { return "-idirafter" + installed("include/sheath/prelude/toolkit"); }
+
+void add_cuda_headers(source &host_only) {
+  std::vector<std::string> flags{"-isystem" + cuda_path("include"), stand_in_headers_flag()};
+  if (llvm::is_contained(host_only.flags, flags.front()))
+    return;
+  translator words(host_only.directory);
+  words.read(host_only.flags);
+  llvm::append_range(flags, words.flags);
+  host_only.flags = std::move(flags);
+}
 
 std::vector<std::string> clang_flags_for(llvm::ArrayRef<std::string> flags, llvm::StringRef directory) {
   translator words(directory);

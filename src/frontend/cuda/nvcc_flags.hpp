@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontend/source.hpp"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -11,5 +13,14 @@ namespace sheath::frontend::cuda {
 /// The flags of a CUDA file as Clang takes them. Those of nvcc's that bear on what the code means are translated, and
 /// its others are dropped. Relative paths start from `directory`, unless that is empty.
 std::vector<std::string> clang_flags_for(llvm::ArrayRef<std::string> flags, llvm::StringRef directory);
+
+/// Whether a folder holds the headers of a CUDA toolkit.
+bool is_toolkit_folder(const llvm::Twine &folder);
+
+/// The flag that finds the stand-ins for the toolkit's headers that Sheath does not install.
+std::string stand_in_headers_flag();
+
+/// Lets a C++ file of a CUDA program include CUDA's headers, and have nvcc's options.
+void add_cuda_headers(source &host_only);
 
 } // namespace sheath::frontend::cuda

@@ -144,7 +144,10 @@ definitions::definitions(llvm::ArrayRef<clang::ASTUnit *> units) {
       found.TraverseDecl(each);
     for (const clang::FunctionDecl *each : found.functions) {
       functions.push_back(each);
-      if (!link(*each) || !runs_on_host(*each))
+      const bool is_first = link(*each);
+      has_rivals |= !is_first && runs_on_host(*each) && !each->isTemplated() &&
+                    each->getASTContext().GetGVALinkageForFunction(each) == clang::GVA_StrongExternal;
+      if (!is_first || !runs_on_host(*each))
         continue;
       if (each->isMain())
         main = each;

@@ -106,7 +106,7 @@ void interpreter::run() {
       land(back, nullptr);
     });
   }
-  if (exhausted()) {
+  if (exhausted() || defined_.has_rivals) {
     model_.steps = {step{.kind = action::unknown}};
     for (const clang::FunctionDecl *each : defined_.functions)
       unfollow(*each, nullptr);

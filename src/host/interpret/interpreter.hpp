@@ -199,6 +199,7 @@ private:
   std::vector<pointer> events_in(const invocation &call, std::size_t first);
   std::array<const term *, 3> extents_at(const pointer &range, int dimensions);
   std::optional<value> call_portable(const invocation &call);
+  value call_opaque(const invocation &call);
 
   // commands.cpp: what CUDA and SYCL have in common.
   pointer allocate(const invocation &call, space where, const term *size);

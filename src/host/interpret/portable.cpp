@@ -6,17 +6,62 @@ namespace {
 
 const llvm::StringMap<space> spaces{{"device", space::device}, {"host", space::pinned}, {"shared", space::managed}};
 
-const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "reached", "seal",
-                              "let_go"};
+const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "seal", "let_go"};
 
 /// Classes that change when and where things happen, but not what happens.
 const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin", "source_place"};
 
+/// What the model does not follow, because it keeps its arguments or runs code later. Only the rest of `textures` is plain.
+const llvm::StringSet<> opaque_spaces{"graphs", "nodes", "captured", "graph_memory", "arrays"};
+const llvm::StringSet<> opaque{"enqueue",      "kernel_value", "launch_kernel", "launch_through",
+                               "call_on_host", "add_callback", "thread_stream", "copy_rows_async",
+                               "create",       "create_array", "destroy_array", "copy_to_array",
+                               "mark",         "barrier_after"};
+
+/// These only write their results.
+const llvm::StringSet<> queries{
+    "chosen_device",   "default_device",       "describe",  "error_name", "stream_flags",     "stream_priority",
+    "priority_range",  "memory_left",          "get_limit", "set_limit",  "get_device_flags", "set_device_flags",
+    "resident_groups", "get_kernel_properties"};
+
+bool is_opaque(const invocation &call) {
+  const clang::DeclContext *outer = call.callee->getDeclContext();
+  if (const auto *closure = llvm::dyn_cast<clang::CXXRecordDecl>(outer); closure != nullptr && closure->isLambda())
+    return plain_name(llvm::dyn_cast<clang::FunctionDecl>(closure->getDeclContext())) == "launch_through";
+  const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(outer);
+  return space != nullptr && !call.name().starts_with("make_") &&
+         (opaque_spaces.contains(space->getName()) || opaque.contains(call.name()));
+}
+
+bool is_stream(clang::QualType type) {
+  return !type.isNull() && type->isPointerType() && plain_name(type->getPointeeCXXRecordDecl()) == "queue";
+}
+
 } // namespace
+
+/// Unknown code that may call what it is given. A marker shows that it may leave work on a queue of its own choice.
+value interpreter::call_opaque(const invocation &call) {
+  bool has_stream = call.self.has_value();
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    has_stream |= is_stream(call.type_of(index));
+    for (const clang::FunctionDecl *member : callable_members(call.type_of(index)))
+      unfollow(*member, call.node);
+  }
+  invocation outside = call; // a stream keeps its identity
+  for (std::size_t index = 0; index < call.arguments.size(); ++index)
+    if (is_stream(call.type_of(index)))
+      outside.arguments[index] = {};
+  const value result = call_unknown(outside);
+  if (has_stream)
+    emit_for(action::marker, call).queue = {.unknown = true};
+  return result;
+}
 
 std::optional<value> interpreter::call_portable(const invocation &call) {
   if (library_of(*call.callee) != "sheath")
     return std::nullopt;
+  if (is_opaque(call))
+    return call_opaque(call);
   if (!call.class_name().empty())
     return inert_classes.contains(call.class_name()) ? std::optional(value{}) : std::nullopt;
   const llvm::StringRef name = call.name();
@@ -110,18 +155,33 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     finish_copy(copy, span(call.address(0), size, call.written[0]), span(call.address(1), size, call.written[1]));
   } else if (name == "wait_all") {
     emit_for(action::wait, call).all_queues = true;
-  } else if (name == "record" || name == "destroy_stream") {
-    const pointer queue = pointer_at(queue_of(call.address(name == "record" ? 1 : 0)));
+  } else if (name == "destroy_stream") {
+    const pointer queue = pointer_at(queue_of(call.address(0)));
     emit_for(action::wait, call).queue = queue;
-    if (name == "record")
-      emit_for(action::clock, call);
+  } else if (name == "record" || name == "follow") {
+    const pointer queue = pointer_at(queue_of(call.address(name == "record" ? 1 : 0)));
+    const pointer event = call.address(name == "record" ? 0 : 1);
+    step &marker = emit_for(action::marker, call);
+    marker.queue = queue;
+    if (name == "follow")
+      marker.after = {event};
+    else if (event.only() != nullptr)
+      marker.event = event.only()->base;
+    emit_for(action::clock, call); // so no work moves past it, and no wait before it is put off
+  } else if (name == "reached") {
+    emit_for(action::wait, call).after = {call.address(0)};
+  } else if (name == "marker_progress" || name == "stream_progress") {
+    emit_for(action::clock, call);
+    return unknown_value(call.callee->getReturnType(), call.node);
+  } else if (name == "elapsed_ms") {
+    store(call.address(0), context().FloatTy, {}, call.node);
   } else if (name == "pin" || name == "keep_pinned") {
     emit_for(action::pin, call).to = span(call.address(0), call.arguments[1].number, call.written[0]);
   } else if (name == "unpin") {
     step &unpin = emit_for(action::unpin, call);
     unpin.to = span(call.address(0), nullptr, call.written[0]);
     unpin.blocking = true;
-  } else if (name == "elapsed_ms" || name == "chosen_device" || name == "describe" || name == "error_name") {
+  } else if (queries.contains(name)) {
     return call_harmless(call);
   } else if (!inert.contains(name)) {
     return std::nullopt;

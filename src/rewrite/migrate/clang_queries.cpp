@@ -14,7 +14,7 @@ namespace sheath::rewrite::migrate {
 bool is_in_cuda_header(clang::SourceLocation where, const clang::SourceManager &sources) {
   const llvm::StringRef path = where.isValid() ? sources.getFilename(sources.getExpansionLoc(where)) : "";
   return path.contains("libexec/sheath/cuda/") || path.ends_with("sheath/prelude/cuda.h") ||
-         llvm::sys::path::filename(path).starts_with("__clang_cuda_");
+         path.contains("sheath/prelude/toolkit/") || llvm::sys::path::filename(path).starts_with("__clang_cuda_");
 }
 
 bool is_cudas(const clang::Decl &declared) {

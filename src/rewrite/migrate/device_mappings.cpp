@@ -56,6 +56,8 @@ rows collectives() {
       {"__match_any_sync", call, "sheath::match_lanes($W, $*)"},
       {"cooperative_groups", name, "sheath::groups"},
       {"this_thread_block", call, "sheath::groups::this_thread_block($W)", 0, 0},
+      {"this_thread_block", call, "sheath::groups::this_thread_block($W, $0)", 1, 1},
+      {"this_grid", call, "sheath::groups::this_grid($I)", 0, 0},
   };
   for (const std::string way : {"", "_up", "_down", "_xor"})
     all.push_back({"__shfl" + way + "_sync", call, "sheath::shuffle" + way + "($W, $*)"});
@@ -260,44 +262,6 @@ rows complex_numbers() {
   return all;
 }
 
-rows textures() {
-  rows all = {
-      {"cudaTextureObject_t", name, "texture"},
-      {"cudaCreateTextureObject", name, "create"},
-      {"tex1Dfetch", name, "fetch"},
-      {"tex1D", name, "sample"},
-      {"tex2D", name, "sample"},
-      {"cudaArray", name, "array"},
-      {"cudaArray_t", name, "array_pointer"},
-      {"cudaMallocArray", name, "create_array"},
-      {"cudaFreeArray", name, "destroy_array"},
-      {"cudaMemcpyToArray", call, "copy_to_array($0-4)", 6, 6},
-      {"cudaMemcpy2DToArray", call, "copy_to_array($0-6)", 8, 8},
-      {"cudaChannelFormatDesc", name, "format"},
-      {"cudaCreateChannelDesc", name, "describe_format"},
-      {"cudaChannelFormatKindSigned", name, "signed_integer"},
-      {"cudaChannelFormatKindUnsigned", name, "unsigned_integer"},
-      {"cudaChannelFormatKindFloat", name, "floating"},
-      {"cudaResourceDesc", name, "resource"},
-      {"cudaResourceTypeArray", name, "in_array"},
-      {"cudaResourceTypeLinear", name, "in_line"},
-      {"cudaResourceTypePitch2D", name, "in_rows"},
-      {"cudaTextureDesc", name, "sampling"},
-      {"cudaAddressModeWrap", name, "wrap"},
-      {"cudaAddressModeClamp", name, "clamp"},
-      {"cudaAddressModeMirror", name, "mirror"},
-      {"cudaAddressModeBorder", name, "border"},
-      {"cudaFilterModePoint", name, "nearest"},
-      {"cudaFilterModeLinear", name, "linear"},
-      {"cudaReadModeElementType", name, "as_stored"},
-      {"cudaReadModeNormalizedFloat", name, "as_fraction"},
-  };
-  for (mapping &row : all)
-    row.text.insert(0, "sheath::textures::");
-  all.push_back({"cudaDestroyTextureObject", ignored});
-  return all;
-}
-
 rows vectors() {
   rows all;
   for (const llvm::StringRef element :
@@ -321,7 +285,6 @@ std::vector<mapping_table> device_mappings() {
       {"Floating-point intrinsics", "the intrinsic is written with SYCL's maths", real_intrinsics()},
       {"Half and bfloat16", "16-bit numbers are sycl::half, or the portable header's", halves()},
       {"Complex numbers", "a complex number is a pair", complex_numbers()},
-      {"Textures", "a texture is device memory that the portable header samples", textures()},
       {"Vector types", "vectors keep CUDA's layout", vectors()},
   };
 }

@@ -76,6 +76,12 @@ struct launch {
       instance{}; ///< template arguments that tell its instances apart; none if it cannot be named
 };
 
+/// The name of a kernel, where it is not launched.
+struct kernel_value {
+  std::string kernel{};
+  place end{}; ///< the last token of the name and its template arguments
+};
+
 struct facts {
   llvm::StringSet<> words{};          ///< every identifier in the program's text
   llvm::StringSet<> cuda_names{};     ///< those that only CUDA declares or defines
@@ -98,6 +104,8 @@ struct facts {
   std::map<place, std::string> lambdas{};            ///< by the `]`
   std::map<place, call> calls{};                     ///< by the `)`
   std::map<place, launch> launches{};                ///< by the `>>>`
+  std::set<place> pointer_launches{};                ///< by the `>>>`
+  std::map<place, kernel_value> kernel_values{};     ///< by the name
   std::map<place, variable_declaration> variables{}; ///< by the name
   std::map<place, std::pair<std::string, bool>>
       references{}; ///< to a storage at namespace scope; whether on the device

@@ -61,6 +61,8 @@ private:
 /// The steps of migrating a file.
 void translate_launches(file_editor &file);
 void translate_names(file_editor &file);
+void translate_kernel_values(file_editor &file);
+void check_runtime_use(file_editor &file);
 void add_parameters(file_editor &file);
 void translate_variables(file_editor &file);
 

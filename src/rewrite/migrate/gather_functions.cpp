@@ -114,9 +114,21 @@ public:
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(meant))
       refer_to(*variable, reference->getLocation());
     const auto *function = llvm::dyn_cast<FunctionDecl>(meant);
-    if (function != nullptr && is_candidate(*function) && !callees_.contains(reference))
+    if (function == nullptr || !is_candidate(*function) || callees_.contains(reference))
+      return true;
+    if (function->hasAttr<clang::CUDAGlobalAttr>() && reference->isNonOdrUse() != clang::NOUR_Unevaluated)
+      note_kernel_value(*reference, *function);
+    else
       known_.functions[key_of(*function)].unless_plain[at(reference->getLocation())] =
           "this function is used through a pointer; call or launch it by name";
+    return true;
+  }
+
+  /// A list is visited as it is written, and there a template's name is not yet resolved.
+  bool VisitInitListExpr(clang::InitListExpr *list) override {
+    if (list->getSemanticForm() != nullptr)
+      for (clang::DeclRefExpr *kernel : kernels_listed_in(*list->getSemanticForm()))
+        VisitDeclRefExpr(kernel);
     return true;
   }
 
@@ -129,6 +141,10 @@ public:
   bool VisitCallExpr(clang::CallExpr *called) override {
     callees_.insert(called->getCallee()->IgnoreParenImpCasts());
     const FunctionDecl *resolved = called->getDirectCallee();
+    callees_.insert_range(plainly_named(*called));
+    if (const auto *launched = llvm::dyn_cast<clang::CUDAKernelCallExpr>(called);
+        launched != nullptr && resolved == nullptr && !called->isInstantiationDependent())
+      known_.pointer_launches.insert(at(launched->getConfig()->getRParenLoc()));
     if (resolved != nullptr)
       note_edge(*resolved, called->getExprLoc());
     else if (!called->isInstantiationDependent() && !llvm::isa<clang::CXXPseudoDestructorExpr>(called->getCallee()))
@@ -172,7 +188,7 @@ public:
 
   bool VisitAsmStmt(clang::AsmStmt *assembly) override {
     if (on_device())
-      known_.obstacles[at(assembly->getAsmLoc())] = "inline PTX cannot be translated; write it in C++";
+      known_.obstacles[at(assembly->getAsmLoc())] = ptx_advice;
     return true;
   }
 
@@ -288,6 +304,15 @@ private:
     merge_launch(known->second, found);
   }
 
+  /// As a template argument a kernel stays itself, and is launched like any other.
+  void note_kernel_value(const clang::DeclRefExpr &name, const FunctionDecl &kernel) {
+    if (is_template_argument(name, known_, context_))
+      return;
+    const kernel_value found{key_of(kernel), at(name.getEndLoc())};
+    known_.unite(found.kernel, known_.kernel_values.try_emplace(at(name.getLocation()), found).first->second.kernel);
+    note_definition(kernel);
+  }
+
   void use_name(llvm::StringRef name, clang::SourceLocation where) {
     const auto rows = mappings_of(name);
     const llvm::StringRef text = rows.empty() ? "" : llvm::StringRef(rows.front().row->text);
@@ -325,7 +350,7 @@ private:
       use_storage(key, variable);
   }
 
-  std::set<const clang::Expr *> callees_;
+  llvm::DenseSet<const clang::Expr *> callees_;
   std::map<const FunctionDecl *, instance> instances_;
   std::vector<const FunctionDecl *> kernels_;
   std::map<place, clang::SourceLocation> first_uses_;

@@ -30,7 +30,8 @@ std::string preamble(const file_editor &file, const std::string &ours, bool has_
 bool is_cuda_header(const include_line &line, const tree &program) {
   const auto is_it = [&](const auto &each) { return each.first.ends_with("/" + line.name); };
   return (llvm::sys::fs::is_regular_file(frontend::cuda_path("include/" + line.name)) ||
-          line.name == "cuda_profiler_api.h" || !library_of(line.name).empty()) &&
+          llvm::sys::fs::is_regular_file(frontend::installed("include/sheath/prelude/toolkit/" + line.name)) ||
+          !library_of(line.name).empty()) &&
          llvm::none_of(program.files, is_it);
 }
 

@@ -1,5 +1,6 @@
 #include "rewrite/migrate/launch_facts.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -99,6 +100,40 @@ launch describe_launch(const clang::CUDAKernelCallExpr &launched, const clang::F
                                is_literal(*argument), parameter.getType()->isReferenceType()});
   }
   return found;
+}
+
+std::vector<const clang::Expr *> plainly_named(const clang::CallExpr &called) {
+  const clang::FunctionDecl *callee = called.getDirectCallee();
+  const llvm::StringRef name = callee != nullptr && callee->getIdentifier() != nullptr ? callee->getName() : "";
+  std::vector<const clang::Expr *> names;
+  if (name.starts_with("cudaFunc") || name.starts_with("cudaOccupancy"))
+    llvm::append_range(names, called.arguments());
+  else if (callee != nullptr)
+    names.push_back(called.getCallee());
+  for (const clang::Expr *&each : names) {
+    const auto *address = llvm::dyn_cast<clang::UnaryOperator>(each->IgnoreParenCasts());
+    each = (address != nullptr ? address->getSubExpr() : each)->IgnoreParenCasts();
+  }
+  return names;
+}
+
+std::vector<clang::DeclRefExpr *> kernels_listed_in(clang::Expr &value) {
+  std::vector<clang::DeclRefExpr *> found;
+  clang::Expr *const bare = value.IgnoreParenCasts();
+  if (auto *name = llvm::dyn_cast<clang::DeclRefExpr>(bare); name && name->getDecl()->hasAttr<clang::CUDAGlobalAttr>())
+    found.push_back(name);
+  if (llvm::isa<clang::InitListExpr, clang::UnaryOperator, clang::CXXConstructExpr, clang::CXXStdInitializerListExpr>(
+          bare))
+    for (clang::Stmt *part : bare->children())
+      if (part != nullptr)
+        llvm::append_range(found, kernels_listed_in(*llvm::cast<clang::Expr>(part)));
+  return found;
+}
+
+bool is_template_argument(const clang::DeclRefExpr &name, const facts &known, const clang::ASTContext &context) {
+  const auto [file, offset] = place_of(name.getBeginLoc(), context);
+  const bool follows_address = offset > 0 && context.getSourceManager().getCharacterData(name.getBeginLoc())[-1] == '&';
+  return known.template_arguments.contains({file, follows_address ? offset - 1 : offset});
 }
 
 void merge_launch(launch &known, const launch &another) {

@@ -1,4 +1,5 @@
 // `kernel<<<grid, block, bytes, stream>>>(arguments)` as a `parallel_for`.
+#include "rewrite/migrate/mappings.hpp"
 #include "rewrite/migrate/patterns.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -8,6 +9,8 @@ namespace {
 
 constexpr llvm::StringLiteral reason =
     "a launch is a parallel_for whose captures are its arguments, evaluated once on the host";
+
+constexpr llvm::StringLiteral pointer_reason = "a pointer to a kernel leads to the code that submits it";
 
 struct launch_text {
   token_range kernel{};
@@ -32,6 +35,15 @@ std::size_t start_of_kernel(const file_editor &file, std::size_t last) {
   return file.start_of_name(last);
 }
 
+/// Past the subscripts and members that may lead to a pointer.
+std::size_t start_of_target(const file_editor &file, std::size_t last) {
+  const token_list &tokens = file.tokens;
+  while (tokens[last] == "]" && tokens.opening(last))
+    last = *tokens.opening(last) - 1;
+  const std::size_t first = start_of_kernel(file, last);
+  return tokens[first - 1] == "." || tokens[first - 1] == "->" ? start_of_target(file, first - 2) : first;
+}
+
 std::optional<launch_text> read_launch(const file_editor &file, std::size_t open) {
   const token_list &tokens = file.tokens;
   std::size_t close = open;
@@ -40,7 +52,7 @@ std::optional<launch_text> read_launch(const file_editor &file, std::size_t open
   const std::optional<std::size_t> end = tokens.matches(close, ">>> (") ? tokens.closing(close + 1) : std::nullopt;
   if (!end)
     return std::nullopt;
-  launch_text found{{start_of_kernel(file, open - 1), open - 1}, file.split(open, close), {close + 1, *end}};
+  launch_text found{{start_of_target(file, open - 1), open - 1}, file.split(open, close), {close + 1, *end}};
   for (std::size_t i = found.kernel.first; i <= *end; ++i)
     if (tokens[i].directive != tokens[open].directive && i <= close)
       return std::nullopt;
@@ -55,7 +67,27 @@ public:
                       ? " "
                       : "\n" + indentation_at(file.text, file.tokens[text.kernel.first].begin) + "    ") {}
 
+  /// The kernel as a value of its original type.
+  pieces write_value() {
+    later_ = unused("launch");
+    is_generic_ = true;
+    call_.emplace_back(program_.item);
+    pass_storages();
+    const std::string pack = unused("arguments");
+    capture({pack + "..."});
+    call_.emplace_back(", " + pack + "...");
+    pieces all{"(sheath::kernel_value<", file_.span_at(text_.kernel),
+               ", " + std::to_string(program_.arguments(kernel_).size()) + ">([](const sheath::launch &" + later_ +
+                   ", auto... " + pack + ") {" + new_line_};
+    llvm::append_range(all, submission());
+    all.emplace_back("; }))");
+    return all;
+  }
+
   pieces write() {
+    if (captures_graphs(program_.known.words) && text_.configuration.size() > 3 &&
+        !is_zero(file_, text_.configuration[3]))
+      later_ = unused("launch");
     call_.emplace_back(program_.item);
     pass_storages();
     const std::vector<token_range> arguments = file_.split(text_.parentheses.first, text_.parentheses.last);
@@ -66,7 +98,7 @@ public:
     if (is_plain) {
       for (const auto [range, argument] : llvm::zip(arguments, known_.arguments))
         pass_argument(range, argument);
-      return submission();
+      return now_or_later();
     }
     if (llvm::any_of(known_.arguments, [](const launch_argument &each) { return each.by_reference; }))
       file_.refuse(text_.kernel.first - 1, "migrate.unsupported",
@@ -74,11 +106,11 @@ public:
 
     // Where the arguments cannot be told apart, a generic lambda evaluates them.
     const std::string pack = unused("arguments");
-    capture({pack + "..."});
+    capture_argument(pack + "...", {});
     call_.emplace_back(", " + pack + "...");
     pieces all{"[&](auto... " + pack + ") { "};
     is_generic_ = true;
-    llvm::append_range(all, submission());
+    llvm::append_range(all, now_or_later());
     llvm::append_values(all, "; }", file_.span_at(text_.parentheses));
     return all;
   }
@@ -111,6 +143,14 @@ private:
     llvm::append_range(captures_, text);
   }
 
+  /// For a launch that a graph may keep, an outer lambda holds the value.
+  void capture_argument(const std::string &name, const pieces &initialiser) {
+    capture({name});
+    if (!later_.empty())
+      kept_.emplace_back(kept_.empty() ? name : ", " + name);
+    llvm::append_range(later_.empty() ? captures_ : kept_, initialiser);
+  }
+
   void pass_storages() {
     std::string dynamic;
     for (const std::string &key : kernel_.storages) {
@@ -133,7 +173,9 @@ private:
 
   void declare_accessor(const storage &local, const std::string &name) {
     accessors_.emplace_back(new_line_ + "sycl::local_accessor<" + local_type(local) + "> " + name + "(");
-    if (local.where == storage::kind::dynamic && text_.configuration.size() > 2)
+    if (local.where == storage::kind::dynamic && !later_.empty())
+      accessors_.emplace_back("sheath::dynamic_count(" + later_ + ".bytes)");
+    else if (local.where == storage::kind::dynamic && text_.configuration.size() > 2)
       llvm::append_values(accessors_, "sheath::dynamic_count(", file_.span_at(text_.configuration[2]), ")");
     else
       accessors_.emplace_back("1");
@@ -152,11 +194,11 @@ private:
     const std::string wanted = argument.parameter.empty() ? "argument" : argument.parameter;
     const std::string name = unused(file_.tokens[range.first].directive != 0 ? wanted + "_argument" : wanted);
     if (argument.by_reference)
-      capture({name + " = &(", value, ")"});
+      capture_argument(name, {" = &(", value, ")"});
     else if (!argument.conversion.empty())
-      capture({name + " = static_cast<" + argument.conversion + ">(", value, ")"});
+      capture_argument(name, {" = static_cast<" + argument.conversion + ">(", value, ")"});
     else
-      capture({name + " = ", value});
+      capture_argument(name, {" = ", value});
     call_.emplace_back((argument.by_reference ? ", *" : ", ") + name);
   }
 
@@ -167,8 +209,20 @@ private:
     return known_.instance->empty() ? "<" + name + ">" : "<sheath::instance<" + name + *known_.instance + ">>";
   }
 
+  pieces now_or_later() {
+    if (later_.empty())
+      return submission();
+    pieces all = *fill_in(file_, "sheath::enqueue($0-3,", text_.configuration);
+    all.emplace_back(new_line_ + "[");
+    llvm::append_range(all, kept_);
+    all.emplace_back("](const sheath::launch &" + later_ + ") {" + new_line_);
+    llvm::append_range(all, submission());
+    all.emplace_back("; })");
+    return all;
+  }
+
   pieces submission() {
-    pieces all = *fill_in(file_, "$S3.", text_.configuration);
+    pieces all = *fill_in(file_, later_.empty() ? "$S3." : later_ + ".queue.", text_.configuration);
     if (!accessors_.empty()) {
       all.emplace_back("submit([&](sycl::handler &" + program_.handler + ") {");
       llvm::append_range(all, accessors_);
@@ -176,9 +230,10 @@ private:
     }
     const std::string name = name_argument();
     const bool may_depend = known_.in_template && accessors_.empty() && text_.configuration.size() > 3 && !name.empty();
-    llvm::append_values(
-        all, (may_depend ? "template parallel_for" : "parallel_for") + name + "(" + new_line_ + "sheath::geometry(",
-        file_.span_at({text_.configuration[0].first, text_.configuration[1].last}), ")," + new_line_ + "[");
+    all.emplace_back((may_depend ? "template parallel_for" : "parallel_for") + name + "(" + new_line_);
+    llvm::append_range(
+        all, *fill_in(file_, later_.empty() ? "sheath::geometry($0-1)" : later_ + ".shape", text_.configuration));
+    all.emplace_back("," + new_line_ + "[");
     llvm::append_range(all, captures_);
     all.emplace_back("](sycl::nd_item<3> " + program_.item + ")" +
                      (kernel_.needs_warps ? " [[sycl::reqd_sub_group_size(32)]] {" : " {") + new_line_ +
@@ -199,6 +254,8 @@ private:
   pieces accessors_;
   pieces captures_;
   pieces call_;
+  pieces kept_;
+  std::string later_; ///< the name of the `sheath::launch`, if the kernel may be submitted later
   bool is_generic_ = false;
 };
 
@@ -216,11 +273,29 @@ void translate_launches(file_editor &file) {
     if (known != launches.end())
       file.replace({text->kernel.first, text->parentheses.last}, launch_writer(file, *text, known->second).write(),
                    reason);
+    else if (text && file.program.known.pointer_launches.contains(file.place_at(text->parentheses.first - 1)))
+      file.replace({text->kernel.first, text->parentheses.first - 1},
+                   {"sheath::launch_through(", file.span_at(text->kernel), ", ",
+                    file.span_at({open + 1, text->parentheses.first - 2}), ")"},
+                   pointer_reason);
     else if (file.tokens[open].directive != 0)
       file.note(open, "migrate.unsupported", why);
     else
       file.refuse(open, "migrate.unsupported", why);
   }
+}
+
+void translate_kernel_values(file_editor &file) {
+  file.for_each(file.program.known.kernel_values, [&](std::size_t name, const kernel_value &value) {
+    if (file.is_dropped(name))
+      return;
+    const launch_text text{{file.start_of_name(name), file.tokens.at(value.end.second)}};
+    if (value.end.first != file.path || text.kernel.last < name ||
+        file.tokens[text.kernel.last].directive != file.tokens[name].directive ||
+        (text.kernel.last != name && file.tokens[name + 1] != "<"))
+      return file.refuse(name, "migrate.unsupported", "macros hold parts of this kernel's name; write it out");
+    file.replace(text.kernel, launch_writer(file, text, {.target = {value.kernel}}).write_value(), pointer_reason);
+  });
 }
 
 } // namespace sheath::rewrite::migrate

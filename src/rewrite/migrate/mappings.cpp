@@ -25,23 +25,34 @@ constexpr family libraries[] = {
     {"cub/", "CUB", write_a_kernel},
     {"nccl", "NCCL", "use one device"},
     {"nppi npps npp.h", "NPP", write_a_kernel},
+    {"nvjpeg NVJPEG", "nvJPEG", "decode on the host"},
+    {"cutensor CUTENSOR", "cuTENSOR", write_a_kernel},
+    {"cutlass", "CUTLASS", write_a_kernel},
+    {"NvInfer nvinfer", "TensorRT", write_a_kernel},
+    {"nvml NVML_", "NVML", "leave the question out"},
+    {"cuda/", "libcu++", "use atomicAdd and its kin, __syncthreads and plain copies"},
     {"nvrtc", "NVRTC", "compile the kernel ahead of time"},
     {"nvcuda mma.h", "the tensor cores' interface", write_a_kernel},
 };
 
 constexpr family features[] = {
-    {"tex surf cudaTexture cudaCreateTexture cudaDestroyTexture cudaResource cudaArray cudaMallocArray cudaFreeArray "
-     "cudaChannel cudaCreateChannel cudaSurface cudaCreateSurface cudaFilterMode cudaAddressMode cudaReadMode",
-     "surfaces, and of textures other than plain ones of one or two dimensions", "read ordinary device memory"},
-    {"cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaStreamCapture", "graphs",
-     "launch the kernels directly"},
-    {"cudaLaunchCooperative this_grid grid_group", "barriers across the grid", "split the kernel at the barrier"},
-    {"cudaLaunchKernel", "launches through a pointer", "launch with <<<...>>>"},
-    {"cudaLaunchHostFunc cudaStreamAddCallback", "host callbacks", "wait for the stream, then call the function"},
+    {"cudaMipmapped cudaMallocMipmapped cudaGetMipmapped cudaFreeMipmapped cudaResourceTypeMipmapped cudaResourceView "
+     "tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad texCubemapLod texCubemapGrad",
+     "mipmaps and views of textures", "use a texture for each level"},
+    {"cudaGraphConditional cudaGraphCond cudaGraphSetConditional cudaGraphNodeTypeConditional",
+     "graphs that kernels steer", "decide on the host"},
+    {"cudaGraphics cudaGL cudaEGL cudaD3D cudaVDPAU cudaExternal cudaImportExternal",
+     "memory that is shared with graphics or another interface", "copy through host memory"},
+    {"cudaIpc cudaEventInterprocess cudaMemPoolExport cudaMemPoolImport", "memory that is shared between processes",
+     "copy through host memory"},
+    {"cudaLaunchCooperative", "barriers across the grid", "split the kernel at the barrier"},
+    {"cudaLaunchKernelEx cudaLaunchConfig cudaLaunchAttribute", "attributes of a launch", "launch with <<<...>>>"},
+    {"CUd CUc CUm CUf CUr CUs CUe CU_ CUDA_SUCCESS CUDA_ERROR cuInit cuCtx cuDevice cuMem cuModule cuLaunch cuStream "
+     "cuEvent cuFunc cuGet cuLink cuTex cuArray",
+     "the driver API", "call the runtime API"},
     {"clock", "the device's clock", "measure the time on the host"},
     {"__activemask", "the set of lanes that happen to run together", "compute the mask with __ballot_sync"},
     {"__shfl __ballot __any __all", "a mask of the lanes that take part", "use the _sync form"},
-    {"coalesced_threads", "the set of lanes that happen to run together", "use a tile"},
     {"malloc free", "allocation in a kernel", "allocate on the host, and pass the memory"},
 };
 
@@ -53,37 +64,79 @@ const family *family_of(llvm::StringRef name, llvm::ArrayRef<family> families) {
   return found == families.end() ? nullptr : found;
 }
 
+/// These namespaces have the names of their headers' folders.
+const family *library_family(llvm::StringRef name) {
+  return family_of(name == "cub" ? "cub/" : name == "cuda" ? "cuda/" : name, libraries);
+}
+
 const std::vector<mapping_table> &tables() {
   static const std::vector<mapping_table> all = [] {
-    std::vector<mapping_table> both = host_mappings();
-    llvm::append_range(both, device_mappings());
-    return both;
+    std::vector<mapping_table> joined;
+    for (const auto some : {host_mappings, query_mappings, graph_mappings, texture_mappings, device_mappings})
+      llvm::append_range(joined, some());
+    return joined;
   }();
   return all;
 }
 
+using row_index = llvm::StringMap<std::vector<found_mapping>>;
+
+void add_to_index(const mapping_table &table, row_index &by_name) {
+  for (const mapping &row : table.rows)
+    by_name[row.cuda].push_back({&row, table.reason});
+}
+
 } // namespace
+
+void add_names(std::vector<mapping> &rows, llvm::StringRef prefix, llvm::StringRef list, llvm::StringRef around) {
+  const auto [before, after] = around.split('$');
+  for (const llvm::StringRef each : llvm::split(list, ' ')) {
+    const auto [name, text] = each.split('=');
+    rows.push_back({(prefix + name).str(), form::name, (before + text + after).str()});
+  }
+}
+
+void add_hints(std::vector<mapping> &rows, llvm::StringRef list) {
+  for (const llvm::StringRef each : llvm::split(list, ' '))
+    rows.push_back({each.str(), form::ignored});
+}
 
 llvm::ArrayRef<found_mapping> mappings_of(llvm::StringRef name) {
   static const auto index = [] {
-    llvm::StringMap<std::vector<found_mapping>> by_name;
+    row_index by_name;
     for (const mapping_table &table : tables())
-      for (const mapping &row : table.rows)
-        by_name[row.cuda].push_back({&row, table.reason});
+      if (table.applies == nullptr)
+        add_to_index(table, by_name);
     return by_name;
   }();
   const auto found = index.find(name);
   return found == index.end() ? llvm::ArrayRef<found_mapping>() : llvm::ArrayRef(found->second);
 }
 
+llvm::ArrayRef<found_mapping> mappings_of(llvm::StringRef name, const llvm::StringSet<> &words) {
+  static const auto special = [] {
+    std::vector<std::pair<const mapping_table *, row_index>> each;
+    for (const mapping_table &table : tables())
+      if (table.applies != nullptr)
+        add_to_index(table, each.emplace_back(&table, row_index()).second);
+    return each;
+  }();
+  for (const auto &[table, index] : special)
+    if (const auto found = index.find(name); found != index.end() && table->applies(words))
+      return found->second;
+  return mappings_of(name);
+}
+
 llvm::StringRef library_of(llvm::StringRef name) {
-  const family *found = family_of(name == "cub" ? "cub/" : name, libraries);
+  const family *found = library_family(name);
   return found == nullptr ? "" : found->name;
 }
 
+bool is_known_to_be_refused(llvm::StringRef name) { return family_of(name, features) != nullptr; }
+
 std::string advice_for(llvm::StringRef name) {
   const std::string quoted = "'" + name.str() + "' ";
-  if (const family *library = family_of(name == "cub" ? "cub/" : name, libraries))
+  if (const family *library = library_family(name))
     return quoted + "belongs to " + library->name.str() + ", which SYCL lacks; " + library->advice.str();
   if (const family *feature = family_of(name, features))
     return quoted + "cannot be translated, for lack of " + feature->name.str() + "; " + feature->advice.str();

@@ -1,8 +1,8 @@
-// What each of CUDA's names becomes. The tables in docs/migrate.md are printed from the same rows.
+// What each of CUDA's names becomes. The tables in docs/mappings.md are printed from the same rows.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <string>
 #include <vector>
@@ -38,10 +38,24 @@ struct mapping_table {
   llvm::StringRef title{};
   std::string reason{}; ///< for the line map
   std::vector<mapping> rows{};
+  /// If there is one, the rows take the place of the usual ones in a program whose identifiers it accepts.
+  bool (*applies)(const llvm::StringSet<> &words) = nullptr;
 };
 
 std::vector<mapping_table> host_mappings();
+std::vector<mapping_table> query_mappings();
+std::vector<mapping_table> texture_mappings();
+std::vector<mapping_table> graph_mappings();
 std::vector<mapping_table> device_mappings();
+
+/// Adds a row for each `Name=text` of a list with spaces. Its name starts with `prefix`, and `$` in `around` is the text.
+void add_names(std::vector<mapping> &rows, llvm::StringRef prefix, llvm::StringRef list, llvm::StringRef around = "$");
+
+/// Adds an `ignored` row for each name of a list with spaces.
+void add_hints(std::vector<mapping> &rows, llvm::StringRef list);
+
+/// Whether commands for a stream may have to be kept for later, in a program with these identifiers.
+bool captures_graphs(const llvm::StringSet<> &words);
 
 struct found_mapping {
   const mapping *row = nullptr;
@@ -50,9 +64,15 @@ struct found_mapping {
 
 /// The rows for a name; none if it cannot be translated.
 llvm::ArrayRef<found_mapping> mappings_of(llvm::StringRef name);
+llvm::ArrayRef<found_mapping> mappings_of(llvm::StringRef name, const llvm::StringSet<> &words);
 
 /// The library that a name or a header belongs to, such as "cuBLAS", or nothing.
 llvm::StringRef library_of(llvm::StringRef name);
+
+constexpr llvm::StringLiteral ptx_advice = "inline PTX cannot be translated; write it in C++";
+
+/// Whether a name is of a feature that has advice of its own.
+bool is_known_to_be_refused(llvm::StringRef name);
 
 /// Why a name of CUDA's has no mapping, and what to do.
 std::string advice_for(llvm::StringRef name);

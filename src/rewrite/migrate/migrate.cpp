@@ -1,9 +1,10 @@
 #include "rewrite/migrate/migrate.hpp"
 
-#include "frontend/toolchain.hpp"
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "rewrite/migrate/includes.hpp"
 #include "rewrite/migrate/mappings.hpp"
 #include "rewrite/migrate/nvcc_spelling.hpp"
+#include "rewrite/migrate/unparsed.hpp"
 #include "rewrite/portable_header.hpp"
 #include "rewrite/syntax.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 
 bool is_cuda(const frontend::source &input) { return input.language == ir::language::cuda; }
 
+bool is_per_thread(llvm::StringRef flag) { return flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM"); }
+
 bool uses_cuda(const tree &program) {
   return llvm::any_of(program.sources, is_cuda) || llvm::any_of(program.files, [&](const auto &each) {
            return llvm::any_of(token_list(each.second.text).includes(),
@@ -21,34 +24,13 @@ bool uses_cuda(const tree &program) {
          });
 }
 
-/// When a vendor library's header is missing, its uses say more than the errors that follow from that.
-std::vector<report::finding> library_uses(const tree &program) {
-  std::vector<report::finding> uses;
-  for (const auto &[path, each] : program.files) {
-    const token_list tokens(each.text);
-    const auto add = [&](unsigned offset, llvm::StringRef name) {
-      if (!library_of(name).empty())
-        uses.push_back(
-            {.rule = "migrate.library", .message = advice_for(name), .where = program.locate({path, offset})});
-    };
-    for (const include_line &line : tokens.includes())
-      if (is_cuda_header(line, program))
-        add(line.begin, line.name);
-    for (std::size_t i = 0; i < tokens.size(); ++i)
-      if (tokens[i].is_word && (tokens[i + 1] == "(" || tokens[i + 1] == "::"))
-        add(tokens[i].begin, tokens[i].text);
-  }
-  return uses;
-}
-
 /// Migrated code is that of one architecture, with one default stream. Plain C++ may call the runtime API too.
 frontend::source for_migration(frontend::source input) {
-  llvm::erase_if(input.flags, [](llvm::StringRef flag) {
-    return flag.starts_with("--offload-arch=") || flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
-  });
+  llvm::erase_if(input.flags,
+                 [](llvm::StringRef flag) { return flag.starts_with("--offload-arch=") || is_per_thread(flag); });
   input.flags.emplace_back("-Wno-c++11-narrowing");
   if (!is_cuda(input))
-    input.flags.insert(input.flags.begin(), {"-isystem", frontend::cuda_path("include")});
+    frontend::cuda::add_cuda_headers(input);
   return input;
 }
 
@@ -65,19 +47,17 @@ llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse_like_nvcc(frontend::source
   return frontend::parse(input, texts, side);
 }
 
-llvm::Expected<facts> gather(const tree &program) {
+/// Adds to `errors` for the sources that do not parse.
+facts gather(const tree &program, std::vector<report::finding> &errors) {
   facts known;
   for (const auto &[path, each] : program.files)
     for (const token &word : token_list(each.text))
       if (word.is_word)
         known.words.insert(word.text);
 
-  frontend::overlay texts = program.overlay();
-  texts.emplace(frontend::cuda_path("include/cuda_profiler_api.h"),
-                "#include <driver_types.h>\ncudaError_t cudaProfilerStart(), cudaProfilerStop();\n");
+  const frontend::overlay texts = program.overlay();
   std::vector<frontend::source> sources = program.sources;
   std::ranges::stable_partition(sources, is_cuda);
-  std::vector<report::finding> errors;
   for (const frontend::source &input : sources)
     for (const frontend::side side : {frontend::side::host, frontend::side::device}) {
       if (side == frontend::side::device && !(is_cuda(input) && known.words.contains("__CUDA_ARCH__")))
@@ -90,16 +70,18 @@ llvm::Expected<facts> gather(const tree &program) {
       gather_names(**unit, known);
       gather_functions(**unit, known);
     }
-  if (errors.empty())
-    return known;
-  const auto lacks_library = [](const report::finding &error) {
-    return error.message.ends_with("file not found") && !library_of(llvm::StringRef(error.message).ltrim('\'')).empty();
-  };
-  if (llvm::any_of(errors, lacks_library)) {
-    llvm::erase_if(errors, lacks_library);
-    llvm::append_range(errors, library_uses(program));
-  }
-  return report::failure(std::move(errors));
+  return known;
+}
+
+/// A launch that names no stream would go to the thread's own, and so into its capture.
+llvm::Error refuse_capture_per_thread(const tree &program, const facts &known) {
+  for (const frontend::source &input : program.sources)
+    if (captures_graphs(known.words) && llvm::any_of(input.flags, is_per_thread))
+      return report::refusal("migrate.unsupported",
+                             "graphs cannot be captured with a default stream for each thread; name each stream, and "
+                             "leave that option out",
+                             {input.path});
+  return llvm::Error::success();
 }
 
 std::string sycl_path(const tree &program, llvm::StringRef path) {
@@ -112,21 +94,30 @@ std::string sycl_path(const tree &program, llvm::StringRef path) {
 llvm::Expected<changes> translate(const tree &program) {
   if (!uses_cuda(program))
     return changes{};
-  llvm::Expected<facts> known = gather(program);
-  if (!known)
-    return known.takeError();
-  plan whole(std::move(*known));
-
   changes all;
+  facts known = gather(program, all.findings);
+  if (!llvm::all_of(all.findings, lacks_library))
+    return report::failure(std::move(all.findings));
+  if (llvm::Error error = refuse_capture_per_thread(program, known))
+    return error;
+  const bool lacks_headers = !std::exchange(all.findings, {}).empty();
+  plan whole(std::move(known));
+
   for (const frontend::source &input : program.sources)
     if (is_cuda(input))
       all.now_sycl_files[input.path] = sycl_path(program, input.path);
   for (const auto &[path, each] : program.files) {
     if (path == absolute_path(portable_header_name, program.root))
       continue;
+    if (lacks_headers && !whole.known.skipped.contains(path)) {
+      llvm::append_range(all.findings, evident_refusals(program, path));
+      continue;
+    }
     file_editor file(path, each.text, whole);
     translate_launches(file);
     translate_names(file);
+    translate_kernel_values(file);
+    check_runtime_use(file);
     add_parameters(file);
     translate_variables(file);
     file.for_each(whole.known.obstacles,
@@ -142,6 +133,16 @@ llvm::Expected<changes> translate(const tree &program) {
 }
 
 } // namespace
+
+pass with_migration_errors(pass earlier) {
+  return [earlier = std::move(earlier)](const tree &program) -> llvm::Expected<changes> {
+    llvm::Expected<changes> wanted = earlier(program);
+    if (wanted)
+      return wanted;
+    std::vector<report::finding> errors = report::findings_of(wanted.takeError());
+    return llvm::any_of(errors, lacks_library) ? translate(program) : report::failure(std::move(errors));
+  };
+}
 
 std::vector<pass> passes() { return {respell_for_clang, translate}; }
 

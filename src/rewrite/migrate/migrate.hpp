@@ -9,6 +9,9 @@ namespace sheath::rewrite::migrate {
 /// The passes of `sheath migrate`. They leave a program without CUDA as it is, and do not check that the result compiles.
 std::vector<pass> passes();
 
+/// A pass that runs before these. If it fails for want of a vendor library's header, it reports what they would.
+pass with_migration_errors(pass earlier);
+
 /// Those, and the check.
 std::vector<pass> checked_passes();
 

@@ -39,7 +39,7 @@ public:
 private:
   void consider(std::size_t index) {
     const llvm::StringRef word = tokens_[index].text;
-    const auto rows = mappings_of(word);
+    const auto rows = mappings_of(word, known_.words);
     if (rows.empty() && !known_.cuda_names.contains(word) && !known_.names.contains(file_.place_at(index)))
       return;
     const auto found = known_.names.find(file_.place_at(index));

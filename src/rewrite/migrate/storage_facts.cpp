@@ -84,6 +84,10 @@ void note_storage(const clang::VarDecl &variable, facts &known) {
     found.size = std::max<std::uint64_t>(found.size, context.getTypeSizeInChars(type).getQuantity());
     found.alignment = std::max<std::uint64_t>(found.alignment, context.getDeclAlign(&variable, true).getQuantity());
   }
+  // CUDA's is empty where the hardware sets memory aside. The portable header's is not.
+  if (const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+      record && record->getName() == "block_tile_memory")
+    std::tie(found.size, found.alignment) = std::pair(1152, 16);
 }
 
 } // namespace sheath::rewrite::migrate

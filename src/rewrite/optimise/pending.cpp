@@ -57,7 +57,11 @@ pending_work::pending_work(survey &program) : program_(program), has_one_queue_(
     if ((host::is_command(*each) && !each->blocking) || each->kind == action::marker)
       work_.push_back({each, queues_.back()});
   }
-  if (all_queues.empty())
+  // After a marker, unknown code may have left work on a queue that no step names.
+  const auto is_stray_marker = [](const work &each) {
+    return each.command->kind == action::marker && each.queue == nullptr;
+  };
+  if (all_queues.empty() || llvm::any_of(work_, is_stray_marker))
     all_queues.insert(nullptr);
   for (const host::object *queue : all_queues)
     work_.push_back({nullptr, queue});

@@ -58,7 +58,7 @@ const host::object *queue_of(const survey &program, const step &at) {
 bool has_one_queue(const survey &program) {
   const host::object *only = nullptr;
   for (const step *each : program.steps()) {
-    if (!host::is_command(*each) || each->blocking)
+    if ((!host::is_command(*each) && each->kind != action::marker) || each->blocking)
       continue;
     const host::object *queue = queue_of(program, *each);
     if (queue == nullptr || !queue->in_order || (only != nullptr && queue != only))
