@@ -1,6 +1,6 @@
 # What ships on the target. sheath++ links it into every program.
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp cpu_kernels/*.cpp cuda/*.cpp guards/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp cpu_kernels/*.cpp cuda/*.cpp pipes/*.cpp guards/*.cpp)
 add_library(sheath_runtime STATIC ${sources})
 target_include_directories(sheath_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(sheath_runtime PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fno-semantic-interposition)

@@ -165,6 +165,8 @@ struct command {
   std::size_t bytes;
   void (*call)(void *target) noexcept; ///< a host task, called exactly once if `submit` succeeds
   timing *times;                       ///< null, or where to note when it ran
+  /// Null, or what runs a launch in the scheduler's place once it is ready. It must not block.
+  void (*hand_over)(task &ready) noexcept;
 };
 
 /// The commands that another has to wait for.

@@ -7,7 +7,16 @@
 namespace sycl {
 
 enum class access_mode { read, write, read_write, discard_write, discard_read_write, atomic };
-enum class target { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
+enum class target {
+  device,
+  host_task,
+  constant_buffer,
+  local,
+  host_buffer,
+  pipe,
+  blocking_pipe,
+  global_buffer = device
+};
 
 namespace access {
 using mode = access_mode;

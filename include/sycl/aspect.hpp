@@ -36,6 +36,7 @@ enum class aspect {
   usm_shared_allocations,
   usm_atomic_shared_allocations,
   usm_system_allocations,
+  ext_sheath_pipes,
 };
 
 namespace detail {
@@ -47,6 +48,7 @@ constexpr bool has_aspect(sheath::runtime::backend kind, aspect which) {
   case aspect::usm_atomic_host_allocations:
   case aspect::usm_atomic_shared_allocations:
   case aspect::usm_system_allocations:
+  case aspect::ext_sheath_pipes:
     return kind == sheath::runtime::backend::cpu;
   case aspect::gpu:
     return kind == sheath::runtime::backend::cuda;

@@ -86,7 +86,8 @@ public:
   std::size_t get_local_linear_range() const noexcept { return size_.size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
-  // The names of SYCL 1.2.1.
+  // The names of SYCL 1.2 and 1.2.1.
+  std::size_t get(int dimension) const noexcept { return get_group_id(dimension); }
   id_type get_id() const noexcept { return get_group_id(); }
   std::size_t get_id(int dimension) const noexcept { return get_group_id(dimension); }
   std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }

@@ -83,19 +83,21 @@ public:
     refuse_kernel_object();
   }
 
-  /// One work-item runs each group, and loops over the group's logical work-items.
   template <class Name = detail::unnamed, class Function, int D>
   void parallel_for_work_group(range<D> groups, range<D> size, const Function &function) {
-    const range<D> one = detail::each_dimension<range<D>>([](int) { return 1; });
-    state_.launch<Name>(detail::hierarchical_kernel<callable<Function, group<D>>, D>{adapt<group<D>>(function), size},
-                        groups, &one);
-    if (size.size() > sheath::abi::max_group_size || (size.size() == 0 && groups.size() != 0))
-      state_.refuse_launch(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
-    state_.check_required_group(size);
+    over_groups<Name>(groups, &size, function);
   }
   template <class Name = detail::unnamed, class Function, int D>
   void parallel_for_work_group(range<D> groups, const Function &function) {
-    parallel_for_work_group<Name>(groups, detail::each_dimension<range<D>>([](int) { return 1; }), function);
+    over_groups<Name, D>(groups, nullptr, function);
+  }
+  /// triSYCL's form. The default lets a braced list convert.
+  template <class Name = detail::unnamed, class Function, int D = 1>
+  void parallel_for_work_group(nd_range<D> extent, const Function &function) {
+    const range<D> size = extent.get_local_range();
+    if (size.size() == 0 || extent.get_group_range() * size != extent.get_global_range())
+      detail::raise(errc::nd_range, "the global size is not a multiple of the group size");
+    over_groups<Name>(extent.get_group_range(), &size, function);
   }
 
   template <class Function>
@@ -216,6 +218,12 @@ private:
   template <class Name, class Range, class First, class Second, class... Rest>
   void over(Range extent, const First &first, const Second &second, const Rest &...rest) {
     detail::reduction_launch<Name, Range, First, Second, Rest...>::run(state_, extent, first, second, rest...);
+  }
+
+  template <class Name, int D, class Function>
+  void over_groups(const range<D> &groups, const range<D> *size, const Function &function) {
+    detail::hierarchical_kernel<callable<Function, group<D>>, D>::template launch<Name>(
+        state_, adapt<group<D>>(function), groups, size);
   }
 
   [[gnu::noinline]] event submit() {

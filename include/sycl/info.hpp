@@ -23,7 +23,7 @@ std::vector<Enum> all_up_to(Enum last) {
 template <class Device>
 std::vector<aspect> aspects_of(const Device &which) {
   std::vector<aspect> found;
-  for (const aspect each : all_up_to(aspect::usm_system_allocations))
+  for (const aspect each : all_up_to(aspect::ext_sheath_pipes))
     if (which.has(each))
       found.push_back(each);
   return found;

@@ -8,6 +8,7 @@
 #include <sycl/hierarchical.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/legacy.hpp>
+#include <sycl/pipe.hpp>
 #include <sycl/specialization_constants.hpp>
 #include <sycl/stream.hpp>
 

@@ -15,6 +15,7 @@ status drain() {
   for (queue *each = scheduler::first_queue(); each != nullptr; each = each->next)
     scheduler::wait(*each);
   for (queue *each = scheduler::first_queue(); each != nullptr; each = each->next) {
+    SHEATH_TRY(scheduler::take_failure(*each));
     if (each->direct != nullptr)
       SHEATH_TRY(each->direct->wait(each->direct->issued));
     if (each->home != nullptr)

@@ -1,6 +1,6 @@
 // The kernel built-ins as the host sees them. A function that kernels call is compiled for the host too, so they must
 // link; only the atomics make sense there.
-#include <sheath/abi/builtins.hpp>
+#include <sheath/abi/hierarchy.hpp>
 #include <sheath/fault.hpp>
 
 #include <atomic>
@@ -80,6 +80,13 @@ void __sheath_sub_group_barrier(unsigned) noexcept { outside_kernel(); }
 unsigned __sheath_shuffle(unsigned, unsigned, unsigned) noexcept { outside_kernel(); }
 unsigned __sheath_ballot(unsigned, unsigned) noexcept { outside_kernel(); }
 void *__sheath_group_words() noexcept { outside_kernel(); }
+
+sheath::abi::group_form __sheath_group_form() noexcept { outside_kernel(); }
+unsigned __sheath_launched_id(unsigned) noexcept { outside_kernel(); }
+void __sheath_mark_size(unsigned, unsigned long) noexcept { outside_kernel(); }
+void __sheath_mark_begin() noexcept { outside_kernel(); }
+void __sheath_mark_end() noexcept { outside_kernel(); }
+void __sheath_mark_own(const void *, unsigned long) noexcept { outside_kernel(); }
 
 unsigned __sheath_atomic32(void *address, atomic_op op, unsigned operand, order, scope) noexcept {
   return update<float>(address, op, operand);

@@ -5,6 +5,7 @@
 #include "core/sync.hpp"
 #include "cpu/device.hpp"
 #include "cpu/execute.hpp"
+#include "pipes/threads.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -35,6 +36,7 @@ struct graph {
   unsigned workers = 0;
   unsigned spare_blocking_threads = 0;
   unsigned closed_gates = 0;
+  unsigned sleepers = 0; ///< threads that wait, and have seen all that has finished
   bool configured = false;
   bool deferred = false;
 
@@ -49,6 +51,7 @@ thread_local bool on_runtime_thread = false;
 thread_local event running{};
 
 void *blocking_thread(void *);
+void start(task &which);
 
 bool blocks(const task &which) {
   return which.work.kind == command_kind::host_task || which.work.kind == command_kind::await ||
@@ -70,6 +73,9 @@ void remove_obstacle(task &from) {
     return;
   if (from.work.kind == command_kind::gate) {
     from.started = true;
+  } else if (from.work.hand_over != nullptr) {
+    start(from);
+    from.work.hand_over(from);
   } else if (blocks(from)) {
     post_blocking(from);
   } else {
@@ -98,6 +104,7 @@ void finish(task &done) {
   done.owner->tasks.erase(done);
   --done.owner->task_count;
   done.next_visited = std::exchange(state.free_slots, &done);
+  state.sleepers = 0;
   state.progressed.notify();
 }
 
@@ -186,6 +193,13 @@ void keep_failure(queue &of, status code) {
   of.failure.store(code);
 }
 
+void finish(task &done, status outcome) {
+  keep_failure(*done.owner, outcome);
+  for (edge *each = done.followers; each != nullptr; each = each->next)
+    keep_failure(*each->later->owner, outcome);
+  finish(done);
+}
+
 void *blocking_thread(void *) {
   on_runtime_thread = true;
   held_lock lock(state.lock);
@@ -203,11 +217,8 @@ void *blocking_thread(void *) {
     lock.unlock();
     const status outcome = run_blocking(taken);
     lock.lock();
-    keep_failure(*taken.owner, outcome);
-    for (edge *each = taken.followers; each != nullptr; each = each->next)
-      keep_failure(*each->later->owner, outcome);
     ++state.spare_blocking_threads;
-    finish(taken);
+    finish(taken, outcome);
   }
 }
 
@@ -222,6 +233,7 @@ void work_until(held_lock &lock, Condition holds) {
       continue;
     }
     const std::uint32_t seen = state.progressed.count();
+    ++state.sleepers;
     lock.unlock();
     state.progressed.wait(seen);
     lock.lock();
@@ -304,6 +316,8 @@ status open(device &on, bool in_order, queue *&opened) {
   SHEATH_TRY(configure());
   if (on.info.kind == backend::cpu)
     SHEATH_TRY(start_workers(on.info.compute_units));
+  if (on.info.kind == backend::cpu && pipes::prepare != nullptr)
+    SHEATH_TRY(pipes::prepare(on.info.compute_units));
 
   opened = state.queues;
   while (opened != nullptr && (opened->open || opened->home != &on || opened->tasks.first != nullptr))
@@ -353,8 +367,33 @@ status add(queue &to, const command &work, const dependencies &after, event &add
   ++to.task_count;
   state.closed_gates += work.kind == command_kind::gate;
   added = {&to, &slot, state.serial};
+  if (work.hand_over != nullptr) // not deferred: another kernel may wait for it at a pipe
+    need(slot);
   remove_obstacle(slot);
   return status::success;
+}
+
+void take_back(task &handed_over, status outcome) {
+  const std::scoped_lock lock(state.lock);
+  finish(handed_over, outcome);
+}
+
+standstill observe() {
+  const std::scoped_lock lock(state.lock);
+  standstill seen{.changes = state.serial + state.progressed.count(), .waiting_threads = state.sleepers};
+  for (const queue *owner = state.queues; owner != nullptr; owner = owner->next) {
+    for (const task *each = owner->tasks.first; each != nullptr; each = each->in_queue.next) {
+      if (each->obstacles != 0 || each->work.kind == command_kind::gate)
+        continue;
+      if (each->work.hand_over != nullptr)
+        ++seen.handed_over;
+      else if (each->work.kind == command_kind::host_task && each->started)
+        ++seen.host_tasks;
+      else
+        seen.is_busy = true;
+    }
+  }
+  return seen;
 }
 
 void wait(event scheduled) {

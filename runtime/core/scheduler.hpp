@@ -20,6 +20,21 @@ bool can_drain();
 /// Adds a task. Every event of `after` is a scheduled one.
 status add(queue &to, const command &work, const dependencies &after, event &added);
 
+/// Ends a task that was given to its command's `hand_over`. A failure has this thread's message.
+void take_back(task &handed_over, status outcome);
+
+/// What could still make something happen.
+struct standstill {
+  std::uint64_t changes = 0; ///< grows as tasks come and go
+  unsigned waiting_threads = 0;
+  unsigned handed_over = 0;
+  unsigned host_tasks = 0; ///< that have started
+  bool is_busy = false;    ///< any other task can run
+
+  bool operator==(const standstill &) const = default;
+};
+standstill observe();
+
 /// These take part in the work that they wait for, and in no other.
 void wait(event scheduled);
 void wait(queue &on);

@@ -52,27 +52,10 @@ private:
 
 thread_local workspace memory;
 
-void run_groups(const command &work, std::uint64_t first, std::uint64_t last) {
-  const abi::kernel &code = *work.code->code;
-  const std::uint32_t *items = work.shape.items;
-  const std::size_t local_bytes = round_up(work.local_bytes, abi::group_memory_alignment);
-  const std::size_t scratch_bytes =
-      round_up(items[0] * items[1] * items[2], abi::sub_group_size) * code.scratch_per_item;
-  // A masked vector access is slow if its idle lanes reach into a page that is not mapped.
-  constexpr std::size_t margin = 2 * abi::group_memory_alignment;
-  char *local = memory.at_least(margin + local_bytes + scratch_bytes + margin) + margin;
+/// A masked vector access is slow if its idle lanes reach into a page that is not mapped.
+constexpr std::size_t margin = 2 * abi::group_memory_alignment;
 
-  // Results must not depend on which thread ran a group, and the program's own may round or flush differently.
-  constexpr unsigned ieee_control = 0x1f80;
-  constexpr unsigned sticky_flags = 0x3f;
-  const unsigned control = _mm_getcsr();
-  const bool foreign = (control & ~sticky_flags) != ieee_control;
-  if (foreign)
-    _mm_setcsr(ieee_control);
-  entry_of(code)(work.payload, &work.shape, first, last, local, local + local_bytes);
-  if (foreign)
-    _mm_setcsr(control);
-}
+std::size_t local_bytes_of(const command &launch) { return round_up(launch.local_bytes, abi::group_memory_alignment); }
 
 /// Doubles the filled part until that is a few pages, which then stay in the cache while they are copied on.
 void fill(char *target, std::size_t bytes, const char *pattern, std::size_t pattern_size) {
@@ -107,9 +90,30 @@ std::uint64_t count_parts(const command &work) {
   return 1;
 }
 
+std::size_t workspace_bytes(const command &launch) {
+  const std::uint32_t *items = launch.shape.items;
+  const std::size_t scratch_bytes =
+      round_up(items[0] * items[1] * items[2], abi::sub_group_size) * launch.code->code->scratch_per_item;
+  return margin + local_bytes_of(launch) + scratch_bytes + margin;
+}
+
+void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, char *workspace) {
+  char *local = workspace + margin;
+  // Results must not depend on which thread ran a group, and the program's own may round or flush differently.
+  constexpr unsigned ieee_control = 0x1f80;
+  constexpr unsigned sticky_flags = 0x3f;
+  const unsigned control = _mm_getcsr();
+  const bool foreign = (control & ~sticky_flags) != ieee_control;
+  if (foreign)
+    _mm_setcsr(ieee_control);
+  entry_of (*launch.code->code)(launch.payload, &launch.shape, first, last, local, local + local_bytes_of(launch));
+  if (foreign)
+    _mm_setcsr(control);
+}
+
 void execute(const command &work, std::uint64_t first, std::uint64_t last) {
   if (work.kind == command_kind::launch)
-    return run_groups(work, first, last);
+    return run_groups(work, first, last, memory.at_least(workspace_bytes(work)));
   if (work.kind != command_kind::copy && work.kind != command_kind::fill)
     return;
   const std::size_t begin = first * part_bytes(work);

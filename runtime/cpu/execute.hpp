@@ -11,4 +11,8 @@ std::uint64_t count_parts(const command &work);
 /// Runs the parts [first, last) on the calling thread.
 void execute(const command &work, std::uint64_t first, std::uint64_t last);
 
+/// For a thread that interleaves launches: each brings a workspace of its own, aligned like local memory.
+std::size_t workspace_bytes(const command &launch);
+void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, char *workspace);
+
 } // namespace sheath::runtime::cpu

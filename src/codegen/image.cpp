@@ -1,5 +1,6 @@
 #include "codegen/image.hpp"
 
+#include "ir/hierarchy/hierarchy.hpp"
 #include "ir/traits.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -38,6 +39,9 @@ llvm::Expected<image> build_image(ir::program program, const targets &wanted) {
   }
   if (program.kernels.empty())
     return built;
+  const bool is_debugged = wanted.cpu && wanted.cpu->optimisation == 0; // a debugger follows plain loops best
+  for (const ir::kernel &kernel : program.kernels)
+    ir::choose_group_form(*kernel.function, is_debugged ? abi::group_form::serial : abi::group_form::spread);
 
   std::future<llvm::Expected<cuda_module>> cuda;
   if (wanted.cuda)

@@ -4,6 +4,7 @@
 #include "frontend/diagnostics.hpp"
 #include "frontend/precompiled.hpp"
 #include "frontend/sycl/attributes.hpp"
+#include "frontend/sycl/pipe_name.hpp"
 #include "frontend/toolchain.hpp"
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
@@ -56,6 +57,7 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
 
 std::vector<std::string> sycl_flags() {
   register_sycl_attributes();
+  register_pipe_name();
   return {"-std=c++20", "-Xclang", "-fsycl-is-host", "-D__SHEATH__=1", "-isystem", installed("include")};
 }
 

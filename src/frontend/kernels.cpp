@@ -10,6 +10,7 @@
 #include "frontend/sycl/attributes.hpp"
 #include "frontend/sycl/spaces.hpp"
 #include "frontend/sycl/sycl.hpp"
+#include "ir/hierarchy/hierarchy.hpp"
 #include "ir/normalise.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -186,6 +187,7 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
 
   for (const ir::kernel &each : result->kernels) {
     forward_fields(*each.function);
+    ir::choose_group_form(*each.function, abi::group_form::exact);
     if (input.language == ir::language::cuda)
       cuda::lower(*each.function);
     else if (input.language == ir::language::opencl)

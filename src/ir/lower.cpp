@@ -2,6 +2,7 @@
 
 #include "ir/builtins.hpp"
 #include "ir/kernel.hpp"
+#include "ir/pipes.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -118,6 +119,12 @@ llvm::Value *lowered(llvm::CallInst &call) {
     declare(*call.getModule(), *which);
     call.setAttributes({});
     return *which <= builtin::group_count ? select_axis(builder, *which, call.getArgOperand(0)) : nullptr;
+  }
+  if (!pipe_operation(call).empty()) {
+    call.setAttributes({}); // an element's padding is undefined
+    call.getCalledFunction()->setAttributes({});
+    call.getCalledFunction()->setDoesNotThrow();
+    call.getCalledFunction()->setOnlyAccessesInaccessibleMemory();
   }
   llvm::StringRef name = call.getCalledOperand()->getName();
   if (!name.consume_front("__sheath_"))

@@ -1,5 +1,6 @@
 #include "ir/normalise.hpp"
 
+#include "ir/hierarchy/hierarchy.hpp"
 #include "ir/lower.hpp"
 #include "ir/promote.hpp"
 
@@ -40,6 +41,12 @@ bool fold_constants(llvm::Function &function) {
   return folded;
 }
 
+void fold_and_promote(llvm::Function &function, pass_runner &passes) {
+  do
+    promote_variables(function, passes);
+  while (fold_constants(function) && llvm::any_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>));
+}
+
 /// Inlines from the leaves up, so that each function is brought into SSA form once, while it is small.
 class flattener {
 public:
@@ -72,18 +79,12 @@ public:
       llvm::InlineFunctionInfo unused;
       std::ignore = llvm::InlineFunction(*call, unused); // a call that cannot be inlined stays
     }
-    do
-      promote_variables(function, passes_);
-    while (fold_constants(function) && has_variables(function));
+    fold_and_promote(function, passes_);
     done_[&function] = true;
     return true;
   }
 
 private:
-  static bool has_variables(llvm::Function &function) {
-    return llvm::any_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>);
-  }
-
   /// Nothing is thrown in a kernel.
   static void remove_unwinding(llvm::Function &function) {
     if (!function.hasPersonalityFn())
@@ -100,6 +101,13 @@ private:
 };
 
 } // namespace
+
+void fold_and_promote(llvm::Function &function) {
+  pass_runner passes;
+  while (fold_constants(function)) {
+  }
+  fold_and_promote(function, passes);
+}
 
 llvm::Error normalise(program &kernels) {
   flattener flat;
@@ -121,8 +129,10 @@ llvm::Error normalise(program &kernels) {
                                                   : llvm::GlobalValue::InternalLinkage);
   }
   pass_runner().run(*kernels.module, "globaldce");
-  for (llvm::Function &function : *kernels.module)
+  for (llvm::Function &function : *kernels.module) {
     lower_source_builtins(function);
+    lower_group_builtins(function);
+  }
   return llvm::Error::success();
 }
 

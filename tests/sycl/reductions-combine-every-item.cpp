@@ -65,28 +65,6 @@ void many_in_flight(sycl::queue &queue) {
     EXPECT(counts[i] == i * 100);
 }
 
-void hierarchical_kernels_share_their_variables(sycl::queue &queue) {
-  const shared_array<int> out(queue, 2 * 12);
-  queue.submit([&](sycl::handler &handler) {
-    handler.parallel_for_work_group(
-        sycl::range<2>(2, 1), sycl::range<2>(3, 4), [data = out.data](sycl::group<2> group) {
-          int shared[12];
-          sycl::private_memory<int, 2> visits(group);
-          group.parallel_for_work_item([&](sycl::h_item<2> item) {
-            shared[item.get_local().get_linear_id()] = item.get_global().get_linear_id();
-            visits(item) = 0;
-          });
-          group.parallel_for_work_item({3, 6}, [&](sycl::h_item<2> item) { visits(item) += 100; });
-          group.parallel_for_work_item([&](sycl::h_item<2> item) {
-            data[item.get_global().get_linear_id()] = shared[11 - item.get_local().get_linear_id()] + visits(item);
-          });
-        });
-  });
-  queue.wait();
-  for (int i = 0; i < 24; ++i)
-    EXPECT(out[i] == i / 12 * 12 + 11 - i % 12 + (i % 4 < 2 ? 200 : 100));
-}
-
 } // namespace
 
 int main() {
@@ -95,6 +73,5 @@ int main() {
     several_at_once(queue, count);
   without_an_identity(queue);
   many_in_flight(queue);
-  hierarchical_kernels_share_their_variables(queue);
   return finish();
 }

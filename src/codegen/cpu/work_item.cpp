@@ -1,5 +1,6 @@
 #include "codegen/cpu/work_item.hpp"
 
+#include "codegen/cpu/pipes.hpp"
 #include "codegen/cpu/waits.hpp"
 #include "ir/builtins.hpp"
 
@@ -105,6 +106,7 @@ memory_layout place_group_variables(llvm::Function &item) {
 
 work_item make_work_item(const ir::kernel &kernel) {
   llvm::Function &original = *kernel.function;
+  lower_pipes(original);
   llvm::Function *item = declare_work_item(original);
   item->splice(item->end(), &original);
   item->setSubprogram(original.getSubprogram());

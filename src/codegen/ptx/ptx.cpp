@@ -2,6 +2,7 @@
 
 #include "codegen/ptx/passes.hpp"
 #include "ir/passes.hpp"
+#include "ir/pipes.hpp"
 #include "ir/pointer_use.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,6 +26,14 @@ std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
   for (const char c : llvm::StringRef(kernel.name).take_front(100))
     symbol += llvm::isAlnum(c) ? c : '_';
   return symbol;
+}
+
+/// The runtime never sends a GPU a kernel that has a pipe, so its code need only build.
+void drop_if_piped(llvm::Function &kernel) {
+  if (!ir::uses_pipes(kernel))
+    return;
+  kernel.deleteBody();
+  llvm::ReturnInst::Create(kernel.getContext(), llvm::BasicBlock::Create(kernel.getContext(), "", &kernel));
 }
 
 void lower(const ir::kernel &kernel, const std::string &symbol) {
@@ -116,6 +125,7 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
   cuda_module result;
   for (const ir::kernel &kernel : program.kernels) {
     cuda_kernel built{.symbol = symbol_for(kernel, result.kernels.size())};
+    drop_if_piped(*kernel.function);
     note_effects(*kernel.function, built);
     const std::optional<ir::kernel> variant = options.optimisation > 0 ? ptx::separate_variant(kernel) : std::nullopt;
     lower(kernel, built.symbol);

@@ -1,5 +1,6 @@
 #include "codegen/cpu/vector/legality.hpp"
 
+#include "codegen/cpu/pipes.hpp"
 #include "codegen/cpu/waits.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -77,7 +78,7 @@ bool is_candidate(llvm::Function &item) {
   }
   const llvm::DominatorTree dominators(item);
   llvm::ReversePostOrderTraversal<const llvm::Function *> blocks(&item);
-  return private_bytes <= most_private_bytes && item.getInstructionCount() <= most_instructions &&
+  return !had_pipes(item) && private_bytes <= most_private_bytes && item.getInstructionCount() <= most_instructions &&
          !llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(blocks, llvm::LoopInfo(dominators));
 }
 

@@ -1,0 +1,20 @@
+// The calls through which kernels use pipes. <sheath/abi/pipes.hpp> declares and explains them.
+#pragma once
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+namespace sheath::ir {
+
+/// The name of the pipe built-in that `value` calls, without its prefix; empty if it calls none.
+inline llvm::StringRef pipe_operation(const llvm::Value &value) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
+  llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+  return name.consume_front("__sheath_pipe_") ? name : "";
+}
+
+inline bool uses_pipes(const llvm::Function &kernel) {
+  return llvm::any_of(llvm::instructions(kernel), [](const auto &each) { return !pipe_operation(each).empty(); });
+}
+
+} // namespace sheath::ir
