@@ -50,14 +50,14 @@ void fold_and_promote(llvm::Function &function, pass_runner &passes) {
 /// Inlines from the leaves up, so that each function is brought into SSA form once, while it is small.
 class flattener {
 public:
+  explicit flattener(const llvm::SmallPtrSetImpl<llvm::Function *> &kernels) : kernels_(kernels) {}
+
   /// False if the function grows too large.
   bool flatten(llvm::Function &function) {
     if (!done_.try_emplace(&function, false).second)
       return true;
-    function.removeFnAttr(llvm::Attribute::OptimizeNone);
-    function.removeFnAttr(llvm::Attribute::NoInline);
-    remove_unwinding(function);
-    remove_field_annotations(function);
+    prepare(function);
+    take_in_wrappers(function);
 
     std::vector<llvm::CallInst *> calls;
     std::size_t size = function.getInstructionCount();
@@ -77,7 +77,7 @@ public:
     }
     for (llvm::CallInst *call : calls) {
       llvm::InlineFunctionInfo unused;
-      std::ignore = llvm::InlineFunction(*call, unused); // a call that cannot be inlined stays
+      inline_call(*call, unused);
     }
     fold_and_promote(function, passes_);
     done_[&function] = true;
@@ -85,6 +85,57 @@ public:
   }
 
 private:
+  static void prepare(llvm::Function &function) {
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    remove_unwinding(function);
+    remove_field_annotations(function);
+  }
+
+  /// A call that cannot be inlined stays. A body that is no longer needed goes at once, so that its memory is used again.
+  void inline_call(llvm::CallInst &call, llvm::InlineFunctionInfo &outcome) const {
+    llvm::Function &callee = *call.getCalledFunction();
+    if (llvm::InlineFunction(call, outcome).isSuccess() && callee.use_empty() && !kernels_.contains(&callee)) {
+      callee.deleteBody();
+      callee.setComdat(nullptr);
+    }
+  }
+
+  /// The number of instructions that a function would have with its calls inlined, and nothing promoted.
+  std::size_t weight_of(const llvm::Function &function) {
+    if (const auto [known, is_new] = weights_.try_emplace(&function, 0); !is_new)
+      return known->second;
+    std::size_t weight = 0;
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      weight += 1 + (call != nullptr && call->getCalledFunction() ? weight_of(*call->getCalledFunction()) : 0);
+    }
+    return weights_[&function] = std::min<std::size_t>(weight, max_instructions);
+  }
+
+  /// From the leaves up, much code under a chain of single calls would be copied once for each of them. So such a chain
+  /// is inlined from the top.
+  void take_in_wrappers(llvm::Function &function) {
+    constexpr std::size_t much_code = 4000;
+    std::vector<llvm::CallBase *> calls;
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        calls.push_back(call);
+    while (!calls.empty()) {
+      auto &call = llvm::cast<llvm::CallInst>(*calls.back());
+      calls.pop_back();
+      llvm::Function *callee = call.getCalledFunction();
+      if (callee == nullptr || !callee->hasOneUse() || done_.contains(callee) || kernels_.contains(callee) ||
+          weight_of(*callee) < much_code)
+        continue;
+      prepare(*callee);
+      promote_variables(*callee, passes_);
+      llvm::InlineFunctionInfo outcome;
+      inline_call(call, outcome);
+      llvm::append_range(calls, outcome.InlinedCallSites);
+    }
+  }
+
   /// Nothing is thrown in a kernel.
   static void remove_unwinding(llvm::Function &function) {
     if (!function.hasPersonalityFn())
@@ -96,7 +147,9 @@ private:
     function.setPersonalityFn(nullptr);
   }
 
+  const llvm::SmallPtrSetImpl<llvm::Function *> &kernels_;
   pass_runner passes_;
+  llvm::DenseMap<const llvm::Function *, std::size_t> weights_;
   llvm::DenseMap<llvm::Function *, bool> done_;
 };
 
@@ -110,16 +163,16 @@ void fold_and_promote(llvm::Function &function) {
 }
 
 llvm::Error normalise(program &kernels) {
-  flattener flat;
   llvm::SmallPtrSet<llvm::Function *, 32> roots;
-  for (const kernel &each : kernels.kernels) {
+  for (const kernel &each : kernels.kernels)
+    roots.insert(each.function);
+  flattener flat(roots);
+  for (const kernel &each : kernels.kernels)
     if (!flat.flatten(*each.function))
       return report::refusal("input.too-large",
                              "kernel '" + each.name + "' has more than " + llvm::Twine(max_instructions) +
                                  " instructions once its calls are inlined; split it",
                              each.where);
-    roots.insert(each.function);
-  }
   for (llvm::Function &function : *kernels.module) {
     if (function.isDeclaration())
       continue;
