@@ -15,6 +15,9 @@ enum class target {
   host_buffer,
   pipe,
   blocking_pipe,
+  image,
+  host_image,
+  image_array,
   global_buffer = device
 };
 

@@ -26,6 +26,7 @@ class accessor : public detail::buffer_view<T, Dimensions, Mode> {
   using view = detail::buffer_view<T, Dimensions, Mode>;
   static constexpr auto space =
       Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
+  static_assert(Target < target::image, "no device has images");
 
 public:
   using typename view::value_type;
@@ -50,8 +51,13 @@ public:
   void swap(accessor &other) { std::swap(*this, other); }
   bool is_placeholder() const { return (this->state_.token & detail::placeholder_mark) != 0; }
 
-  std::conditional_t<is_for_host, value_type *, accessor_ptr<access::decorated::legacy>> get_pointer() const noexcept {
-    return this->start();
+  auto get_pointer() const noexcept {
+    if constexpr (is_for_host)
+      return this->start();
+    else if constexpr (Target == target::constant_buffer)
+      return constant_ptr<T>(const_cast<T *>(this->start()));
+    else
+      return global_ptr<value_type>(this->start());
   }
   template <access::decorated Decorated>
   accessor_ptr<Decorated> get_multi_ptr() const noexcept {

@@ -73,6 +73,7 @@ struct selector_class : device_selector, Selector {
 
 using default_selector = detail::selector_class<detail::select_default>;
 using cpu_selector = detail::selector_class<detail::select_type<info::device_type::cpu>>;
+using host_selector = cpu_selector;
 using gpu_selector = detail::selector_class<detail::select_type<info::device_type::gpu>>;
 using accelerator_selector = detail::selector_class<detail::select_type<info::device_type::accelerator>>;
 

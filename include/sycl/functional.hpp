@@ -17,14 +17,15 @@ using bit_or = std::bit_or<T>;
 template <class T = void>
 using bit_xor = std::bit_xor<T>;
 
-#define SHEATH_FUNCTION_OBJECT(name, result)                                                                           \
+// Without a type, a logical one gives what its operator does, which for vectors is a mask.
+#define SHEATH_FUNCTION_OBJECT(name, result, is_lanewise)                                                              \
   template <class T = void>                                                                                            \
   struct name;                                                                                                         \
   template <>                                                                                                          \
   struct name<void> {                                                                                                  \
     template <class A, class B>                                                                                        \
     constexpr auto operator()(const A &x, const B &y) const {                                                          \
-      if constexpr (detail::lanes_of<A> != 0)                                                                          \
+      if constexpr ((is_lanewise) && detail::lanes_of<A> != 0)                                                         \
         return detail::map<detail::common_t<A, B>>(*this, x, y);                                                       \
       else                                                                                                             \
         return result;                                                                                                 \
@@ -32,12 +33,12 @@ using bit_xor = std::bit_xor<T>;
   };                                                                                                                   \
   template <class T>                                                                                                   \
   struct name {                                                                                                        \
-    constexpr T operator()(const T &x, const T &y) const { return name<void>()(x, y); }                                \
+    constexpr T operator()(const T &x, const T &y) const { return detail::map<T>(name<void>(), x, y); }                \
   }
-SHEATH_FUNCTION_OBJECT(logical_and, x &&y);
-SHEATH_FUNCTION_OBJECT(logical_or, x || y);
-SHEATH_FUNCTION_OBJECT(minimum, y < x ? y : x);
-SHEATH_FUNCTION_OBJECT(maximum, x < y ? y : x);
+SHEATH_FUNCTION_OBJECT(logical_and, x &&y, false);
+SHEATH_FUNCTION_OBJECT(logical_or, x || y, false);
+SHEATH_FUNCTION_OBJECT(minimum, y < x ? y : x, true);
+SHEATH_FUNCTION_OBJECT(maximum, x < y ? y : x, true);
 #undef SHEATH_FUNCTION_OBJECT
 
 namespace detail {

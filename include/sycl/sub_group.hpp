@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheath/abi/launch.hpp>
+#include <sycl/detail/exchange.hpp>
 #include <sycl/detail/geometry.hpp>
 #include <sycl/memory_model.hpp>
 
@@ -30,6 +31,21 @@ public:
   range<1> get_group_range() const noexcept { return get_group_linear_range(); }
   range<1> get_max_local_range() const noexcept { return lanes; }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // From the extension of SYCL 1.2.1.
+  void barrier(access::fence_space /*fences*/ = access::fence_space::global_and_local) const {
+    __sheath_sub_group_barrier(detail::all_lanes);
+  }
+#define SHEATH_SHUFFLE(name, source)                                                                                   \
+  template <class T>                                                                                                   \
+  T name(T value, id<1> given) const {                                                                                 \
+    return detail::shuffle(detail::all_lanes, value, static_cast<unsigned>(source));                                   \
+  }
+  SHEATH_SHUFFLE(shuffle, given[0])
+  SHEATH_SHUFFLE(shuffle_down, __sheath_lane() + given[0])
+  SHEATH_SHUFFLE(shuffle_up, __sheath_lane() - given[0])
+  SHEATH_SHUFFLE(shuffle_xor, __sheath_lane() ^ given[0])
+#undef SHEATH_SHUFFLE
 
   friend bool operator==(const sub_group &a, const sub_group &b) {
     return a.get_group_linear_id() == b.get_group_linear_id();

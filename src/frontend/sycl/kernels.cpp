@@ -162,14 +162,15 @@ llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &uni
   if (refusals)
     return refusals;
 
-  if (llvm::GlobalVariable *notes = unit.module.getNamedGlobal("llvm.global.annotations"))
-    notes->eraseFromParent(); // it would keep the annotated functions
-
   // A kernel's constants are its own copies: the host has others with the same names. Variables that only host code
   // uses must go with that code.
-  for (llvm::GlobalVariable &variable : unit.module.globals()) {
-    if (variable.isDeclaration() || variable.hasAppendingLinkage())
+  for (llvm::GlobalVariable &variable : llvm::make_early_inc_range(unit.module.globals())) {
+    if (variable.isDeclaration())
       continue;
+    if (variable.hasAppendingLinkage()) { // constructors, annotations and the like would keep that code
+      variable.eraseFromParent();
+      continue;
+    }
     variable.setComdat(nullptr);
     variable.setVisibility(llvm::GlobalValue::DefaultVisibility);
     variable.setLinkage(llvm::GlobalValue::InternalLinkage);
