@@ -110,7 +110,7 @@ std::vector<compile_word> compile_words(const tree &program, const frontend::sou
   for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
     for (const std::string &value : flag_values(input, flag)) {
       const std::string path = absolute_path(value, input.directory);
-      if (frontend::cuda::is_toolkit_folder(path))
+      if (frontend::cuda::is_toolkit_folder(path) || flag.str() + value == frontend::cuda::stand_in_headers_flag())
         continue;
       const bool mirrored = (path + "/").starts_with(program.root + "/") && flag != "-isystem";
       words.push_back({flag.str()});

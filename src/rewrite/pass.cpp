@@ -1,5 +1,6 @@
 #include "rewrite/pass.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/toolchain.hpp"
 #include "rewrite/portable_header.hpp"
 
@@ -49,8 +50,8 @@ void rename_sources(tree &program, const std::map<std::string, std::string> &new
     }
     llvm::erase_if(input.flags, [](llvm::StringRef flag) {
       return flag.starts_with("--cuda-") || flag.starts_with("--offload-") || flag.starts_with("-fcuda-") ||
-             flag.starts_with("-fgpu-") || flag.starts_with("-std=") || flag.starts_with("-idirafter/") ||
-             flag == "-isystem" + frontend::cuda_path("include");
+             flag.starts_with("-fgpu-") || flag.starts_with("-std=") ||
+             flag == frontend::cuda::stand_in_headers_flag() || flag == "-isystem" + frontend::cuda_path("include");
     });
   }
 }

@@ -2,7 +2,10 @@
 #pragma once
 #pragma clang system_header
 
+// Clang would bring in cuRAND, which nvcc does not, and programs test for its macros.
+#define CURAND_MTGP32_KERNEL_H
 #include <__clang_cuda_runtime_wrapper.h>
+#undef CURAND_MTGP32_KERNEL_H
 
 // nvcc includes these too.
 #include <assert.h>

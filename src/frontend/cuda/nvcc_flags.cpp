@@ -154,7 +154,7 @@ bool is_toolkit_folder(const llvm::Twine &folder) {
          (llvm::StringRef(folder.str()).rtrim('/').ends_with("/cccl") && llvm::sys::fs::exists(folder + "/thrust"));
 }
 
-std::string stand_in_headers_flag() { return "-idirafter" + installed("include/sheath/prelude/toolkit"); }
+std::string stand_in_headers_flag() { return "-isystem" + installed("include/sheath/prelude/toolkit"); }
 
 void add_cuda_headers(source &host_only) {
   std::vector<std::string> flags{"-isystem" + cuda_path("include"), stand_in_headers_flag()};
