@@ -60,6 +60,14 @@ value interpreter::call_opaque(const invocation &call) {
 std::optional<value> interpreter::call_portable(const invocation &call) {
   if (library_of(*call.callee) != "sheath")
     return std::nullopt;
+  if (call.class_name() == "upload_flag" && call.self) {
+    if (llvm::isa<clang::CXXConversionDecl>(call.callee))
+      return load(*call.self, context().BoolTy, call.node);
+    store(*call.self, context().BoolTy,
+          converted(call.arguments.empty() ? value{terms_.constant(0)} : call.arguments[0], context().BoolTy, nullptr),
+          call.node);
+    return value{.address = call.self};
+  }
   if (is_opaque(call))
     return call_opaque(call);
   if (!call.class_name().empty())

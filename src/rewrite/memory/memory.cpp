@@ -3,9 +3,11 @@
 #include "frontend/diagnostics.hpp"
 #include "rewrite/memory/automatic.hpp"
 #include "rewrite/memory/pairs.hpp"
+#include "rewrite/skipped_branches.hpp"
 #include "rewrite/syntax.hpp"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace sheath::rewrite {
 namespace {
@@ -51,6 +53,11 @@ private:
 /// With `may_reorder`, a program whose host objects must first be moved up gets only that, and `is_done` stays false.
 llvm::Expected<changes> change(const tree &program, memory_model wanted, bool may_reorder, bool &is_done) {
   auto surveyed = survey_of(program);
+  if (!surveyed && wanted == memory_model::automatic) { // a later pass reads this after all, or says why not
+    llvm::consumeError(surveyed.takeError());
+    is_done = true;
+    return changes{};
+  }
   if (!surveyed)
     return surveyed.takeError();
   is_done = *surveyed == nullptr;
@@ -65,7 +72,12 @@ llvm::Expected<changes> change(const tree &program, memory_model wanted, bool ma
   const auto listed =
       wanted == memory_model::automatic ? choose_for_each_buffer(known, edits) : merge_pairs(known, unified, edits);
   const other_copies rest(known, listed, edits);
-  return std::move(edits).finish();
+  changes all = std::move(edits).finish();
+  if (!all.edits.empty())
+    llvm::append_range(all.edits, block_skipped_branches(
+                                      program, known.model(),
+                                      llvm::map_to_vector(known.units(), [](const auto &unit) { return unit.get(); })));
+  return all;
 }
 
 } // namespace

@@ -103,7 +103,7 @@ void guard_copy(survey &program, const site &copy, changes &wanted) {
     return;
 
   const std::string flag = program.fresh_name(name_at(copy.first().to) + flag_suffix.str());
-  wanted.edits.push_back({*declaration, {"static bool " + flag + " = false;\n\n"}, reason});
+  wanted.edits.push_back({*declaration, {"static sheath::upload_flag " + flag + ";\n\n"}, reason});
   wanted.edits.push_back(insert_before(
       program, *place, {"if (!" + flag + ") {", "  " + blocking_form(program, copy), "  " + flag + " = true;", "}"},
       reason));
@@ -117,9 +117,10 @@ void guard_copy(survey &program, const site &copy, changes &wanted) {
 bool is_first_upload(const step &at) {
   const step *guard = submission_of(at).parent;
   const auto *test = guard == nullptr ? nullptr : llvm::dyn_cast_or_null<clang::IfStmt>(guard->node);
-  const auto *negation = test == nullptr ? nullptr : llvm::dyn_cast<clang::UnaryOperator>(bare(test->getCond()));
-  const clang::VarDecl *flag = negation == nullptr ? nullptr : variable_of(negation->getSubExpr());
-  return flag != nullptr && flag->getName().contains(flag_suffix);
+  return test != nullptr && contains(test->getCond(), [](const clang::Stmt &each) {
+           const auto *flag = llvm::dyn_cast<clang::DeclRefExpr>(&each);
+           return flag != nullptr && llvm::StringRef(flag->getDecl()->getNameAsString()).contains(flag_suffix);
+         });
 }
 
 void upload_once(survey &program, changes &wanted) {

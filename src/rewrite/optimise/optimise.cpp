@@ -2,28 +2,61 @@
 
 #include "rewrite/fuse/fuse.hpp"
 #include "rewrite/optimise/passes.hpp"
+#include "rewrite/skipped_branches.hpp"
+#include "rewrite/trial.hpp"
 
 namespace sheath::rewrite::optimise {
 namespace {
 
 using optimisation = void (*)(survey &, changes &);
 
-/// A survey serves one pass after another until one of them changes the program.
-std::vector<pass> as_passes(std::vector<optimisation> optimisations) {
-  optimisations.push_back([](survey &, changes &) {}); // whose survey shows that the result compiles
-  const auto latest = std::make_shared<std::unique_ptr<survey>>();
-  std::vector<pass> passes;
-  passes.reserve(optimisations.size() + 1);
-  for (const optimisation each : optimisations)
-    passes.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
-      if (*latest == nullptr || !(*latest)->describes(program))
-        if (llvm::Error error = survey::make(program, std::move(*latest)).moveInto(*latest))
-          return error;
-      changes wanted;
-      each(**latest, wanted);
+/// Runs one optimisation after another. A survey serves until one of them changes the program.
+class optimiser {
+public:
+  llvm::Expected<changes> run(optimisation each, const tree &program) {
+    if (llvm::Error error = look_at(program))
+      return error;
+    changes wanted;
+    each(*latest_, wanted);
+    if (wanted.edits.empty())
       return wanted;
-    });
-  passes.emplace_back([=](const tree &) -> llvm::Expected<changes> { return latest->reset(), changes{}; });
+    llvm::Expected<tree> result = with_edits(program, wanted.edits);
+    if (llvm::Error error = result ? look_at(*result) : result.takeError())
+      return changes{.findings = {{"optimise.left-out", report::severity::note,
+                                   "an optimisation is left out, because its result would not compile: " +
+                                       report::findings_of(std::move(error)).front().message,
+                                   program.locate(wanted.edits.front().where)}}};
+    has_changed_ |= each != hoist_allocations && each != hoist_pins;
+    return wanted;
+  }
+
+  llvm::Expected<changes> finish(const tree &program) {
+    changes wanted;
+    if (llvm::Error error = look_at(program))
+      return error;
+    if (std::exchange(has_changed_, false))
+      wanted.edits = block_skipped_branches(program, latest_->model(), latest_->parsed());
+    latest_.reset();
+    return wanted;
+  }
+
+private:
+  llvm::Error look_at(const tree &program) {
+    if (latest_ != nullptr && latest_->describes(program))
+      return llvm::Error::success();
+    return survey::make(program, std::move(latest_)).moveInto(latest_);
+  }
+
+  std::unique_ptr<survey> latest_;
+  bool has_changed_ = false;
+};
+
+std::vector<pass> as_passes(llvm::ArrayRef<optimisation> optimisations) {
+  const auto shared = std::make_shared<optimiser>();
+  std::vector<pass> passes;
+  for (const optimisation each : optimisations)
+    passes.emplace_back([=](const tree &program) { return shared->run(each, program); });
+  passes.emplace_back([=](const tree &program) { return shared->finish(program); });
   return passes;
 }
 

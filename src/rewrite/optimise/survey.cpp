@@ -34,8 +34,7 @@ llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::u
 }
 
 survey::survey(const tree &program, units parsed)
-    : program_(program), units_(std::move(parsed)),
-      model_(host::build_model(llvm::map_to_vector(units_, [](const auto &unit) { return unit.get(); }))) {
+    : program_(program), units_(std::move(parsed)), model_(host::build_model(this->parsed())) {
   host::for_each_step(model_.steps, [&](const step &each) { steps_.push_back(&each); });
   for (const clang::FunctionDecl *each : model_.unfollowed) {
     const clang::ASTContext &context = each->getASTContext();
@@ -47,6 +46,10 @@ survey::survey(const tree &program, units parsed)
     for (const token &word : tokens_.try_emplace(path, each.text).first->second)
       if (word.is_word)
         ++words_[word.text];
+}
+
+llvm::SmallVector<clang::ASTUnit *> survey::parsed() const {
+  return llvm::map_to_vector(units_, [](const auto &unit) { return unit.get(); });
 }
 
 bool survey::describes(const tree &program) const { return program.overlay() == program_.overlay(); }

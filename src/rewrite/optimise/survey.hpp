@@ -33,6 +33,7 @@ public:
   bool describes(const tree &program) const;
 
   const tree &files() const { return program_; }
+  llvm::SmallVector<clang::ASTUnit *> parsed() const;
   const host::program &model() const { return model_; }
 
   /// Every step, by its index.

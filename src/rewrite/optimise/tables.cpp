@@ -196,10 +196,13 @@ void redirect_readers(survey &program, const site &copy, changes &wanted) {
   const clang::ConstantArrayType *type = copy.context().getAsConstantArrayType(table->getType());
   const std::string element =
       type->getElementType().getCanonicalType().getUnqualifiedType().getAsString(copy.context().getPrintingPolicy());
+  // The priority puts the upload before the initialisers of other files, which may call this one.
   wanted.edits.push_back(
       {*declaration,
-       {llvm::formatv("static {0} {1}[{2}] = {3};\nstatic const auto {4} = sheath::device_copy({1});\n\n", element,
-                      host_name, type->getZExtSize(), program.text(*values), device_name)
+       {llvm::formatv(
+            "static {0} {1}[{2}] = {3};\n"
+            "[[gnu::init_priority(101)]] static const sheath::USMBuffer<{0}[{2}]> {4} = sheath::device_copy({1});\n\n",
+            element, host_name, type->getZExtSize(), program.text(*values), device_name)
             .str()},
        reason});
 }
