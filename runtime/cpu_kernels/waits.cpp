@@ -54,6 +54,21 @@ public:
     return completed;
   }
 
+  /// Wakes the lanes that ask who is with them at the earliest such place, since they may yet join those further on.
+  bool complete_gathering() {
+    std::uint32_t earliest = ~0U;
+    lane_set together = 0;
+    for_each_lane(waiting(wait_kind::gathering),
+                  [&](unsigned lane) { earliest = std::min(earliest, item(lane).place); });
+    for_each_lane(waiting(wait_kind::gathering),
+                  [&](unsigned lane) { together |= item(lane).place == earliest ? 1U << lane : 0; });
+    for_each_lane(together, [&](unsigned lane) {
+      item(lane).result = together;
+      wake(item(lane));
+    });
+    return together != 0;
+  }
+
 private:
   abi::wait_state &item(unsigned lane) const { return *reinterpret_cast<abi::wait_state *>(states_ + lane * stride_); }
   lane_set waiting(wait_kind kind) const { return waiting_[static_cast<int>(kind)]; }
@@ -96,7 +111,7 @@ std::uint32_t __sheath_end_waits(void *states, std::size_t stride, std::uint32_t
   };
   // A collective whose mask names a lane that waits for something else would wait for ever, so it goes on without it.
   return in_any_sub_group([](sub_group lanes) {
-           const bool completed = lanes.complete_collectives(false);
+           const bool completed = lanes.complete_collectives(false) || lanes.complete_gathering();
            return lanes.wake_all(abi::wait_kind::turn) || completed;
          }) ||
          in_any_sub_group([](sub_group lanes) { return lanes.complete_collectives(true); }) ||

@@ -98,6 +98,13 @@ llvm::Value *group_words(llvm::IRBuilder<> &builder, llvm::Module &module) {
   return builder.CreateAddrSpaceCast(words, builder.getPtrTy());
 }
 
+llvm::Value *approximate(llvm::Value *value) {
+  if (auto *operation = llvm::dyn_cast<llvm::Instruction>(value);
+      llvm::isa<llvm::FPMathOperator>(value) && value->hasOneUse() && operation != nullptr)
+    operation->setHasApproxFunc(true);
+  return value;
+}
+
 /// An axis past the third has one work-item, as in OpenCL.
 llvm::Value *select_axis(llvm::IRBuilder<> &builder, builtin which, llvm::Value *axis) {
   const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(axis);
@@ -133,12 +140,21 @@ llvm::Value *lowered(llvm::CallInst &call) {
     return lower_atomic(builder, call);
   if (name == "compare_exchange32" || name == "compare_exchange64")
     return lower_compare_exchange(builder, call);
+  if (asks_for_active_lanes(call))
+    call.setOnlyAccessesInaccessibleMemory();
+  if (name == "approximate")
+    return approximate(call.getArgOperand(0));
   if (name == "fence")
     return lower_fence(builder, call);
   return name == "group_words" ? group_words(builder, *call.getModule()) : nullptr;
 }
 
 } // namespace
+
+bool asks_for_active_lanes(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr && call->getCalledOperand()->getName() == "__sheath_active_lanes";
+}
 
 void lower_source_builtins(llvm::Function &function) {
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {

@@ -7,7 +7,16 @@
 namespace sheath::abi {
 
 /// What a suspended work-item waits for.
-enum class wait_kind : std::uint32_t { nothing, barrier, sub_group_barrier, shuffle, ballot, turn, returned };
+enum class wait_kind : std::uint32_t {
+  nothing,
+  barrier,
+  sub_group_barrier,
+  shuffle,
+  ballot,
+  gathering,
+  turn,
+  returned
+};
 
 /// The value of `wait_state::resume` that makes a work-item sit a round out.
 inline constexpr std::uint32_t stay_suspended = ~0U;

@@ -101,12 +101,29 @@ T remquo(const A &x, const B &y, Pointer quotient) {
   return remainder(x, y);
 }
 
-/// These may be less accurate than the others. Here they are the same, so that they agree between devices.
+/// For `float`, these are an NVIDIA GPU's approximate instructions. Elsewhere they are the precise functions.
 namespace native {
-using sycl::cos, sycl::exp, sycl::exp10, sycl::exp2, sycl::log, sycl::log10, sycl::log2;
-using sycl::powr, sycl::rsqrt, sycl::sin, sycl::sqrt, sycl::tan;
-SHEATH_REAL(divide)
-SHEATH_REAL(recip)
+#define SHEATH_NATIVE(name, precise)                                                                                   \
+  template <class... A, class T = detail::real_t<A...>, class C = detail::compute_t<T>>                                \
+  T name(const A &...operands) {                                                                                       \
+    return detail::map<T>(                                                                                             \
+        [](auto... x) { return detail::scalar::approximate(detail::scalar::precise(static_cast<C>(x)...)); },          \
+        operands...);                                                                                                  \
+  }
+SHEATH_NATIVE(cos, cos)
+SHEATH_NATIVE(divide, divide)
+SHEATH_NATIVE(exp, exp)
+SHEATH_NATIVE(exp10, exp10)
+SHEATH_NATIVE(log, log)
+SHEATH_NATIVE(log10, log10)
+SHEATH_NATIVE(log2, log2)
+SHEATH_NATIVE(powr, pow)
+SHEATH_NATIVE(recip, recip)
+SHEATH_NATIVE(sin, sin)
+SHEATH_NATIVE(sqrt, sqrt)
+SHEATH_NATIVE(tan, tan)
+#undef SHEATH_NATIVE
+using sycl::exp2, sycl::rsqrt;
 } // namespace native
 namespace half_precision = native;
 

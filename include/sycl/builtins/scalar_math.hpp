@@ -1,6 +1,7 @@
 // The maths functions for one float or double: the C library's, and those that SYCL adds, built from them.
 #pragma once
 
+#include <sheath/abi/instructions.hpp>
 #include <sycl/detail/config.hpp>
 
 #include <limits>
@@ -67,9 +68,19 @@ bool is_odd(T whole) {
   return fabs(fmod(whole, T(2))) == 1;
 }
 
+/// Lets a GPU use its approximate instruction for the operation that gave `value`.
+template <class T>
+T approximate(T value) {
+#ifdef __SYCL_DEVICE_ONLY__
+  if constexpr (std::is_same_v<T, float>)
+    return __sheath_approximate(value);
+#endif
+  return value;
+}
+
 template <class T>
 T rsqrt(T x) {
-  return 1 / sqrt(x);
+  return approximate(1 / approximate(sqrt(x)));
 }
 template <class T>
 T recip(T x) {

@@ -1,6 +1,7 @@
 #include "codegen/cpu/waits.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/lower.hpp"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -113,6 +114,8 @@ std::optional<abi::wait_kind> wait_of(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call != nullptr && call->getCalledOperand()->getName() == turn_name)
     return abi::wait_kind::turn;
+  if (ir::asks_for_active_lanes(instruction))
+    return abi::wait_kind::gathering;
   switch (ir::builtin_of(instruction).value_or(ir::builtin::lane)) {
   case ir::builtin::barrier:
     return abi::wait_kind::barrier;

@@ -14,10 +14,11 @@ using llvm::AtomicRMWInst;
 
 /// The operations that PTX has, each with the letter of its type. LLVM makes the others of compare-and-swap.
 constexpr std::pair<AtomicRMWInst::BinOp, llvm::StringRef> instructions[] = {
-    {AtomicRMWInst::Xchg, "exch.b"}, {AtomicRMWInst::Add, "add.u"}, {AtomicRMWInst::Sub, "add.u"},
-    {AtomicRMWInst::And, "and.b"},   {AtomicRMWInst::Or, "or.b"},   {AtomicRMWInst::Xor, "xor.b"},
-    {AtomicRMWInst::Min, "min.s"},   {AtomicRMWInst::Max, "max.s"}, {AtomicRMWInst::UMin, "min.u"},
-    {AtomicRMWInst::UMax, "max.u"},  {AtomicRMWInst::FAdd, "add.f"}};
+    {AtomicRMWInst::Xchg, "exch.b"},   {AtomicRMWInst::Add, "add.u"},  {AtomicRMWInst::Sub, "add.u"},
+    {AtomicRMWInst::And, "and.b"},     {AtomicRMWInst::Or, "or.b"},    {AtomicRMWInst::Xor, "xor.b"},
+    {AtomicRMWInst::Min, "min.s"},     {AtomicRMWInst::Max, "max.s"},  {AtomicRMWInst::UMin, "min.u"},
+    {AtomicRMWInst::UMax, "max.u"},    {AtomicRMWInst::FAdd, "add.f"}, {AtomicRMWInst::UIncWrap, "inc.u"},
+    {AtomicRMWInst::UDecWrap, "dec.u"}};
 
 void order_with_fences(AtomicRMWInst &atomic) {
   const AtomicOrdering order = atomic.getOrdering();

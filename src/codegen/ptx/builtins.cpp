@@ -1,6 +1,7 @@
 #include "codegen/ptx/passes.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/lower.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -74,6 +75,9 @@ void lower_builtins(llvm::Function &entry) {
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(entry))) {
     if (const std::optional<ir::builtin> which = ir::builtin_of(instruction)) {
       instruction.replaceAllUsesWith(lowered(llvm::cast<llvm::CallInst>(instruction), *which));
+      instruction.eraseFromParent();
+    } else if (ir::asks_for_active_lanes(instruction)) {
+      instruction.replaceAllUsesWith(llvm::IRBuilder<>(&instruction).CreateIntrinsic(id::nvvm_activemask, {}));
       instruction.eraseFromParent();
     }
   }

@@ -18,6 +18,9 @@ constexpr llvm::StringRef prefix = "__nv_";
 constexpr llvm::StringRef instructions[] = {"ceil", "copysign", "fabs",  "floor",    "fma",
                                             "rint", "sqrt",     "trunc", "nearbyint"};
 
+/// Those that libdevice also has in an approximate form, for `float`.
+constexpr llvm::StringRef approximations[] = {"cos", "exp", "exp10", "log", "log10", "log2", "pow", "sin", "tan"};
+
 /// libdevice has no functions that return `long`, which is the same as `long long` here.
 std::string symbol_for(llvm::StringRef c_name) {
   return (prefix + (c_name.starts_with("lr") ? "l" : "") + c_name).str();
@@ -47,7 +50,9 @@ llvm::Value *call_libdevice(llvm::Instruction &instruction, llvm::StringRef name
   auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   for (llvm::Value *operand : call != nullptr ? call->args() : instruction.operands())
     arguments.push_back(builder.CreateFPExt(operand, widened(operand->getType())));
-  const std::string symbol = symbol_for(name) + (arguments[0]->getType()->isFloatTy() ? "f" : "");
+  const bool is_float = arguments[0]->getType()->isFloatTy();
+  const bool is_fast = is_float && llvm::is_contained(approximations, name) && instruction.hasApproxFunc();
+  const std::string symbol = symbol_for((is_fast ? "fast_" : "") + name.str()) + (is_float ? "f" : "");
 
   auto *pair = llvm::dyn_cast<llvm::StructType>(instruction.getType());
   const unsigned first_through_memory = name == "sincos" ? 0 : 1;

@@ -38,6 +38,8 @@ double outward(double value, const llvm::Type *type, double direction, bool stri
 } // namespace
 
 floats::kind floats::kind_of(const Instruction &operation) {
+  if (operation.getOpcode() == Instruction::FDiv && operation.hasApproxFunc())
+    return kind::other;
   llvm::StringRef name = operation.getOpcodeName();
   if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&operation)) {
     name = call->getCalledFunction()->getName();

@@ -71,7 +71,7 @@ bool is_candidate(llvm::Function &item) {
   std::uint64_t private_bytes = 0;
   for (const llvm::Instruction &instruction : llvm::instructions(item)) {
     const auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-    if (wait_of(instruction) == abi::wait_kind::turn || (variable != nullptr && !variable->isStaticAlloca()))
+    if (wait_of(instruction) >= abi::wait_kind::gathering || (variable != nullptr && !variable->isStaticAlloca()))
       return false;
     if (variable != nullptr)
       private_bytes += variable->getAllocationSize(item.getDataLayout())->getFixedValue();
