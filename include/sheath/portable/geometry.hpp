@@ -5,6 +5,10 @@
 
 #include "core.hpp"
 
+struct sheath_uint3 {
+  unsigned x, y, z;
+};
+
 namespace sheath {
 
 /// The name of a kernel that is launched from a template, with the template's arguments.
@@ -13,9 +17,7 @@ class instance;
 template <auto Value>
 class constant;
 
-struct uint3 {
-  unsigned x, y, z;
-};
+using uint3 = sheath_uint3;
 
 struct dim3 {
   unsigned x, y, z;

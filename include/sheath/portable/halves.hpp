@@ -1,81 +1,146 @@
 // 16-bit floating point, alone and in pairs. Every operation rounds once, to nearest.
-// Provides: half half2 bfloat16 bfloat162 both to_floats from_floats pair_of
-// Provides: narrow
+// Provides: half half2 bfloat16 bfloat162 both to_floats from_floats pair_of narrow_bits narrow_pair_bits
 #ifndef SHEATH_HALVES_HPP
 #define SHEATH_HALVES_HPP
 
+#include "rounding.hpp"
 #include "vectors.hpp"
 
-#include <cstdint>
-#include <type_traits>
+// The types are global, as the originals were, so that calls find the program's own functions and none of SYCL's.
 
-#define SHEATH_OPERATOR(Type, op, result)                                                                              \
-  friend Type operator op(Type a, Type b) { return result; }                                                           \
-  friend Type &operator op## = (Type & a, Type b) { return a = a op b; }
+template <int Digits>
+struct sheath_narrow_bits {
+  unsigned short x;
+};
+
+template <int Digits>
+struct alignas(4) sheath_narrow_pair_bits {
+  unsigned short x, y;
+};
+
+/// IEEE's half with 11 digits, or the upper half of a `float` with 8.
+template <int Digits>
+class sheath_narrow {
+public:
+  static constexpr int digits = Digits;
+
+  sheath_narrow() = default;
+  constexpr sheath_narrow(sheath_narrow_bits<Digits> raw) : bits_(raw.x) {}
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
+  sheath_narrow(T value) : bits_(encode(sheath::rounded::to_odd_float(+value))) {}
+  template <int Other>
+  explicit sheath_narrow(sheath_narrow<Other> value) : bits_(encode(value)) {}
+
+  constexpr operator sheath_narrow_bits<Digits>() const { return {bits_}; }
+
+  /// Comparisons go through this.
+  operator float() const {
+    if constexpr (Digits == 11)
+      return sycl::bit_cast<sycl::half>(bits_);
+    else
+      return sycl::bit_cast<float>(unsigned{bits_} << 16);
+  }
+
+private:
+  static unsigned short encode(float value) {
+    if constexpr (Digits == 11)
+      return sycl::bit_cast<unsigned short>(sycl::half(value));
+    const auto bits = sycl::bit_cast<unsigned>(value);
+    return sycl::isnan(value) ? 0x7fff : static_cast<unsigned short>((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+  }
+
+  unsigned short bits_;
+};
+
+template <int Digits>
+struct alignas(4) sheath_narrow_pair {
+  sheath_narrow<Digits> x, y;
+
+  sheath_narrow_pair() = default;
+  constexpr sheath_narrow_pair(sheath_narrow<Digits> low, sheath_narrow<Digits> high) : x(low), y(high) {}
+  sheath_narrow_pair(sheath_narrow_pair_bits<Digits> raw) { *this = sycl::bit_cast<sheath_narrow_pair>(raw); }
+  operator sheath_narrow_pair_bits<Digits>() const { return sycl::bit_cast<sheath_narrow_pair_bits<Digits>>(*this); }
+};
+
+#define SHEATH_OPERATOR(op)                                                                                            \
+  template <int Digits>                                                                                                \
+  sheath_narrow<Digits> operator op(sheath_narrow<Digits> a, sheath_narrow<Digits> b) {                                \
+    return float(a) op float(b);                                                                                       \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  sheath_narrow_pair<Digits> operator op(sheath_narrow_pair<Digits> a,                                                 \
+                                         std::common_type_t<sheath_narrow_pair<Digits>> b) {                           \
+    return {a.x op b.x, a.y op b.y};                                                                                   \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  auto &operator op## = (sheath_narrow<Digits> & a, std::common_type_t<sheath_narrow<Digits>> b) {                     \
+    return a = a op b;                                                                                                 \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  auto &operator op## = (sheath_narrow_pair<Digits> & a, std::common_type_t<sheath_narrow_pair<Digits>> b) {           \
+    return a = a op b;                                                                                                 \
+  }
+#define SHEATH_SIGN_AND_STEP(sign, step)                                                                               \
+  template <int Digits>                                                                                                \
+  sheath_narrow<Digits> operator sign(sheath_narrow<Digits> a) {                                                       \
+    return sign float(a);                                                                                              \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  sheath_narrow_pair<Digits> operator sign(sheath_narrow_pair<Digits> a) {                                             \
+    return {sign a.x, sign a.y};                                                                                       \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  auto &operator step(sheath_narrow<Digits> &a) {                                                                      \
+    return a sign## = 1.0F;                                                                                            \
+  }                                                                                                                    \
+  template <int Digits>                                                                                                \
+  auto operator step(sheath_narrow<Digits> &a, int) {                                                                  \
+    return std::exchange(a, a sign sheath_narrow<Digits>(1.0F));                                                       \
+  }
+#define SHEATH_COMPARISON(op)                                                                                          \
+  template <int Digits>                                                                                                \
+  bool operator op(sheath_narrow_pair<Digits> a, sheath_narrow_pair<Digits> b) {                                       \
+    return float(a.x) op float(b.x) && float(a.y) op float(b.y);                                                       \
+  }
+
+SHEATH_OPERATOR(+)
+SHEATH_OPERATOR(-)
+SHEATH_OPERATOR(*)
+SHEATH_OPERATOR(/)
+SHEATH_SIGN_AND_STEP(+, ++)
+SHEATH_SIGN_AND_STEP(-, --)
+SHEATH_COMPARISON(==)
+SHEATH_COMPARISON(!=)
+SHEATH_COMPARISON(<)
+SHEATH_COMPARISON(<=)
+SHEATH_COMPARISON(>)
+SHEATH_COMPARISON(>=)
+
+#undef SHEATH_OPERATOR
+#undef SHEATH_SIGN_AND_STEP
+#undef SHEATH_COMPARISON
 
 namespace sheath {
 
-using half = sycl::half;
-
-/// The upper half of a `float`.
-class bfloat16 {
-public:
-  bfloat16() = default;
-
-  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, half>, int> = 0>
-  bfloat16(T value) {
-    const float nearest = float(value);
-    auto bits = sycl::bit_cast<std::uint32_t>(nearest);
-    // From a wider type, an inexact `float` is made odd, so that the second rounding decides as one would.
-    if constexpr (sizeof(T) >= 4 && !std::is_same_v<T, float>)
-      if (double(nearest) != double(value))
-        bits = (bits - (sycl::fabs(double(nearest)) > sycl::fabs(double(value)) ? 1 : 0)) | 1;
-    bits_ = sycl::isnan(nearest) ? 0x7fff : std::uint16_t((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
-  }
-
-  operator float() const { return sycl::bit_cast<float>(std::uint32_t{bits_} << 16); }
-  bfloat16 operator-() const { return -float(*this); }
-
-#define SHEATH_ROUNDED(op)                                                                                             \
-  template <class T, std::enable_if_t<std::is_same_v<T, bfloat16>, int> = 0>                                           \
-  friend bfloat16 operator op(T a, T b) {                                                                              \
-    return float(a) op float(b);                                                                                       \
-  }                                                                                                                    \
-  friend bfloat16 &operator op## = (bfloat16 & a, bfloat16 b) { return a = a op b; }
-  SHEATH_ROUNDED(+)
-  SHEATH_ROUNDED(-)
-  SHEATH_ROUNDED(*)
-  SHEATH_ROUNDED(/)
-#undef SHEATH_ROUNDED
-
-private:
-  std::uint16_t bits_;
-};
+using half = sheath_narrow<11>;
+using bfloat16 = sheath_narrow<8>;
+using half2 = sheath_narrow_pair<11>;
+using bfloat162 = sheath_narrow_pair<8>;
 
 template <class T>
-struct alignas(4) pair_of {
-  T x, y;
-
-  pair_of() = default;
-  pair_of(T low, T high) : x(low), y(high) {}
-
-  pair_of operator-() const { return {-x, -y}; }
-  SHEATH_OPERATOR(pair_of, +, pair_of(a.x + b.x, a.y + b.y))
-  SHEATH_OPERATOR(pair_of, -, pair_of(a.x - b.x, a.y - b.y))
-  SHEATH_OPERATOR(pair_of, *, pair_of(a.x *b.x, a.y *b.y))
-  SHEATH_OPERATOR(pair_of, /, pair_of(a.x / b.x, a.y / b.y))
-};
-
-using half2 = pair_of<half>;
-using bfloat162 = pair_of<bfloat16>;
+using pair_of = sheath_narrow_pair<T::digits>;
+template <class T>
+using narrow_bits = sheath_narrow_bits<T::digits>;
+template <class T>
+using narrow_pair_bits = sheath_narrow_pair_bits<T::digits>;
 
 template <class T>
 pair_of<T> both(std::common_type_t<T> value) {
   return {value, value};
 }
 
-template <class T>
-float2 to_floats(pair_of<T> values) {
+template <int Digits>
+float2 to_floats(sheath_narrow_pair<Digits> values) {
   return {float(values.x), float(values.y)};
 }
 
@@ -84,57 +149,6 @@ pair_of<T> from_floats(float2 values) {
   return {T(values.x), T(values.y)};
 }
 
-// In a namespace of their own, so that a call of the user's `add` never finds these through its arguments.
-namespace narrow {
-
-#define SHEATH_ARITHMETIC(T)                                                                                           \
-  inline T add(T a, T b) { return a + b; }                                                                             \
-  inline T subtract(T a, T b) { return a - b; }                                                                        \
-  inline T multiply(T a, T b) { return a * b; }                                                                        \
-  inline T divide(T a, T b) { return a / b; }                                                                          \
-  inline T negate(T a) { return -a; }
-#define SHEATH_FUNCTIONS(T)                                                                                            \
-  SHEATH_ARITHMETIC(T)                                                                                                 \
-  SHEATH_ARITHMETIC(pair_of<T>)                                                                                        \
-  inline T fused(T a, T b, T c) { return T(double(float(a)) * double(float(b)) + double(float(c))); }                  \
-  inline T smaller(T a, T b) { return T(sycl::fmin(float(a), float(b))); }                                             \
-  inline T larger(T a, T b) { return T(sycl::fmax(float(a), float(b))); }                                              \
-  inline T magnitude(T a) { return T(sycl::fabs(float(a))); }                                                          \
-  inline pair_of<T> smaller(pair_of<T> a, pair_of<T> b) { return {smaller(a.x, b.x), smaller(a.y, b.y)}; }             \
-  inline pair_of<T> larger(pair_of<T> a, pair_of<T> b) { return {larger(a.x, b.x), larger(a.y, b.y)}; }                \
-  inline pair_of<T> magnitude(pair_of<T> a) { return {magnitude(a.x), magnitude(a.y)}; }                               \
-  inline pair_of<T> fused(pair_of<T> a, pair_of<T> b, pair_of<T> c) {                                                  \
-    return {fused(a.x, b.x, c.x), fused(a.y, b.y, c.y)};                                                               \
-  }
-
-SHEATH_FUNCTIONS(half)
-SHEATH_FUNCTIONS(bfloat16)
-
-/// Has the sign of `a - b`, or is NaN if they are unordered.
-template <class T>
-float compare(T a, std::common_type_t<T> b) {
-  return float(a) == float(b) ? 0.0F : float(a) - float(b);
-}
-
-template <class T, class Function>
-T map(T value, Function function) {
-  static_assert(sizeof(T) == 2, "convert this argument to half or bfloat16");
-  return T(function(float(value)));
-}
-
-template <class T, class Function>
-pair_of<T> map(pair_of<T> values, Function function) {
-  return {map(values.x, function), map(values.y, function)};
-}
-
-/// For integers, the same name meant their mean, rounded down.
-inline int add(int a, int b) { return sycl::hadd(a, b); }
-
-} // namespace narrow
 } // namespace sheath
-
-#undef SHEATH_OPERATOR
-#undef SHEATH_ARITHMETIC
-#undef SHEATH_FUNCTIONS
 
 #endif

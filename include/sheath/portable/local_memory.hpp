@@ -17,6 +17,12 @@ struct alignas(Alignment) local_bytes {
     static_assert(sizeof(T) <= Size && alignof(T) <= Alignment, "this variable has outgrown its local_bytes");
     return *reinterpret_cast<T *>(this);
   }
+
+  /// For a variable of which a kernel holds several instances.
+  template <std::size_t PartSize>
+  local_bytes<PartSize, Alignment> &part(std::size_t index) {
+    return *reinterpret_cast<local_bytes<PartSize, Alignment> *>(bytes + index * PartSize);
+  }
 };
 
 /// The start of the storage whose size the launch gives.

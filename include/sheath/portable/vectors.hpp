@@ -18,19 +18,25 @@
 
 #include "geometry.hpp"
 
-#define SHEATH_TRIPLE(name, T)                                                                                         \
-  struct name##3 { T x, y, z; };
+// The types are global, as the originals were, so that calls find the program's own operators and none of this header's.
+#define SHEATH_VECTOR(name, alignment, ...)                                                                            \
+  struct alignas(alignment) sheath_##name {                                                                            \
+    __VA_ARGS__;                                                                                                       \
+  };                                                                                                                   \
+  namespace sheath {                                                                                                   \
+  using name = sheath_##name;                                                                                          \
+  }
 #define SHEATH_VECTORS(name, T)                                                                                        \
-  struct name##1 { T x; };                                                                                             \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                                                   \
-  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };                                        \
+  SHEATH_VECTOR(name##1, sizeof(T), T x)                                                                               \
+  SHEATH_VECTOR(name##2, 2 * sizeof(T), T x, y)                                                                        \
+  SHEATH_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T x, y, z, w)                                             \
+  namespace sheath {                                                                                                   \
   constexpr name##1 make_##name##1(T x) { return {x}; }                                                                \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                                                        \
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                                                \
-  constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
-#define SHEATH_FAMILY(name, T) SHEATH_TRIPLE(name, T) SHEATH_VECTORS(name, T)
-
-namespace sheath {
+  constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }                                        \
+  }
+#define SHEATH_FAMILY(name, T) SHEATH_VECTOR(name##3, sizeof(T), T x, y, z) SHEATH_VECTORS(name, T)
 
 SHEATH_FAMILY(char, signed char)
 SHEATH_FAMILY(uchar, unsigned char)
@@ -45,9 +51,7 @@ SHEATH_FAMILY(ulonglong, unsigned long long)
 SHEATH_FAMILY(float, float)
 SHEATH_FAMILY(double, double)
 
-} // namespace sheath
-
-#undef SHEATH_TRIPLE
+#undef SHEATH_VECTOR
 #undef SHEATH_VECTORS
 #undef SHEATH_FAMILY
 

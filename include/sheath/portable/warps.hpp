@@ -1,6 +1,6 @@
 // Collectives of some lanes of a 32-lane sub-group. `mask` has a bit for each lane that makes the call.
 // Provides: shuffle shuffle_up shuffle_down shuffle_xor ballot any_lane all_lanes sync_lanes match_lanes
-// Provides: count_in_group any_in_group all_in_group
+// Provides: active_lanes same_in_lanes match_all_lanes reduce_lanes count_in_group any_in_group all_in_group
 #ifndef SHEATH_WARPS_HPP
 #define SHEATH_WARPS_HPP
 
@@ -86,18 +86,57 @@ inline int all_lanes(const sycl::nd_item<3> &item, unsigned mask, int predicate)
   return ballot(item, mask, predicate == 0 ? 1 : 0) == 0 ? 1 : 0;
 }
 
+/// The lanes that make this call together. Under another compiler, all lanes of the sub-group must make it.
+inline unsigned active_lanes([[maybe_unused]] const sycl::nd_item<3> &item) {
+#ifdef SHEATH_MASKED_COLLECTIVES
+  return __sheath_active_lanes();
+#else
+  return ballot(item, ~0U, 1);
+#endif
+}
+
+inline int same_in_lanes(const sycl::nd_item<3> &item, unsigned mask, int predicate) {
+  const unsigned votes = ballot(item, mask, predicate);
+  return votes == ballot(item, mask, 1) || votes == 0 ? 1 : 0;
+}
+
 /// The lanes whose `value` has the same bits as this one's.
 template <class T>
 unsigned match_lanes(const sycl::nd_item<3> &item, unsigned mask, T value) {
-  const unsigned present = ballot(item, mask, 1);
+  using bits = std::conditional_t<sizeof(portable::promoted<T>) == 8, unsigned long long, unsigned>;
+  const auto own = sycl::bit_cast<bits>(portable::promoted<T>(value));
   unsigned same = 0;
-  for (unsigned lane = 0; lane < 32; ++lane)
-    if ((present >> lane & 1) != 0) {
-      using bits = std::conditional_t<sizeof(portable::promoted<T>) == 8, unsigned long long, unsigned>;
-      const auto own = sycl::bit_cast<bits>(portable::promoted<T>(value));
-      same |= portable::from_lane(item, mask, own, lane) == own ? 1U << lane : 0U;
-    }
+  for (unsigned left = ballot(item, mask, 1); left != 0;) {
+    const bool matches = portable::from_lane(item, mask, own, sycl::ctz(left)) == own;
+    const unsigned peers = ballot(item, mask, matches);
+    same = matches ? peers : same;
+    left &= ~peers;
+  }
   return same;
+}
+
+template <class T>
+unsigned match_all_lanes(const sycl::nd_item<3> &item, unsigned mask, T value, int *all_match) {
+  *all_match = match_lanes(item, mask, value) == ballot(item, mask, 1) ? 1 : 0;
+  return *all_match != 0 ? mask : 0;
+}
+
+/// Combines the lanes' integers with one of SYCL's function objects.
+template <template <class> class Operation, class T>
+auto reduce_lanes(const sycl::nd_item<3> &item, unsigned mask, T value) {
+  using integer = portable::promoted<T>;
+  const Operation<integer> combine;
+  unsigned left = ballot(item, mask, 1);
+  integer total = value;
+  if (left == ~0U) {
+    for (unsigned bits = 16; bits > 0; bits /= 2)
+      total = combine(total, portable::from_lane(item, mask, total, portable::lane_of(item) ^ bits));
+    return total;
+  }
+  total = portable::from_lane<integer>(item, mask, value, sycl::ctz(left));
+  while ((left &= left - 1) != 0)
+    total = combine(total, portable::from_lane<integer>(item, mask, value, sycl::ctz(left)));
+  return total;
 }
 
 inline void sync_lanes([[maybe_unused]] const sycl::nd_item<3> &item, [[maybe_unused]] unsigned mask = ~0U) {

@@ -8,6 +8,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/QualTypeNames.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace sheath::rewrite::migrate {
 
@@ -55,6 +56,10 @@ users_code_visitor::users_code_visitor(clang::ASTUnit &unit, facts &known)
 
 bool users_code_visitor::TraverseDecl(clang::Decl *declared) {
   const auto *function = llvm::dyn_cast_if_present<clang::FunctionDecl>(declared);
+  const auto *variable = llvm::dyn_cast_if_present<clang::VarDecl>(declared);
+  const llvm::SaveAndRestore constant(
+      is_constant_, function == nullptr && (is_constant_ || (variable != nullptr && variable->isConstexpr()) ||
+                                            llvm::isa_and_present<clang::StaticAssertDecl>(declared)));
   if (function != nullptr)
     enclosing_.push_back(function);
   clang::DynamicRecursiveASTVisitor::TraverseDecl(declared);
@@ -66,6 +71,7 @@ bool users_code_visitor::TraverseDecl(clang::Decl *declared) {
 bool users_code_visitor::TraverseLambdaExpr(clang::LambdaExpr *lambda) {
   for (clang::Expr *initial : lambda->capture_inits())
     TraverseStmt(initial);
+  const llvm::SaveAndRestore constant(is_constant_, false);
   enclosing_.push_back(lambda->getCallOperator());
   clang::DynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
   if (const clang::FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
@@ -73,6 +79,16 @@ bool users_code_visitor::TraverseLambdaExpr(clang::LambdaExpr *lambda) {
       TraverseDecl(instance);
   enclosing_.pop_back();
   return true;
+}
+
+bool users_code_visitor::TraverseConstantExpr(clang::ConstantExpr *constant) {
+  const llvm::SaveAndRestore inside(is_constant_, true);
+  return clang::DynamicRecursiveASTVisitor::TraverseConstantExpr(constant);
+}
+
+bool users_code_visitor::TraverseTemplateArgumentLoc(const clang::TemplateArgumentLoc &argument) {
+  const llvm::SaveAndRestore inside(is_constant_, true);
+  return clang::DynamicRecursiveASTVisitor::TraverseTemplateArgumentLoc(argument);
 }
 
 bool users_code_visitor::on_device() const {

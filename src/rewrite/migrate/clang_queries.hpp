@@ -32,17 +32,25 @@ public:
 
   bool TraverseDecl(clang::Decl *declared) override;
   bool TraverseLambdaExpr(clang::LambdaExpr *lambda) override;
+  bool TraverseConstantExpr(clang::ConstantExpr *constant) override;
+  bool TraverseTemplateArgumentLoc(const clang::TemplateArgumentLoc &argument) override;
 
 protected:
   /// The innermost function or lambda, or null.
   const clang::FunctionDecl *current() const { return enclosing_.empty() ? nullptr : enclosing_.back(); }
   bool on_device() const;
+
+  /// Whether this is in an expression that the compiler evaluates.
+  bool is_constant_here() const { return is_constant_; }
   place at(clang::SourceLocation token) const { return place_of(token, context_); }
 
   clang::ASTUnit &unit_;
   clang::ASTContext &context_;
   facts &known_;
   std::vector<const clang::FunctionDecl *> enclosing_;
+
+private:
+  bool is_constant_ = false;
 };
 
 } // namespace sheath::rewrite::migrate

@@ -34,6 +34,27 @@ struct storage {
   std::uint64_t size = 0;  ///< the largest over a template's instances
   std::uint64_t alignment = 1;
   bool is_extern = false;
+  std::string arguments{}; ///< for an instance of a variable template, its arguments
+
+  /// For a `__shared__` variable in a template: the instances that one kernel holds at once, each as the condition on
+  /// the template's parameters that only it meets.
+  std::set<std::set<std::string>> held_together{};
+};
+
+/// A variable template's name, where it is declared or used.
+struct template_use {
+  std::set<std::string> storages{};
+  place last{}; ///< the `>` of a use
+  bool on_device = false;
+};
+
+/// A type, constant or function of CUDA's, as migrated code would spell it.
+struct entity {
+  enum class kind { type, constant, function } what = kind::type;
+  std::string result{};
+  std::vector<std::string> parameters{};
+
+  auto operator<=>(const entity &) const = default;
 };
 
 /// All functions that share some text, and so must get the same new parameters: the declarations of one, a template's
@@ -43,6 +64,7 @@ struct function {
   bool is_kernel = false;
   bool needs_item = false;
   bool needs_warps = false;
+  bool asks_for_item = false; ///< because it cannot take parameters
   bool crosses_files = false; ///< called where it is not defined
   std::set<std::string> storages{};
   std::set<std::string> callees{};
@@ -109,6 +131,13 @@ struct facts {
   std::map<place, variable_declaration> variables{}; ///< by the name
   std::map<place, std::pair<std::string, bool>>
       references{}; ///< to a storage at namespace scope; whether on the device
+
+  std::map<place, template_use> template_declarations{};
+  std::map<place, template_use> template_references{};
+
+  std::map<std::string, std::map<std::string, std::set<entity>>> entities{}; ///< by name, and then by source
+  std::set<std::string> kept_names{}; ///< CUDA's names that stay in the text, and need a declaration
+  bool asks_for_item = false;         ///< somewhere that has no parameter for it
 
   std::map<place, std::string> obstacles{}; ///< what cannot be translated, and what to do
 

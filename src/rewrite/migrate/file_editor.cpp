@@ -21,6 +21,12 @@ std::size_t file_editor::start_of_name(std::size_t name) const {
   return name;
 }
 
+std::size_t file_editor::start_of_directive(std::size_t index) const {
+  while (tokens[index].directive != 0 && tokens[index - 1].directive == tokens[index].directive)
+    --index;
+  return index;
+}
+
 void file_editor::replace(token_range range, pieces fresh, llvm::StringRef reason) {
   std::size_t next = range.first;
   std::set<span> quoted;
@@ -60,9 +66,7 @@ void file_editor::remove(token_range range, llvm::StringRef reason) {
 }
 
 void file_editor::refuse(std::size_t index, llvm::StringRef rule, const std::string &message) {
-  std::size_t hash = index;
-  while (tokens[hash].directive != 0 && tokens[hash - 1].directive == tokens[hash].directive)
-    --hash;
+  const std::size_t hash = start_of_directive(index);
   // The preprocessor skips a false condition together with its branch.
   const bool decides = tokens[hash] == "#" && tokens[hash + 1].text.contains("if") && hash > 0 &&
                        program.known.is_active(place_at(hash - 1));

@@ -26,6 +26,9 @@ public:
   /// The first token of the qualified name that ends at `name`.
   std::size_t start_of_name(std::size_t name) const;
 
+  /// The `#` of the preprocessor line that holds a token, or else the token.
+  std::size_t start_of_directive(std::size_t index) const;
+
   void replace(token_range range, pieces fresh, llvm::StringRef reason);
   void insert_before(std::size_t index, std::string fresh, llvm::StringRef reason);
   void insert_after(std::size_t index, std::string fresh, llvm::StringRef reason);
@@ -65,5 +68,8 @@ void translate_kernel_values(file_editor &file);
 void check_runtime_use(file_editor &file);
 void add_parameters(file_editor &file);
 void translate_variables(file_editor &file);
+
+/// What a use of a variable template becomes: a parameter on the device, and a buffer on the host.
+std::optional<pieces> chosen_instance(file_editor &file, std::size_t name, const template_use &use);
 
 } // namespace sheath::rewrite::migrate

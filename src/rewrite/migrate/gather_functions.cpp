@@ -75,8 +75,8 @@ public:
       known_.unite(
           key, known_.holders.try_emplace(at(conversion->getParent()->getBraceRange().getBegin()), key).first->second);
     } else {
-      found.unless_plain[at(declared->getLocation())] =
-          "this needs the work-item or its memory, but cannot take them as parameters; make it a plain named function";
+      found.unless_plain[at(declared->getLocation())] = "this needs __shared__ or device variables, but cannot take "
+                                                        "them as parameters; make it a plain named function";
     }
     return true;
   }
@@ -91,7 +91,7 @@ public:
       known_.functions[key_of(*outer.back())].callees.insert(key);
     } else {
       known_.functions[key].unless_plain[close] =
-          "this lambda needs the work-item or its memory; pass what it needs as arguments";
+          "this lambda needs __shared__ or device variables; pass what it needs as arguments";
     }
     return true;
   }
@@ -110,9 +110,9 @@ public:
   bool VisitDeclRefExpr(clang::DeclRefExpr *reference) override {
     const clang::ValueDecl *meant = reference->getDecl();
     if (meant->getIdentifier() != nullptr && !is_own(*meant))
-      use_name(meant->getName(), reference->getLocation());
+      use_name(meant->getName());
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(meant))
-      refer_to(*variable, reference->getLocation());
+      refer_to(*variable, *reference);
     const auto *function = llvm::dyn_cast<FunctionDecl>(meant);
     if (function == nullptr || !is_candidate(*function) || callees_.contains(reference))
       return true;
@@ -134,7 +134,7 @@ public:
 
   bool VisitUnresolvedLookupExpr(clang::UnresolvedLookupExpr *lookup) override {
     if (llvm::any_of(lookup->decls(), [](const clang::NamedDecl *each) { return is_cudas(*each); }))
-      use_name(lookup->getName().getAsString(), lookup->getNameLoc());
+      use_name(lookup->getName().getAsString());
     return true;
   }
 
@@ -182,7 +182,7 @@ public:
       note_call(made->getParenOrBraceRange().getEnd(), made->getExprLoc(), {key_of(constructor), true});
     else
       known_.functions[key_of(constructor)].unless_plain[at(made->getExprLoc())] =
-          "this constructor needs the work-item or its memory; call it with braces, into which they can go";
+          "this constructor needs __shared__ or device variables; call it with braces, into which they can go";
     return true;
   }
 
@@ -202,13 +202,16 @@ public:
     for (const FunctionDecl *kernel : kernels_) {
       reach state;
       follow(*kernel, state);
+      for (const auto &[key, variables] : state.shared)
+        if (variables.size() > 1)
+          note_held_together(variables, known_);
     }
   }
 
 private:
   struct reach {
     std::map<const FunctionDecl *, bool> is_running{};
-    std::map<std::string, const clang::VarDecl *> shared{};
+    std::map<std::string, std::set<const clang::VarDecl *>> shared{};
   };
 
   void follow(const FunctionDecl &caller, reach &state) {
@@ -216,9 +219,7 @@ private:
     state.is_running[caller.getCanonicalDecl()] = true;
     known_.obstacles.insert(found.obstacles.begin(), found.obstacles.end());
     for (const clang::VarDecl *variable : found.shared)
-      if (state.shared.try_emplace(storage_key(*variable), variable).first->second != variable)
-        known_.obstacles[at(variable->getLocation())] =
-            "one kernel has two instances of this __shared__ variable; declare them in the kernel, and pass them";
+      state.shared[storage_key(*variable)].insert(variable);
     for (const auto &[callee, where] : found.calls) {
       const auto seen = state.is_running.find(callee);
       if (seen == state.is_running.end())
@@ -258,7 +259,7 @@ private:
   }
 
   void note_edge(const FunctionDecl &callee, clang::SourceLocation where) {
-    if (current() == nullptr || !is_own(callee))
+    if (current() == nullptr || !is_own(callee) || is_constant_here())
       return;
     instances_[current()->getCanonicalDecl()].calls.emplace_back(callee.getCanonicalDecl(), where);
     if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
@@ -275,7 +276,7 @@ private:
       known_.functions[key_of(*current())].callees.insert(target.callee);
     else if (target.is_resolved)
       known_.functions[target.callee].unless_plain[at(where)] =
-          "this function needs the work-item or device memory, but the host calls it; give the host one of its own";
+          "this function needs __shared__ or device variables, but the host calls it; give the host one of its own";
   }
 
   void merge_call(call &known, const call &another) {
@@ -313,13 +314,13 @@ private:
     note_definition(kernel);
   }
 
-  void use_name(llvm::StringRef name, clang::SourceLocation where) {
+  void use_name(llvm::StringRef name) {
     const auto rows = mappings_of(name);
     const llvm::StringRef text = rows.empty() ? "" : llvm::StringRef(rows.front().row->text);
     if (!text.contains("$I") && !text.contains("$W"))
       return;
     if (current() == nullptr) {
-      known_.obstacles[at(where)] = "outside a function there is no work-item to ask; move this into one";
+      known_.asks_for_item = true;
       return;
     }
     function &user = known_.functions[key_of(*current())];
@@ -333,7 +334,7 @@ private:
       instances_[current()->getCanonicalDecl()].shared.push_back(&variable);
   }
 
-  void refer_to(const clang::VarDecl &variable, clang::SourceLocation where) {
+  void refer_to(const clang::VarDecl &variable, const clang::DeclRefExpr &reference) {
     const std::string key = storage_key(variable);
     if (key.empty())
       return;
@@ -345,7 +346,14 @@ private:
       }
       return;
     }
-    known_.references[at(where)] = {key, on_device()};
+    if (reference.hasExplicitTemplateArgs()) {
+      template_use &use = known_.template_references[at(reference.getLocation())];
+      use.storages.insert(key);
+      use.last = at(reference.getRAngleLoc());
+      use.on_device = on_device();
+    } else {
+      known_.references[at(reference.getLocation())] = {key, on_device()};
+    }
     if (on_device())
       use_storage(key, variable);
   }

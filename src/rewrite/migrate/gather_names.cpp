@@ -1,6 +1,7 @@
 // Finds which of the program's names are CUDA's, and which of its text is compiled.
 #include "rewrite/migrate/clang_queries.hpp"
 #include "rewrite/migrate/mappings.hpp"
+#include "rewrite/migrate/stand_ins.hpp"
 #include "rewrite/syntax.hpp"
 
 #include <clang/AST/Attr.h>
@@ -12,6 +13,9 @@ namespace sheath::rewrite::migrate {
 namespace {
 
 constexpr llvm::StringLiteral host_only[] = {"malloc", "free", "clock"};
+/// Standard functions of which Clang's CUDA headers hide the library's declarations.
+constexpr llvm::StringLiteral classifications[] = {"fpclassify", "isfinite", "isgreater", "isgreaterequal", "isinf", "isless",
+ "islessequal", "islessgreater", "isnan", "isnormal", "isunordered", "signbit"};
 constexpr llvm::StringLiteral group_functions[] = {"this_thread_block", "this_grid", "coalesced_threads"};
 
 bool is_global(const clang::Decl &declared) {
@@ -22,6 +26,8 @@ void classify_words(clang::ASTUnit &unit, facts &known) {
   clang::Preprocessor &preprocessor = unit.getPreprocessor();
   const clang::ASTContext &context = unit.getASTContext();
   for (const llvm::StringRef word : known.words.keys()) {
+    if (llvm::is_contained(classifications, word))
+      continue;
     const clang::IdentifierInfo *identifier = preprocessor.getIdentifierInfo(word);
     const clang::MacroInfo *macro = preprocessor.getMacroInfo(identifier);
     const auto found = context.getTranslationUnitDecl()->lookup(identifier);
@@ -145,11 +151,16 @@ private:
     if (meant == nullptr || meant->getIdentifier() == nullptr || where.isInvalid())
       return true;
     const llvm::StringRef name = meant->getName();
-    if (!known_.words.contains(name)) {
-      if (is_cudas(*meant) && is_global(*meant) && !spelling_of(where, context_) && !is_in_c_library(name))
+    const bool is_plainly_cudas = is_cudas(*meant) && is_global(*meant) && !is_in_c_library(name);
+    if (is_plainly_cudas && described_.insert(meant).second)
+      known_.entities[name.str()][unit_.getMainFileName().str()].insert(describe_entity(*meant));
+    if (!spelling_of(where, context_)) {
+      if (is_plainly_cudas && !keep_name(name, known_))
         known_.obstacles[at(where)] = "this macro pastes together CUDA's name '" + name.str() + "'; write the name out";
       return true;
     }
+    if (!known_.words.contains(name))
+      return true;
     if (!known_.cuda_names.contains(name) && mappings_of(name).empty() && !llvm::is_contained(host_only, name))
       return true;
 
@@ -165,7 +176,19 @@ private:
     return true;
   }
 
+  entity describe_entity(const clang::NamedDecl &meant) const {
+    const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&meant);
+    if (function == nullptr)
+      return {llvm::isa<clang::TypeDecl>(meant) ? entity::kind::type : entity::kind::constant};
+    entity found{entity::kind::function, spell(function->getReturnType().getCanonicalType(), context_)};
+    for (const clang::ParmVarDecl *each : function->parameters())
+      found.parameters.push_back(spell(each->getType().getCanonicalType(), context_));
+    return found;
+  }
+
   bool is_in_c_library(llvm::StringRef name) const { return context_.Idents.get(name).getBuiltinID() != 0; }
+
+  llvm::DenseSet<const clang::NamedDecl *> described_;
 };
 
 } // namespace

@@ -50,9 +50,6 @@ constexpr family features[] = {
     {"CUd CUc CUm CUf CUr CUs CUe CU_ CUDA_SUCCESS CUDA_ERROR cuInit cuCtx cuDevice cuMem cuModule cuLaunch cuStream "
      "cuEvent cuFunc cuGet cuLink cuTex cuArray",
      "the driver API", "call the runtime API"},
-    {"clock", "the device's clock", "measure the time on the host"},
-    {"__activemask", "the set of lanes that happen to run together", "compute the mask with __ballot_sync"},
-    {"__shfl __ballot __any __all", "a mask of the lanes that take part", "use the _sync form"},
     {"malloc free", "allocation in a kernel", "allocate on the host, and pass the memory"},
 };
 

@@ -1,9 +1,11 @@
 #include "rewrite/migrate/migrate.hpp"
 
 #include "frontend/cuda/nvcc_flags.hpp"
+#include "rewrite/migrate/inactive.hpp"
 #include "rewrite/migrate/includes.hpp"
 #include "rewrite/migrate/mappings.hpp"
 #include "rewrite/migrate/nvcc_spelling.hpp"
+#include "rewrite/migrate/stand_ins.hpp"
 #include "rewrite/migrate/unparsed.hpp"
 #include "rewrite/portable_header.hpp"
 #include "rewrite/syntax.hpp"
@@ -101,8 +103,10 @@ llvm::Expected<changes> translate(const tree &program) {
   if (llvm::Error error = refuse_capture_per_thread(program, known))
     return error;
   const bool lacks_headers = !std::exchange(all.findings, {}).empty();
+  const inactive_code inactive(program, known);
   plan whole(std::move(known));
 
+  std::vector<edit> openings; // which come before all else that is inserted at their place
   for (const frontend::source &input : program.sources)
     if (is_cuda(input))
       all.now_sycl_files[input.path] = sycl_path(program, input.path);
@@ -120,15 +124,17 @@ llvm::Expected<changes> translate(const tree &program) {
     check_runtime_use(file);
     add_parameters(file);
     translate_variables(file);
+    inactive.block_unsafe_branches(file);
     file.for_each(whole.known.obstacles,
                   [&](std::size_t index, const std::string &why) { file.refuse(index, "migrate.unsupported", why); });
     const std::size_t before = all.edits.size();
     file.finish(all);
     const bool adds_text =
         llvm::any_of(llvm::drop_begin(all.edits, before), [](const edit &one) { return !one.text.empty(); });
-    const std::vector<edit> includes = translate_includes(file, program, all.now_sycl_files.contains(path), adds_text);
-    all.edits.insert(all.edits.begin() + before, includes.begin(), includes.end());
+    llvm::append_range(openings, translate_includes(file, program, all.now_sycl_files.contains(path), adds_text));
   }
+  llvm::append_range(openings, stand_ins(program, whole));
+  all.edits.insert(all.edits.begin(), openings.begin(), openings.end());
   return all;
 }
 

@@ -1,6 +1,7 @@
 // Goes through a file's tokens, and translates or refuses each name of CUDA's.
 #include "rewrite/migrate/mappings.hpp"
 #include "rewrite/migrate/patterns.hpp"
+#include "rewrite/migrate/stand_ins.hpp"
 
 namespace sheath::rewrite::migrate {
 namespace {
@@ -72,6 +73,8 @@ private:
   void cannot_translate(std::size_t index, const name_use &use) {
     const llvm::StringRef word = tokens_[index].text;
     const llvm::StringRef rule = library_of(word).empty() ? "migrate.unsupported" : "migrate.library";
+    if (use.is_cudas && keep_name(word, file_.program.known))
+      return;
     if (use.is_own && use.is_cudas)
       file_.refuse(index, rule,
                    "'" + word.str() + "' is CUDA's in one use of this text and your own in another; rename yours");
@@ -140,8 +143,11 @@ private:
              tokens_[each.first].directive != tokens_[index].directive ||
              tokens_[each.last].directive != tokens_[index].directive;
     };
-    if (!close || found == rows.end() ||
-        (llvm::any_of(arguments, is_odd) && !llvm::StringRef(found->row->text).contains("$*")))
+    const bool is_plain = close && found != rows.end() &&
+                          (llvm::none_of(arguments, is_odd) || llvm::StringRef(found->row->text).contains("$*"));
+    if (!is_plain && keep_name(tokens_[index].text, file_.program.known))
+      return;
+    if (!is_plain)
       return file_.refuse(index, "migrate.unsupported",
                           "'" + tokens_[index].text.str() +
                               "' is translated only as a call with its arguments written out; call it so");

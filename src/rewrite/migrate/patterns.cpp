@@ -9,8 +9,14 @@ bool mentions_any(const file_editor &file, std::initializer_list<llvm::StringRef
   return llvm::any_of(names, [&](llvm::StringRef name) { return file.program.known.words.contains(name); });
 }
 
-std::optional<pieces> symbol_address(file_editor &file, token_range symbol, const token_range *offset) {
+/// The buffer of the device variable that these tokens name.
+std::optional<pieces> buffer_of(file_editor &file, token_range symbol) {
   const facts &known = file.program.known;
+  for (std::size_t name = symbol.first; name < symbol.last; ++name)
+    if (const auto use = known.template_references.find(file.place_at(name));
+        use != known.template_references.end() && use->second.last == file.place_at(symbol.last) &&
+        file.start_of_name(name) == symbol.first)
+      return chosen_instance(file, name, use->second);
   const auto reference = known.references.find(file.place_at(symbol.last));
   if (reference == known.references.end() || !known.storages.contains(reference->second.first) ||
       file.start_of_name(symbol.last) != symbol.first) {
@@ -19,10 +25,19 @@ std::optional<pieces> symbol_address(file_editor &file, token_range symbol, cons
     return std::nullopt;
   }
   const span qualifier{file.path, file.tokens[symbol.first].begin, file.tokens[symbol.last].begin};
-  const std::string pointer = file.program.names_of(reference->second.first).buffer + ".ptr";
-  if (offset == nullptr || is_zero(file, *offset))
-    return pieces{qualifier, pointer};
-  return pieces{"sheath::byte_at(", qualifier, pointer + ", ", file.span_at(*offset), ")"};
+  return pieces{qualifier, file.program.names_of(reference->second.first).buffer};
+}
+
+std::optional<pieces> symbol_address(file_editor &file, token_range symbol, const token_range *offset) {
+  std::optional<pieces> address = buffer_of(file, symbol);
+  if (!address)
+    return std::nullopt;
+  address->emplace_back(".ptr");
+  if (offset != nullptr && !is_zero(file, *offset)) {
+    address->insert(address->begin(), "sheath::byte_at(");
+    llvm::append_values(*address, ", ", file.span_at(*offset), ")");
+  }
+  return address;
 }
 
 unsigned take_digit(llvm::StringRef &pattern) {

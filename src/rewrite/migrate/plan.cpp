@@ -15,11 +15,42 @@ bool inherit(function &into, const function &from) {
   return size() != before;
 }
 
+std::uint64_t part_size(const storage &local) {
+  return local.held_together.empty() ? std::max(local.size, local.alignment)
+                                     : llvm::alignTo(local.size, local.alignment);
+}
+
+/// Gives each instance the first part of the memory that none of those held with it has.
+std::map<std::string, unsigned> parts_of(const storage &local) {
+  std::map<std::string, std::set<std::string>> rivals;
+  for (const std::set<std::string> &group : local.held_together)
+    for (const std::string &each : group)
+      rivals[each].insert(group.begin(), group.end());
+  std::map<std::string, unsigned> parts;
+  for (const auto &[condition, others] : rivals) {
+    unsigned part = 0;
+    while (llvm::any_of(parts, [&](const auto &each) { return each.second == part && others.contains(each.first); }))
+      ++part;
+    parts[condition] = part;
+  }
+  return parts;
+}
+
+unsigned last_part(const storage &local) {
+  unsigned last = 0;
+  for (const auto &[condition, part] : parts_of(local))
+    last = std::max(last, part);
+  return last;
+}
+
 } // namespace
 
 plan::plan(facts gathered) : known(std::move(gathered)), item(fresh("item")), handler(fresh("handler")) {
   merge_functions();
   propagate();
+  for (auto &[key, each] : merged_)
+    if (each.needs_item && each.storages.empty() && !each.is_kernel && !each.unless_plain.empty())
+      let_ask_for_item(each);
   name_storages();
   for (const auto &[key, each] : merged_) {
     if (!arguments(each).empty())
@@ -65,6 +96,16 @@ void plan::propagate() {
   }
 }
 
+void plan::let_ask_for_item(function &without_parameters) {
+  if (std::exchange(without_parameters.asks_for_item, true))
+    return;
+  known.asks_for_item = true;
+  // Its lambdas have no parameter to capture either.
+  for (const auto &[close, lambda] : known.lambdas)
+    if (without_parameters.callees.contains(lambda))
+      let_ask_for_item(merged_.at(known.leader(lambda)));
+}
+
 void plan::name_storages() {
   std::map<std::string, unsigned> namesakes;
   for (const auto &[key, each] : known.storages)
@@ -93,7 +134,7 @@ std::string plan::fresh(const std::string &wanted) {
 
 std::vector<std::string> plan::parameters(const function &of) const {
   std::vector<std::string> all;
-  if (of.needs_item)
+  if (of.needs_item && !of.asks_for_item)
     all.push_back("const sycl::nd_item<3> &" + item);
   for (const std::string &key : of.storages) {
     const storage &each = storage_of(key);
@@ -108,7 +149,7 @@ std::vector<std::string> plan::parameters(const function &of) const {
 
 std::vector<std::string> plan::arguments(const function &of) const {
   std::vector<std::string> all;
-  if (of.needs_item)
+  if (of.needs_item && !of.asks_for_item)
     all.push_back(item);
   for (const std::string &key : of.storages)
     all.push_back(names_of(key).parameter);
@@ -118,7 +159,16 @@ std::vector<std::string> plan::arguments(const function &of) const {
 std::string local_type(const storage &local) {
   if (local.where == storage::kind::dynamic)
     return "sheath::dynamic_bytes";
-  return llvm::formatv("sheath::local_bytes<{0}, {1}>", std::max(local.size, local.alignment), local.alignment);
+  const std::uint64_t parts = 1 + last_part(local);
+  return llvm::formatv("sheath::local_bytes<{0}, {1}>", parts * part_size(local), local.alignment);
+}
+
+std::string part_selector(const storage &local) {
+  std::string choice;
+  for (const auto &[condition, part] : parts_of(local))
+    if (part != 0)
+      choice += llvm::formatv("{0} ? {1} : ", condition, part);
+  return choice.empty() ? "" : llvm::formatv(".part<{0}>({1}0)", part_size(local), choice).str();
 }
 
 } // namespace sheath::rewrite::migrate

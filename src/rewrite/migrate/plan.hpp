@@ -35,6 +35,7 @@ public:
 private:
   void merge_functions();
   void propagate();
+  void let_ask_for_item(function &without_parameters);
   void name_storages();
 
   std::map<std::string, function> merged_;
@@ -43,5 +44,8 @@ private:
 
 /// The element type of the accessor that holds a `__shared__` variable.
 std::string local_type(const storage &local);
+
+/// Where a kernel holds several instances of the variable, the call on that memory that picks one instance's part.
+std::string part_selector(const storage &local);
 
 } // namespace sheath::rewrite::migrate

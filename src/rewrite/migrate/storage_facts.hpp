@@ -11,4 +11,7 @@ std::string storage_key(const clang::VarDecl &variable);
 /// Adds a declaration of such a variable, or the reason why it cannot be translated.
 void note_storage(const clang::VarDecl &variable, facts &known);
 
+/// Adds that one kernel holds these instances of one `__shared__` variable.
+void note_held_together(const std::set<const clang::VarDecl *> &variables, facts &known);
+
 } // namespace sheath::rewrite::migrate

@@ -55,22 +55,58 @@ void declare_buffer(file_editor &file, std::size_t name, const storage &variable
     return file.refuse(name, "migrate.unsupported", "a macro holds part of this declaration; write it out");
   const std::string line = std::string(variable.is_extern ? "inline" : "static") + " const auto " + buffer +
                            " = sheath::" + (variable.where == storage::kind::managed ? "shared" : "device") + "_copy(" +
-                           variable.name + ");";
+                           variable.name + (variable.arguments.empty() ? "" : "<" + variable.arguments + ">") + ");";
   const bool ends_line = tokens[end].directive == 0 &&
                          llvm::StringRef(file.text).substr(tokens[end].end()).ltrim(" \t\r").starts_with("\n");
   file.insert_after(end, (ends_line ? "\n" + indentation_at(file.text, tokens[name].begin) : " ") + line,
                     global_reason);
 }
 
+void translate_templates(file_editor &file) {
+  const plan &program = file.program;
+  file.for_each(program.known.template_declarations, [&](std::size_t name, const template_use &declared) {
+    for (const std::string &key : declared.storages)
+      declare_buffer(file, name, program.storage_of(key), program.names_of(key).buffer);
+  });
+  file.for_each(program.known.template_references, [&](std::size_t name, const template_use &use) {
+    if (use.on_device && !file.is_dropped(name))
+      if (std::optional<pieces> chosen = chosen_instance(file, name, use))
+        file.replace({file.start_of_name(name), file.tokens.at(use.last.second)}, std::move(*chosen), global_reason);
+  });
+}
+
 } // namespace
+
+std::optional<pieces> chosen_instance(file_editor &file, std::size_t name, const template_use &use) {
+  const plan &program = file.program;
+  const std::size_t last = file.tokens.at(use.last.second);
+  if (!llvm::all_of(use.storages, [&](const std::string &key) { return program.known.storages.contains(key); }))
+    return std::nullopt;
+  if (file.tokens[name + 1] != "<" || file.tokens[last] != ">" || file.place_at(last) != use.last) {
+    file.refuse(name, "migrate.unsupported", "the arguments of this variable template are unclear; give them an alias");
+    return std::nullopt;
+  }
+  std::string instances, variables;
+  for (const std::string &key : use.storages) {
+    const storage &each = program.storage_of(key);
+    instances += ", sheath::instance<" + each.arguments + ">";
+    variables += (variables.empty() ? "" : ", ") +
+                 (use.on_device ? program.names_of(key).parameter : each.scope + program.names_of(key).buffer);
+  }
+  if (use.storages.size() == 1)
+    return pieces{variables};
+  return pieces{"(sheath::choose<sheath::index_of<sheath::instance", file.span_at({name + 1, last}),
+                instances + ">()>(" + variables + "))"};
+}
 
 void translate_variables(file_editor &file) {
   const plan &program = file.program;
+  translate_templates(file);
   file.for_each(program.known.variables, [&](std::size_t name, const variable_declaration &declared) {
     const storage &variable = program.storage_of(declared.storage);
     const storage_names &names = program.names_of(declared.storage);
     if (variable.reference.empty())
-      return bind_local(file, name, names.parameter);
+      return bind_local(file, name, names.parameter + part_selector(variable));
     if (!variable.is_extern)
       keep_in_file(file, name);
     if (variable.where >= storage::kind::global && declared.is_first)
