@@ -98,11 +98,11 @@ void ask_for_plain_ir(clang::CompilerInvocation &invocation) {
 
 llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvocation> invocation,
                                             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
-                                            ir::language language, kernel_finder find,
+                                            ir::language language, kernel_finder find, bool with_library,
                                             const std::shared_ptr<clang::DependencyCollector> &headers = nullptr) {
   ask_for_plain_ir(*invocation);
   if (headers == nullptr) // or they would not be listed
-    use_precompiled_prelude(*invocation, *files);
+    use_precompiled_prelude(*invocation, *files, with_library);
   ir::program result{.context = std::make_unique<llvm::LLVMContext>(), .source_language = language};
   error_collector errors;
   kernel_action action(result, find);
@@ -161,9 +161,7 @@ void point_at_callers(llvm::Function &function, const function_set &library) {
   }
 }
 
-} // namespace
-
-llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory) {
+llvm::Expected<ir::program> compile_for_analysis(const source &input, const overlay &in_memory, bool with_library) {
   const auto files = file_system_for(input, in_memory);
   auto invocation = invocation_for(input, side::device, files);
   if (!invocation)
@@ -180,7 +178,8 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
     uninstantiated = uninstantiated_kernels(unit.syntax);
     return find_entry_points(unit);
   };
-  llvm::Expected<ir::program> result = run_device_pass(std::move(*invocation), files, input.language, find);
+  llvm::Expected<ir::program> result =
+      run_device_pass(std::move(*invocation), files, input.language, find, with_library);
   if (!result)
     return result;
   result->uninstantiated = std::move(uninstantiated);
@@ -198,6 +197,13 @@ llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &
     if (llvm::Error error = ir::normalise(*result)) // variables whose addresses went to built-ins are now free
       return error;
   return result;
+}
+
+} // namespace
+
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory) {
+  return with_library_if_it_helps(
+      input, in_memory, [&](bool with_library) { return compile_for_analysis(input, in_memory, with_library); });
 }
 
 void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass) {
@@ -222,7 +228,7 @@ llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::Compiler
   };
   const auto collector = std::make_shared<clang::DependencyCollector>();
   auto result = run_device_pass(std::move(device_pass), llvm::vfs::getRealFileSystem(), ir::language::sycl,
-                                find_and_check, collector);
+                                find_and_check, false, collector);
   llvm::append_range(headers, collector->getDependencies());
   return result;
 }

@@ -7,14 +7,16 @@
 #include <clang/Lex/PreprocessorOptions.h>
 
 namespace sheath::frontend {
+namespace {
 
-llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const overlay &in_memory, side pass) {
+llvm::Expected<std::unique_ptr<clang::ASTUnit>> load(const source &input, const overlay &in_memory, side pass,
+                                                     bool with_library) {
   const auto files = file_system_for(input, in_memory);
   auto invocation = invocation_for(input, pass, files);
   if (!invocation)
     return invocation.takeError();
   (*invocation)->getPreprocessorOpts().DetailedRecord = true;
-  use_precompiled_prelude(**invocation, *files);
+  use_precompiled_prelude(**invocation, *files, with_library);
 
   auto options = std::make_shared<clang::DiagnosticOptions>((*invocation)->getDiagnosticOpts());
   auto *errors = new error_collector; // the engine owns it
@@ -27,6 +29,17 @@ llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const
   if (unit == nullptr)
     return report::refusal("input.parse", "this file cannot be parsed", {input.path});
   return unit;
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const overlay &in_memory, side pass) {
+  return load(input, in_memory, pass, false);
+}
+
+llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse_quickly(const source &input, const overlay &in_memory) {
+  return with_library_if_it_helps(input, in_memory,
+                                  [&](bool with_library) { return load(input, in_memory, side::host, with_library); });
 }
 
 } // namespace sheath::frontend

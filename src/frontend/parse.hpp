@@ -11,4 +11,7 @@ namespace sheath::frontend {
 llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse(const source &input, const overlay &in_memory = {},
                                                       side pass = side::host);
 
+/// The same for the host's side, but a missing include of the C++ library may go unnoticed.
+llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse_quickly(const source &input, const overlay &in_memory);
+
 } // namespace sheath::frontend

@@ -155,13 +155,22 @@ std::string sycl_prelude(const clang::CompilerInvocation &invocation, llvm::vfs:
 
 std::string cuda_prelude_path() { return installed("include/sheath/prelude/cuda.h"); }
 
-void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::FileSystem &files) {
+bool includes_slow_headers(const source &input, const overlay &in_memory) {
+  // Only a rewrite parses a file often enough to gain, and it has all its files in memory.
+  return in_memory.contains(input.path) && llvm::any_of(in_memory, [](const auto &file) {
+           return !file.first.ends_with("/sheath.hpp") &&
+                  llvm::any_of(llvm::split("<chrono> <random> <iostream> <fstream> <sstream>", ' '),
+                               [&](llvm::StringRef header) { return llvm::StringRef(file.second).contains(header); });
+         });
+}
+
+void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::FileSystem &files, bool with_library) {
   clang::PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
   const bool is_cuda = invocation.getLangOpts().CUDA;
   if (!(is_cuda || invocation.getLangOpts().isSYCL()) || !preprocessor.ImplicitPCHInclude.empty() ||
       !preprocessor.MacroIncludes.empty())
     return;
-  const std::string prelude = is_cuda ? cuda_prelude_path() : sycl_prelude(invocation, files);
+  std::string prelude = is_cuda ? cuda_prelude_path() : sycl_prelude(invocation, files);
   const auto forced = llvm::find(preprocessor.Includes, prelude);
   const auto is_ours = [](llvm::StringRef header) { return header.starts_with(installed("include/")); };
   const bool comes_first =
@@ -169,6 +178,8 @@ void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::F
   const std::string folder = cache_folder();
   if (prelude.empty() || !comes_first || folder.empty())
     return;
+  if (with_library && prelude.ends_with(".h"))
+    prelude.insert(prelude.size() - 2, "_with_library");
 
   const std::shared_ptr<clang::CompilerInvocation> maker = prelude_invocation(invocation, prelude);
   const std::string key =

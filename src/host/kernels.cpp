@@ -56,7 +56,7 @@ llvm::Expected<parsed_program> parse_program(llvm::ArrayRef<frontend::source> so
   for (const frontend::source &each : sources) {
     if (each.language == ir::language::opencl)
       continue;
-    auto unit = frontend::parse(each, in_memory);
+    auto unit = frontend::parse_quickly(each, in_memory);
     if (!unit)
       return unit.takeError();
     units.push_back(parsed.units.emplace_back(std::move(*unit)).get());

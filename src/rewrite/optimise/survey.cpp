@@ -26,7 +26,7 @@ llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::u
   for (const auto [index, input] : llvm::enumerate(program.sources)) {
     if (earlier != nullptr && !reads_changed_file(*earlier->units_[index], earlier->program_, program))
       parsed.push_back(std::move(earlier->units_[index]));
-    else if (llvm::Error error = frontend::parse(input, program.overlay()).moveInto(parsed.emplace_back()))
+    else if (llvm::Error error = frontend::parse_quickly(input, program.overlay()).moveInto(parsed.emplace_back()))
       return error;
   }
   earlier.reset();

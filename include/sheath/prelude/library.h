@@ -1,0 +1,11 @@
+// The parts of the C++ library that take longest to parse. An analysis of a file that uses one gets them precompiled.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <random>
+#include <sstream>
+#include <vector>
