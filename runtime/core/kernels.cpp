@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::uint64_t max_groups = 0x7fff'ffff; // along one axis
 
+/// The CPU's widest code takes rows that are a multiple of 64, and idle lanes cost less than narrower code would.
+std::size_t gang_for(std::size_t row) { return row > 256 ? 64 : row > 64 ? 32 : row > 8 ? 16 : 1; }
+
 void choose_items(const device &on, std::uint32_t max_items, const std::size_t *global, std::size_t *items) {
   std::uint64_t total = 1;
   for (int axis = 0; axis < 3; ++axis)
@@ -21,7 +24,9 @@ void choose_items(const device &on, std::uint32_t max_items, const std::size_t *
     // Equal groups waste fewer work-items than full ones and a remainder.
     const std::size_t most = std::min<std::size_t>(left, on.info.max_items[axis]);
     const std::size_t even = divide_up(global[axis], divide_up(global[axis], most));
-    items[axis] = even < global[axis] ? std::min(most, round_up(even, abi::sub_group_size)) : even;
+    const std::size_t multiple = even < global[axis] ? abi::sub_group_size : 1;
+    const bool is_cpu_row = axis == 0 && on.info.kind == backend::cpu;
+    items[axis] = std::min(most, round_up(even, is_cpu_row ? std::max(multiple, gang_for(even)) : multiple));
     left /= items[axis];
   }
 }

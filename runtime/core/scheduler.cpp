@@ -49,6 +49,7 @@ struct graph {
 constinit graph state;
 thread_local bool on_runtime_thread = false;
 thread_local event running{};
+thread_local unsigned worker_number = shares::guest;
 
 void *blocking_thread(void *);
 void start(task &which);
@@ -130,7 +131,7 @@ void need_all(queue &of) {
     need(*each);
 }
 
-/// Runs parts of a task until none is left. Shares shrink towards the end, so that the threads finish together.
+/// Runs parts of a task until none is left.
 void compute(task &shared, held_lock &lock) {
   start(shared);
   ++shared.helpers;
@@ -141,18 +142,9 @@ void compute(task &shared, held_lock &lock) {
   };
   if (shared.parts <= 1)
     unlist();
-  const std::uint64_t divisor = 4 * (state.workers + 1);
   lock.unlock();
-
-  std::uint64_t first = shared.next_part.load(std::memory_order_relaxed);
-  while (first < shared.parts) {
-    const std::uint64_t last = first + divide_up(shared.parts - first, divisor);
-    if (shared.next_part.compare_exchange_weak(first, last, std::memory_order_relaxed)) {
-      cpu::execute(shared.work, first, last);
-      first = last;
-    }
-  }
-
+  shared.division.take(worker_number,
+                       [&](std::uint64_t first, std::uint64_t last) { cpu::execute(shared.work, first, last); });
   lock.lock();
   unlist();
   if (--shared.helpers == 0)
@@ -160,7 +152,9 @@ void compute(task &shared, held_lock &lock) {
 }
 
 void *worker_thread(void *) {
+  static std::atomic<unsigned> started{0};
   on_runtime_thread = true;
+  worker_number = started++;
   for (;;) {
     const std::uint32_t seen = state.compute_posted.count();
     if (state.can_compute.load()) {
@@ -294,7 +288,7 @@ void fill_slot(task &slot, queue &owner, const command &work) {
   slot.obstacles = state.deferred ? 2 : 1; // one until all its edges are there
   slot.needed = slot.started = false;
   slot.parts = cpu::count_parts(work);
-  slot.next_part.store(0, std::memory_order_relaxed);
+  slot.division.reset(slot.parts, state.workers + 1);
   slot.serial.store(++state.serial, std::memory_order_release);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/device.hpp"
+#include "core/shares.hpp"
 
 namespace sheath::runtime {
 
@@ -36,7 +37,7 @@ struct task {
 
   unsigned helpers = 0; ///< threads that are running parts of it
   std::uint64_t parts = 0;
-  alignas(64) std::atomic<std::uint64_t> next_part{0};
+  shares division;
   alignas(payload_alignment) unsigned char payload[max_payload];
 };
 
