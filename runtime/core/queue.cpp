@@ -182,6 +182,11 @@ bool finishes_before(event earlier, event later) noexcept {
 }
 
 status close_gate(const dependencies &after, event &gate) noexcept {
+  // A copy to the host has mostly finished by now, and to know that saves waking a thread that waits for its stream.
+  bool finished = false;
+  for (const event &each : events_of(after))
+    if (each.scheduled == nullptr && !has_finished(each))
+      (void)each.owner->direct->poll(each.serial, finished); // the wait reports a failure
   command work{};
   work.kind = command_kind::gate;
   return schedule(scheduler::internal_queue(), work, after, gate);

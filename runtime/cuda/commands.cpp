@@ -120,6 +120,12 @@ bool is_host_work(const command &work) {
          !(find_allocation(work.target, found) && found.home->info.kind == backend::cuda);
 }
 
+bool ends_with_its_call(const command &work) {
+  return work.kind == command_kind::copy && work.bytes != 0 &&
+         place_of(static_cast<const char *>(work.target) + work.bytes - 1, 1) == place::pageable &&
+         place_of(work.source, 1) == place::device;
+}
+
 bool is_fully_asynchronous(const command &work) {
   if (work.kind == command_kind::launch)
     return work.shape.groups[1] <= max_slice && work.shape.groups[2] <= max_slice;

@@ -8,6 +8,9 @@ namespace sheath::runtime::cuda {
 /// Whether a copy or a fill touches only the host's memory. The driver does not order those with a stream.
 bool is_host_work(const command &work);
 
+/// Whether the driver returns only when the command has finished, as it does for a copy to pageable memory.
+bool ends_with_its_call(const command &work);
+
 /// Whether the driver reads and writes nothing of a command's memory until its turn comes, and a launch is one call.
 bool is_fully_asynchronous(const command &work);
 

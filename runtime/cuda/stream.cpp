@@ -31,7 +31,10 @@ status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
   SHEATH_TRY(enqueue(home_, native_, work));
   if (work.times != nullptr)
     SHEATH_TRY(record_time(work.times->marks[1]));
-  return count_issued(ticket);
+  SHEATH_TRY(count_issued(ticket));
+  if (work.times == nullptr && ends_with_its_call(work))
+    note_finished(ticket);
+  return status::success;
 }
 
 status gpu_stream::run_on_host(const command &work) {
