@@ -29,22 +29,11 @@ T scan_lanes(T value, const Operation &combine) {
   return value;
 }
 
-/// Calls `visit(number, total)` for each sub-group in order. `scanned` is from `scan_lanes`.
-template <class T, class Visit>
-void for_each_total(const sub_group &own, const T &scanned, const Visit &visit) {
-  const bool is_last = own.get_local_linear_id() + 1 == own.get_local_linear_range();
-  for_each_offer(scanned, is_last, own.get_group_linear_id(), own.get_group_linear_range(), visit);
-}
-
-/// The combination of the sub-groups before number `end`, or `scanned` if there is none.
+/// The combination of the sub-groups before number `end`, or `scanned` if there is none. That is from `scan_lanes`.
 template <class T, class Operation>
 T total_before(const sub_group &own, unsigned end, const T &scanned, const Operation &combine) {
-  T sum = scanned;
-  for_each_total(own, scanned, [&](unsigned number, const T &total) {
-    if (number < end)
-      sum = number == 0 ? total : T(combine(sum, total));
-  });
-  return sum;
+  const bool is_last = own.get_local_linear_id() + 1 == own.get_local_linear_range();
+  return combine_offers(scanned, is_last, own.get_group_linear_id(), own.get_group_linear_range(), end, combine);
 }
 
 } // namespace detail

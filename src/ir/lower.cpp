@@ -87,7 +87,7 @@ llvm::Value *lower_fence(llvm::IRBuilder<> &builder, llvm::CallInst &call) {
 
 llvm::Value *group_words(llvm::IRBuilder<> &builder, llvm::Module &module) {
   constexpr llvm::StringRef name = "sheath_group_words";
-  llvm::Type *type = llvm::ArrayType::get(builder.getInt64Ty(), abi::max_group_size / abi::sub_group_size);
+  llvm::Type *type = llvm::ArrayType::get(builder.getInt64Ty(), 2 * abi::max_group_size / abi::sub_group_size);
   llvm::Constant *words = module.getOrInsertGlobal(name, type, [&] {
     auto *made =
         new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage, llvm::UndefValue::get(type),

@@ -61,7 +61,7 @@ SHEATH_BUILTIN unsigned __sheath_shuffle(unsigned mask, unsigned value, unsigned
 /// A bit for each lane of `mask` whose `predicate` is not zero.
 SHEATH_BUILTIN unsigned __sheath_ballot(unsigned mask, unsigned predicate) noexcept;
 
-/// 32 eight-byte words of local memory, one for each sub-group, through which group collectives pass values.
+/// 64 eight-byte words of local memory, two for each sub-group, through which group collectives pass values.
 SHEATH_BUILTIN [[gnu::const]] void *__sheath_group_words() noexcept;
 
 // Atomics return the old value. The front end turns these, and the fence, into LLVM's instructions.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheath/abi/builtins.hpp>
+#include <sheath/abi/conventions.hpp>
 #include <sycl/detail/config.hpp>
 
 namespace sycl::detail {
@@ -61,20 +62,37 @@ T share(const T &value, bool is_source) {
   });
 }
 
-/// Calls `visit(number, value)` in all work-items, for the value that one work-item of each sub-group offers.
-template <class T, class Visit>
-void for_each_offer(const T &value, bool offers, unsigned own_number, unsigned sub_groups, const Visit &visit) {
+/// One work-item of each sub-group offers its value. Gives the combination of the offers of the sub-groups before
+/// number `end`, in order, or the work-item's own value if there is none.
+template <class T, class Operation>
+T combine_offers(const T &value, bool offers, unsigned own_number, unsigned sub_groups, unsigned end,
+                 const Operation &combine) {
   if constexpr (sizeof(T) <= 8) {
     using word_type = group_word<T>;
+    constexpr unsigned sums = sheath::abi::max_group_size / sheath::abi::sub_group_size; // follow the offers
+    const auto read = [&](unsigned slot) {
+      return map_words<word_type>(value, [&](word_type) { return group_slots<word_type>()[slot].word; });
+    };
+    const auto write = [](unsigned slot, const T &what) {
+      map_words<word_type>(what, [&](word_type word) { return group_slots<word_type>()[slot].word = word; });
+    };
     if (offers)
-      map_words<word_type>(value, [&](word_type word) { return group_slots<word_type>()[own_number].word = word; });
+      write(own_number, value);
     __sheath_barrier(sheath::abi::fence_local);
-    for (unsigned number = 0; number < sub_groups; ++number)
-      visit(number, map_words<word_type>(value, [&](word_type) { return group_slots<word_type>()[number].word; }));
+    if (own_number == 0 && __sheath_lane() == 0) {
+      T sum = read(0);
+      write(sums, sum);
+      for (unsigned number = 1; number < sub_groups; ++number)
+        write(sums + number, sum = T(combine(sum, read(number))));
+    }
     __sheath_barrier(sheath::abi::fence_local);
+    return end == 0 ? value : read(sums + end - 1);
   } else {
+    T sum = value;
     for (unsigned number = 0; number < sub_groups; ++number)
-      visit(number, share(value, offers && number == own_number));
+      if (const T offer = share(value, offers && number == own_number); number < end)
+        sum = number == 0 ? offer : T(combine(sum, offer));
+    return sum;
   }
 }
 
