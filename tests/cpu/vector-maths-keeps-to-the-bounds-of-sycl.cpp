@@ -51,11 +51,16 @@ void check(const char *name, int bound, double low, double high, Function functi
 int main() {
   CHECK_BOTH(atan2, 6, -9, 9, 0.7);
   CHECK_BOTH(cbrt, 2, -1000, 1000);
-  CHECK_BOTH(exp, 3, -80, 80);
+  CHECK_BOTH(cos, 4, -200000, 200000);
+  CHECK_BOTH(exp, 3, -110, 110);
+  CHECK_BOTH(exp2, 3, -160, 160);
+  CHECK_BOTH(hypot, 4, -1e20, 1e20, 0);
   CHECK_BOTH(log, 3, 0.01, 4);
   CHECK_BOTH(log10, 3, 0.01, 400);
   CHECK_BOTH(log1p, 2, -0.9, 3);
+  CHECK_BOTH(log2, 3, 0.01, 4);
   CHECK_BOTH(pow, 16, 0.01, 50, 2.7);
   CHECK_BOTH(sin, 4, -1000, 1000);
+  CHECK_BOTH(tan, 5, -1000, 1000);
   std::puts("checked");
 }

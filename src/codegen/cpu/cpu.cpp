@@ -2,7 +2,10 @@
 
 #include "codegen/cpu/atomics.hpp"
 #include "codegen/cpu/debugging.hpp"
+#include "codegen/cpu/loop_invariants.hpp"
+#include "codegen/cpu/loop_versions.hpp"
 #include "codegen/cpu/target.hpp"
+#include "codegen/cpu/traps.hpp"
 #include "codegen/cpu/vector/vectorise.hpp"
 #include "codegen/cpu/waits.hpp"
 #include "ir/builtins.hpp"
@@ -23,9 +26,17 @@ using abi::cpu_level;
 /// For a work-item by itself. It leaves out the passes that copy branches or widen integers, which vectors pay for.
 constexpr llvm::StringLiteral simplify =
     "lower-expect,sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),loop(loop-instsimplify,loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,sccp,"
+    "loop-mssa(loop-rotate,licm),loop(loop-instsimplify,loop-deletion,loop-unroll-full),"
+    "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,sroa<modify-cfg>,gvn,sccp,"
     "instcombine<no-verify-fixpoint>,sroa<modify-cfg>,dse,loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-"
     "fixpoint>,lcssa";
+
+/// For loops of which little but arithmetic is left.
+constexpr llvm::StringLiteral fold_invariants =
+    "simplifycfg,instcombine<no-verify-fixpoint>,reassociate,loop-mssa(licm),"
+    "simplifycfg,instcombine<no-verify-fixpoint>,reassociate,loop-mssa(licm),instcombine<no-verify-fixpoint>,"
+    "reassociate,loop-mssa(licm),"
+    "loop(indvars,loop-deletion),simplifycfg,instcombine<no-verify-fixpoint>,lcssa";
 
 /// For an entry, once the work-item's function is inside its loops.
 constexpr llvm::StringLiteral tidy = "mem2reg,early-cse,simplifycfg,loop-mssa(licm)";
@@ -57,8 +68,12 @@ struct kernel_traits {
 
   unsigned width(cpu_level level) const { return has_collectives ? abi::sub_group_size : register_bits(level) / 32; }
 
-  /// Twice the width hides the latency of a loop's recurrence, and halves the cost of a barrier.
-  bool gains_from_double_width() const { return !has_collectives && (has_loops || has_waits) && instructions <= 400; }
+  /// How many times that width is worth a variant. Twice the width also halves the cost of a barrier.
+  unsigned widest_multiple(const vectorised &found) const {
+    if (has_collectives || instructions > 400 || !(has_loops || has_waits))
+      return 1;
+    return has_waits ? 2 : std::min(found.useful_multiple, instructions <= 150 ? 4U : 2U);
+  }
 };
 
 /// Builds the variants of one kernel. Each hands the launches that do not suit it to the one built before it.
@@ -66,7 +81,7 @@ class kernel_builder {
 public:
   kernel_builder(const ir::kernel &kernel, const cpu_options &options, ir::pass_runner &passes)
       : kernel_(kernel), options_(options), passes_(passes), name_(kernel.function->getName()),
-        item_(make_work_item(kernel)) {}
+        is_rare_(kernel.function->hasFnAttribute("sheath-rare")), item_(make_work_item(kernel)) {}
 
   cpu_kernel build() {
     prepare();
@@ -78,7 +93,7 @@ public:
         add({});
       else if (has_levels && level == cpu_level::avx2)
         add_avx2(traits);
-      else if (has_levels)
+      else if (has_levels && !is_rare_)
         add_avx512(traits);
       newest_->setLinkage(llvm::GlobalValue::ExternalLinkage);
       built.symbols[static_cast<int>(level)] = newest_->getName();
@@ -95,11 +110,11 @@ private:
       passes_.run(function, simplify);
     else
       keep_variables_in_memory(function);
-    // What `restrict` promised of one work-item does not hold between several.
-    for (llvm::Instruction &instruction : llvm::instructions(function)) {
-      instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);
-      instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
-    }
+    forget_alias_scopes(function); // what `restrict` promised of one work-item does not hold between several
+    if (options_.optimisation > 0 && gather_traps(function))
+      passes_.run(function, "simplifycfg,instsimplify,loop-mssa(licm)");
+    if (options_.optimisation > 0 && hoist_guarded_invariants(function))
+      passes_.run(function, fold_invariants);
     mark_spin_loops(function);
     resolve_scopes(function);
   }
@@ -107,42 +122,55 @@ private:
   void add_avx2(const kernel_traits &traits) {
     constexpr cpu_level level = cpu_level::avx2;
     // Every launch must find a variant here, since the baseline has no fused multiply-add.
-    const gangs for_any_group = traits.has_collectives ? gangs::span_rows : gangs::cover_rows;
-    if (!traits.has_lanes || !add({level, traits.width(level), for_any_group}))
+    variant for_any_group{level, traits.width(level), traits.has_collectives ? gangs::span_rows : gangs::cover_rows};
+    if (traits.has_lanes && traits.has_loops && !traits.has_waits && !is_rare_) {
       add({.level = level});
+      for_any_group.shortest_row = 2;
+    }
+    if (!(traits.has_lanes && add(for_any_group)) && for_any_group.shortest_row == 1)
+      add({.level = level});
+    if (is_rare_)
+      return;
     if (traits.has_lanes && traits.has_collectives)
       add({level, traits.width(level), gangs::fill_rows});
-    else if (newest_width_ > 1 && traits.gains_from_double_width())
-      add({level, 2 * traits.width(level), gangs::fill_rows});
+    else if (newest_gang_ && traits.widest_multiple(*newest_gang_) > 1)
+      add({level, traits.widest_multiple(*newest_gang_) * traits.width(level), gangs::fill_rows});
   }
 
   void add_avx512(const kernel_traits &traits) {
     constexpr cpu_level level = cpu_level::avx512;
-    if (newest_width_ == 1 && traits.has_loops && !traits.has_waits)
+    if (!newest_gang_ && traits.has_loops && !traits.has_waits)
       add({.level = level});
-    else if (newest_width_ > 1 && add({level, traits.width(level), gangs::fill_rows}) &&
-             traits.gains_from_double_width())
-      add({level, 2 * traits.width(level), gangs::fill_rows});
+    for (unsigned multiple = 1; newest_gang_ && multiple <= traits.widest_multiple(*newest_gang_); multiple *= 2)
+      if (!add({level, multiple * traits.width(level), gangs::fill_rows}))
+        return;
   }
 
   bool add(const variant &how) {
     llvm::ValueToValueMapTy unused;
     const work_item copy{llvm::CloneFunction(item_.function, unused), item_.group_variables};
     set_level(*copy.function, how.level);
-    if (how.width > 1 && !vectorise(*copy.function, how, passes_))
+    const bool is_quick_scalar =
+        how.width == 1 && options_.optimisation > 0 && (how.level != cpu_level::baseline || !options_.triple.isX86());
+    const std::optional<vectorised> gang = how.width > 1 ? vectorise(*copy.function, how, passes_) : std::nullopt;
+    if (how.width > 1 && !gang)
       return false;
+    if (is_quick_scalar) {
+      passes_.run(*copy.function, "loop-simplify,lcssa");
+      version_loops(*copy.function, nullptr, passes_);
+    }
+    lower_traps(*copy.function);
     lower_unobserved_atomics(*copy.function);
     const suspension waits = make_resumable(*copy.function, options_.optimisation > 0);
     const entry made = make_entry(kernel_, copy, how, waits, newest_);
     newest_ = made.function;
-    newest_width_ = how.width;
+    newest_gang_ = gang;
     newest_->setName(name_ + "." + name_of(how.level) + ".x" + llvm::Twine(how.width) +
                      (how.layout == gangs::span_rows ? ".spanning" : ""));
     scratch_per_item_ = std::max(scratch_per_item_, scratch_per_item(how, waits));
     if (options_.optimisation > 0) {
       llvm::InlineFunctionInfo inlined;
       std::ignore = llvm::InlineFunction(*made.item_call, inlined); // a call that stays is only slower
-      const bool is_quick_scalar = how.level != cpu_level::baseline || !options_.triple.isX86();
       passes_.run(*newest_, how.width > 1 ? tidy_vectors : is_quick_scalar ? tidy_and_vectorise_loops : tidy);
     }
     return true;
@@ -152,9 +180,10 @@ private:
   const cpu_options &options_;
   ir::pass_runner &passes_;
   std::string name_;
+  bool is_rare_; ///< it only stands in for another kernel, so one vector variant will do
   work_item item_;
   llvm::Function *newest_ = nullptr;
-  unsigned newest_width_ = 0;
+  std::optional<vectorised> newest_gang_;
   std::uint64_t scratch_per_item_ = 0;
 };
 

@@ -23,7 +23,9 @@ public:
     allocate();
     load_shape();
     if (how_.layout == gangs::fill_rows)
-      leave_unsuitable_rows_to(*otherwise);
+      leave_to(*otherwise, builder_.CreateIsNull(builder_.CreateAnd(local_size(0), how_.width - 1)));
+    else if (how_.shortest_row > 1)
+      leave_to(*otherwise, builder_.CreateICmpUGE(local_size(0), builder_.getInt32(how_.shortest_row)));
     load_closure(kernel);
     run_groups();
     builder_.CreateRetVoid();
@@ -97,11 +99,10 @@ private:
     }
   }
 
-  void leave_unsuitable_rows_to(llvm::Function &otherwise) {
+  void leave_to(llvm::Function &otherwise, llvm::Value *unless) {
     llvm::BasicBlock *suitable = block("suitable");
     llvm::BasicBlock *unsuitable = block("unsuitable");
-    builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateAnd(local_size(0), how_.width - 1)), suitable,
-                          unsuitable);
+    builder_.CreateCondBr(unless, suitable, unsuitable);
     builder_.SetInsertPoint(unsuitable);
     builder_.CreateCall(&otherwise, llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(function_->args())));
     builder_.CreateRetVoid();

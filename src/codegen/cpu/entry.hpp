@@ -14,11 +14,14 @@ enum class gangs {
   span_rows,  ///< work-items with consecutive numbers, as in a sub-group; the id along axis 0 is that number
 };
 
+inline constexpr unsigned widest_gang = 64;
+
 /// One way of running a kernel.
 struct variant {
   abi::cpu_level level = abi::cpu_level::baseline;
   unsigned width = 1; ///< of a gang
   gangs layout = gangs::cover_rows;
+  unsigned shortest_row = 1; ///< that gangs which cover rows take
 };
 
 /// The scratch memory that a variant needs for each work-item.

@@ -118,4 +118,11 @@ work_item make_work_item(const ir::kernel &kernel) {
   return {item, place_group_variables(*item)};
 }
 
+void forget_alias_scopes(llvm::Function &item) {
+  for (llvm::Instruction &instruction : llvm::instructions(item)) {
+    instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);
+    instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
+  }
+}
+
 } // namespace sheath::codegen::cpu

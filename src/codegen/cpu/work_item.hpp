@@ -44,4 +44,7 @@ struct work_item {
 /// Moves the kernel's body into a work-item's function. Of the built-ins, only barriers and collectives remain.
 work_item make_work_item(const ir::kernel &kernel);
 
+/// Drops the notes that say which accesses do not overlap.
+void forget_alias_scopes(llvm::Function &item);
+
 } // namespace sheath::codegen::cpu

@@ -1,12 +1,8 @@
 // A work-item waits hundreds of cycles for a load, unless others are already under way. LLVM sizes its unrolling for
 // processors that look ahead by themselves, so a loop that only gathers values would wait on every few of them.
+#include "codegen/loop_analyses.hpp"
 #include "codegen/ptx/passes.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace sheath::codegen::ptx {
@@ -41,16 +37,9 @@ unsigned unroll_count(const llvm::Loop &loop, unsigned rounds) {
 } // namespace
 
 void unroll_gathering_loops(llvm::Function &entry) {
-  llvm::DominatorTree dominators(entry);
-  llvm::LoopInfo loops(dominators);
-  if (loops.empty())
-    return;
-  const llvm::TargetLibraryInfoImpl no_library(entry.getParent()->getTargetTriple());
-  llvm::TargetLibraryInfo library(no_library);
-  llvm::AssumptionCache assumptions(entry);
-  llvm::ScalarEvolution evolution(entry, library, assumptions, dominators, loops);
-  for (llvm::Loop *loop : loops.getLoopsInPreorder()) {
-    const unsigned rounds = evolution.getSmallConstantTripCount(loop);
+  loop_analyses of(entry);
+  for (llvm::Loop *loop : of.loops.getLoopsInPreorder()) {
+    const unsigned rounds = of.evolution.getSmallConstantTripCount(loop);
     if (loop->getNumBlocks() != 1 || rounds == 0 || llvm::hasUnrollTransformation(loop) != llvm::TM_Unspecified)
       continue;
     if (const unsigned count = unroll_count(*loop, rounds); count > 8) {

@@ -124,7 +124,7 @@ class Kernel:
         return "{\n" + "\n".join(self.statement(place) for _ in range(count)) + "\n}"
 
     def statement(self, place):
-        choices = [self.assignment, self.assignment, self.write]
+        choices = [self.assignment, self.assignment, self.write, self.random.choice([self.record, self.walk])]
         if place.depth < 3:
             choices += [self.branch, self.loop]
         if self.has_returns or place.may_leave_loop:
@@ -151,6 +151,31 @@ class Kernel:
             f"own[{self.pick('b', lambda: self.uniform(place))} % 8] = {value};",
             f"it.add(&m.sums[{self.pick('0', 'c % 16', 'group % 16')}], {value});",
         )
+
+    def record(self, place):
+        """Accesses of neighbouring fields."""
+        target = self.pick(*VARIABLES)
+        if self.chance(0.3):
+            fields = self.random.sample(range(3), self.pick(2, 3, 3))
+            return " ".join(f"m.triples[int(id) * 3 + {n}] = {self.pick(*VARIABLES)} + {n};" for n in fields)
+        size, array = self.pick(2, 3, 4, 4, 8), self.pick("bytes", "halves", "words", "words", "longs")
+        which = self.pick("id", "id + 5", "(id - 1) & 2047", "id % 50", f"{self.pick(*VARIABLES)} % 1000")
+        fields = self.random.sample(range(size), self.pick(size, size, 2))
+        terms = " ^ ".join(f"u32(m.{array}[u64({which}) * {size} + {n}]) * {2 * n + 1}U" for n in fields)
+        return f"{target} += {terms};"
+
+    def walk(self, place):
+        """A loop along the work-item's own row, whose sum may be in memory that it reads."""
+        i = self.name("i")
+        total = self.pick("a", "m.rows[id]", "m.triples[id * 3 + 1]")
+        if self.chance(0.25):
+            return f"for (u32 {i} = 0; {i} < m.seed % 4; ++{i}) {total} += m.triples[id * 3 + {i}] >> 1;"
+        row = self.pick("int(id) * 67", "id * (m.seed % 50)", "b % 999", "i64(id) * -40")
+        term = self.pick(
+            f"u32(m.{self.pick('words', 'longs')}[{row} + {i}]) >> {i} % 4",
+            lambda: f"({self.condition(place, 0)} ? m.words[{self.index(place)}] : {i})",
+        )
+        return f"for ({self.pick('int', 'u32', 'i64')} {i} = 0; {i} < int(m.seed % 29); ++{i}) {total} += {term};"
 
     def branch(self, place):
         kind = self.random.random()

@@ -3,16 +3,20 @@
 #include "codegen/cpu/vector/gang.hpp"
 #include "codegen/cpu/waits.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace sheath::codegen::cpu {
 namespace {
 
 using llvm::AtomicRMWInst;
+using namespace llvm::PatternMatch;
 
-/// Picks within each register of `values`, then between the registers. With constant `sources` it all folds away.
+/// Picks within each register of `values`, then between the registers.
 llvm::Value *permute(gang &lanes, llvm::Value *values, llvm::Value *sources) {
   const unsigned register_lanes = register_bits(lanes.how.level) / 32;
   const llvm::Intrinsic::ID within_register = lanes.how.level == abi::cpu_level::avx512
@@ -35,11 +39,42 @@ llvm::Value *permute(gang &lanes, llvm::Value *values, llvm::Value *sources) {
   return llvm::concatenateVectors(lanes, parts);
 }
 
+/// What `value` is in one lane, if its low five bits follow from the lane's number alone.
+std::optional<unsigned> lane_named(const llvm::Value *value, unsigned lane) {
+  if (const auto *number = llvm::dyn_cast<llvm::ConstantInt>(value))
+    return number->getZExtValue() % abi::sub_group_size;
+  if (const auto *id = llvm::dyn_cast<llvm::Argument>(value);
+      id != nullptr && id->getArgNo() == item_parameter::local_number)
+    return lane;
+  const auto *step = llvm::dyn_cast<llvm::BinaryOperator>(value);
+  const auto *operand = step != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(1)) : nullptr;
+  if (operand == nullptr || !(step->isBitwiseLogicOp() || step->getOpcode() == llvm::Instruction::Add))
+    return std::nullopt;
+  const std::optional<unsigned> before = lane_named(step->getOperand(0), lane);
+  if (!before)
+    return std::nullopt;
+  return lane_named(llvm::ConstantFoldBinaryOpOperands(step->getOpcode(),
+                                                       llvm::ConstantInt::get(operand->getType(), *before),
+                                                       const_cast<llvm::ConstantInt *>(operand), step->getDataLayout()),
+                    lane);
+}
+
+/// Empty unless each lane's source is known now.
+llvm::SmallVector<int> fixed_sources(const llvm::Value *source) {
+  if (!lane_named(source, 0))
+    return {};
+  return llvm::map_to_vector(llvm::seq(abi::sub_group_size),
+                             [&](unsigned lane) { return static_cast<int>(*lane_named(source, lane)); });
+}
+
 llvm::Value *shuffle(gang &lanes, llvm::Value *value, llvm::Value *source) {
   if (lanes.is_uniform(value))
     return lanes.base(value);
+  llvm::Value *values = lanes.CreateFreeze(lanes.vector(value));
+  const llvm::SmallVector<int> picks = fixed_sources(source);
   // Not `extractelement` with a variable: x86 reads that from the stack, out of bounds if it is hoisted with a poison index.
-  llvm::Value *moved = permute(lanes, lanes.CreateFreeze(lanes.vector(value)), lanes.vector(source));
+  llvm::Value *moved =
+      picks.empty() ? permute(lanes, values, lanes.vector(source)) : lanes.CreateShuffleVector(values, picks);
   return lanes.is_uniform(source) ? lanes.CreateExtractElement(moved, std::uint64_t{0}) : moved;
 }
 
@@ -75,7 +110,7 @@ llvm::Value *add_in_order(gang &lanes, AtomicRMWInst &update, llvm::Value *terms
                                 llvm::AtomicOrdering::Monotonic, update.getSyncScopeID());
   lanes.CreateCondBr(lanes.CreateExtractValue(exchange, 1), added, attempt);
   lanes.SetInsertPoint(added);
-  return exchange;
+  return llvm::PoisonValue::get(terms->getType()); // nothing uses the result
 }
 
 } // namespace
@@ -85,14 +120,39 @@ llvm::Value *widen_collective(gang &lanes, llvm::CallInst &call) {
                                                   : ballot(lanes, call.getArgOperand(0), call.getArgOperand(1));
 }
 
+llvm::Value *widen_long_shuffle(gang &lanes, llvm::Instruction &joining) {
+  llvm::Instruction *low = nullptr;
+  llvm::Instruction *high = nullptr;
+  const auto is_shuffle = [&](const llvm::Instruction *half) {
+    return wait_of(*half) == abi::wait_kind::shuffle && half->getParent() == joining.getParent();
+  };
+  if (!joining.getType()->isIntegerTy(64) ||
+      !match(&joining, m_c_Or(m_ZExt(m_Instruction(low)), m_Shl(m_ZExt(m_Instruction(high)), m_SpecificInt(32)))) ||
+      !is_shuffle(low) || !is_shuffle(high) || low->getOperand(2) != high->getOperand(2))
+    return nullptr;
+  const llvm::SmallVector<int> picks = fixed_sources(low->getOperand(2));
+  if (picks.empty())
+    return nullptr;
+  const auto offered = [&](llvm::Instruction *half) {
+    return lanes.CreateZExt(lanes.vector(half->getOperand(1)), lanes.widen(joining.getType()));
+  };
+  llvm::Value *upper = lanes.CreateShl(offered(high), 32);
+  return lanes.CreateShuffleVector(lanes.CreateFreeze(lanes.CreateOr(offered(low), upper)), picks);
+}
+
 llvm::Value *widen_update(gang &lanes, AtomicRMWInst &update) {
   const llvm::RecurKind reduction = reduction_for(update.getOperation());
   if (reduction == llvm::RecurKind::None || !update.use_empty() || !lanes.is_uniform(update.getPointerOperand()))
     return for_each_lane(lanes, update);
   llvm::Value *neutral = lanes.splat(llvm::getRecurrenceIdentity(reduction, update.getType(), {}));
   llvm::Value *terms = lanes.CreateSelect(lanes.mask, lanes.vector(update.getValOperand()), neutral);
-  if (reduction == llvm::RecurKind::FAdd)
-    return add_in_order(lanes, update, terms);
+  if (reduction == llvm::RecurKind::FAdd) {
+    // A leader alone would wait for the additions of all the idle lanes.
+    llvm::Value *active = lanes.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, lanes.bits(lanes.mask));
+    return lanes.either(
+        lanes.CreateICmpUGT(active, lanes.getIntN(lanes.how.width, 1)),
+        [&] { return add_in_order(lanes, update, terms); }, [&] { return for_each_lane(lanes, update); });
+  }
   return lanes.CreateAtomicRMW(update.getOperation(), lanes.base(update.getPointerOperand()),
                                llvm::createSimpleReduction(lanes, terms, reduction), update.getAlign(),
                                update.getOrdering(), update.getSyncScopeID());

@@ -5,6 +5,11 @@
 
 namespace sheath::codegen::cpu {
 
+bool is_cheap(const llvm::Value &value) {
+  return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::GetElementPtrInst>(value) &&
+         value.getType()->isIntOrPtrTy() && !llvm::cast<llvm::Instruction>(value).isIntDivRem();
+}
+
 llvm::Value *gang::base(llvm::Value *value) const {
   return llvm::isa<llvm::Instruction>(value) ? forms_.at(value).base : value;
 }
@@ -16,7 +21,10 @@ llvm::Value *gang::guard(const llvm::Value *value) {
 
 llvm::Value *gang::vector(llvm::Value *value) {
   const shape known = shapes_of.of(value);
-  return known.is_exact() ? spread(base(value), known.stride) : forms_.at(value).vector;
+  if (known.is_exact())
+    return spread(base(value), known.stride);
+  return deferred(value) != 0 ? widen_operation(*this, *llvm::cast<llvm::Instruction>(value), {})
+                              : forms_.at(value).vector;
 }
 
 llvm::Type *gang::widen(llvm::Type *type) const {
@@ -49,24 +57,32 @@ llvm::BasicBlock *gang::new_block(const llvm::Twine &name) {
 }
 
 llvm::Value *gang::either(llvm::Value *condition, code usual, code rare) {
+  return either_of(condition, [&] { return values{usual()}; }, [&] { return values{rare()}; }).front();
+}
+
+gang::values gang::either_of(llvm::Value *condition, llvm::function_ref<values()> usual,
+                             llvm::function_ref<values()> rare) {
   if (const auto *known = llvm::dyn_cast<llvm::ConstantInt>(condition))
     return known->isOne() ? usual() : rare();
   llvm::BasicBlock *arms[] = {new_block("usual"), new_block("rare")};
   llvm::BasicBlock *after = new_block("either");
   CreateCondBr(condition, arms[0], arms[1], llvm::MDBuilder(getContext()).createBranchWeights(50, 1));
-  llvm::Value *results[2];
+  values results[2];
   for (const unsigned arm : {0, 1}) {
     SetInsertPoint(arms[arm]);
     results[arm] = arm == 0 ? usual() : rare();
     arms[arm] = CreateBr(after)->getParent();
   }
   SetInsertPoint(after);
-  if (results[0]->getType()->isVoidTy())
-    return results[0];
-  llvm::PHINode *result = CreatePHI(results[0]->getType(), 2);
-  for (const unsigned arm : {0, 1})
-    result->addIncoming(results[arm], arms[arm]);
-  return result;
+  for (auto [result, other] : llvm::zip(results[0], results[1])) {
+    if (result->getType()->isVoidTy())
+      continue;
+    llvm::PHINode *joined = CreatePHI(result->getType(), 2);
+    joined->addIncoming(result, arms[0]);
+    joined->addIncoming(other, arms[1]);
+    result = joined;
+  }
+  return results[0];
 }
 
 llvm::Instruction *gang::on_bases(const llvm::Instruction &instruction) {

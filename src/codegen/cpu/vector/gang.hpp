@@ -12,7 +12,13 @@ struct form {
   llvm::Value *base = nullptr;
   llvm::Value *guard = nullptr;
   llvm::Value *vector = nullptr;
+  unsigned deferred = 0; ///< if not zero, each use builds the vector, from so many instructions
 };
+
+struct record;
+
+/// Whether `value` is a step of integer or address arithmetic that can be repeated anywhere.
+bool is_cheap(const llvm::Value &value);
 
 /// Code is only ever built for a place that at least one lane has reached. The other lanes may hold poison.
 class gang : public llvm::IRBuilder<> {
@@ -26,11 +32,15 @@ public:
   llvm::Value *mask = nullptr; ///< the lanes that run the current block
 
   void define(const llvm::Value *value, const form &made) { forms_[value] = made; }
+  unsigned deferred(const llvm::Value *value) const { return forms_.lookup(value).deferred; }
   bool is_uniform(const llvm::Value *value) const { return shapes_of.of(value).is_uniform(); }
   llvm::Value *base(llvm::Value *value) const;
   llvm::Value *guard(const llvm::Value *value);
   llvm::Value *vector(llvm::Value *value);
   llvm::Value *base_or_vector(llvm::Value *value) { return is_uniform(value) ? base(value) : vector(value); }
+
+  /// AVX2's masked moves are slow on some processors, so they only serve gangs that need them.
+  bool has_quick_masks() const { return how.level == abi::cpu_level::avx512; }
 
   /// A vector of `type`, or for a structure, one of vectors.
   llvm::Type *widen(llvm::Type *type) const;
@@ -48,6 +58,8 @@ public:
   /// Builds `usual` for when `condition` holds and `rare` for when it does not, and returns the value of the one that ran.
   using code = llvm::function_ref<llvm::Value *()>;
   llvm::Value *either(llvm::Value *condition, code usual, code rare);
+  using values = llvm::SmallVector<llvm::Value *, 4>;
+  values either_of(llvm::Value *condition, llvm::function_ref<values()> usual, llvm::function_ref<values()> rare);
 
   /// A copy of `instruction` that works on the bases of its operands.
   llvm::Instruction *on_bases(const llvm::Instruction &instruction);
@@ -68,8 +80,23 @@ llvm::Value *widen_load(gang &lanes, llvm::LoadInst &load);
 llvm::Value *widen_store(gang &lanes, llvm::StoreInst &store);
 llvm::Value *widen_update(gang &lanes, llvm::AtomicRMWInst &update);
 
+/// Loads aligned elements of up to 64 bits.
+llvm::Value *gather(gang &lanes, llvm::Type *element, llvm::Value *addresses, llvm::Align alignment);
+
+/// Builds all accesses of a record, and defines its loads.
+void widen_record(gang &lanes, const record &whole);
+
+/// The scalar result of a vote on `condition`.
+llvm::Value *widen_vote(gang &lanes, llvm::Value *condition);
+
+/// The lowest of the active lanes that fail makes the trap's call.
+void widen_trap(gang &lanes, llvm::CallInst &trap);
+
 /// The result of a shuffle or a ballot: a scalar if it is uniform.
 llvm::Value *widen_collective(gang &lanes, llvm::CallInst &call);
+
+/// One shuffle of 64 bits, if `joining` puts together the halves of such a value that were shuffled alike. Else null.
+llvm::Value *widen_long_shuffle(gang &lanes, llvm::Instruction &joining);
 
 /// Null if the C library has no vector form of the function.
 llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call);

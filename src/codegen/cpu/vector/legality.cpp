@@ -1,6 +1,7 @@
 #include "codegen/cpu/vector/legality.hpp"
 
 #include "codegen/cpu/pipes.hpp"
+#include "codegen/cpu/traps.hpp"
 #include "codegen/cpu/waits.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -55,7 +56,7 @@ bool holds_back_nothing(const llvm::CallInst &wait, const schedule &order) {
     const std::optional<abi::wait_kind> other = wait_of(instruction);
     if (other)
       return other == kind || kind == abi::wait_kind::barrier;
-    return orders_memory && instruction.mayWriteToMemory();
+    return orders_memory && instruction.mayWriteToMemory() && trap_condition(instruction) == nullptr;
   };
   llvm::df_iterator_default_set<llvm::BasicBlock *> seen;
   for (llvm::BasicBlock *pending : order.pending_during(wait.getParent()))

@@ -1,12 +1,11 @@
 // Transcendental functions on vectors, from glibc's libmvec. Each is called through a pointer that starts at a loop
 // over the scalar function, and that a constructor points at the library's if the running system has it.
 #include "codegen/cpu/target.hpp"
-#include "codegen/cpu/vector/gang.hpp"
+#include "codegen/cpu/vector/inline_maths.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-
-#include <numbers>
 
 namespace sheath::codegen::cpu {
 namespace {
@@ -14,9 +13,6 @@ namespace {
 constexpr llvm::StringRef vector_functions[] = {
     "acos",  "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",  "erfc", "exp",
     "exp10", "exp2",  "expm1", "hypot", "log",  "log10", "log1p", "log2", "pow", "sin",  "sinh", "tan",  "tanh"};
-
-/// The library's `float` forms of these miss SYCL's bounds, so they are worked out as `double`s.
-constexpr llvm::StringRef coarse_functions[] = {"cbrt", "exp10"};
 
 /// Which of `vector_functions` is called, directly or as an intrinsic, for either type.
 std::optional<llvm::StringRef> function_of(const llvm::CallInst &call) {
@@ -65,37 +61,6 @@ void bind_at_start(llvm::GlobalVariable &pointer, llvm::StringRef symbol) {
   llvm::appendToGlobalCtors(module, constructor, before_the_programs_own);
 }
 
-/// `scale` times the natural logarithm of `float`s, for which the library misses SYCL's bound too. With x = 2^e (1 + f)
-/// and s = f / (2 + f), it is e log 2 + f - s (f - r), where r = 2 s^2 / 3 + 2 s^4 / 5 + ...
-llvm::Value *logarithm(gang &lanes, llvm::Value *x, double scale) {
-  using limits = std::numeric_limits<float>;
-  constexpr int fraction_bits = limits::digits - 1;
-  llvm::Type *integers = lanes.widen(lanes.getInt32Ty());
-  const auto real = [&](double value) { return llvm::ConstantFP::get(x->getType(), value); };
-  const auto bits = [&](double value) { return lanes.CreateBitCast(real(value), integers); };
-
-  llvm::Value *is_tiny = lanes.CreateFCmpOLT(x, real(limits::min()));
-  llvm::Value *normal =
-      lanes.CreateBitCast(lanes.CreateSelect(is_tiny, lanes.CreateFMul(x, real(1 << fraction_bits)), x), integers);
-  llvm::Value *exponent = lanes.CreateAShr(lanes.CreateSub(normal, bits(1 / std::numbers::sqrt2)), fraction_bits);
-  llvm::Value *reduced = lanes.CreateSub(normal, lanes.CreateShl(exponent, fraction_bits));
-  llvm::Value *f = lanes.CreateFSub(lanes.CreateBitCast(reduced, x->getType()), real(1));
-  llvm::Value *e = lanes.CreateFSub(lanes.CreateSIToFP(exponent, x->getType()),
-                                    lanes.CreateSelect(is_tiny, real(fraction_bits), real(0)));
-
-  llvm::Value *s = lanes.CreateFDiv(f, lanes.CreateFAdd(f, real(2)));
-  llvm::Value *square = lanes.CreateFMul(s, s);
-  llvm::Value *series = real(2.0 / 9);
-  for (const int term : {7, 5, 3})
-    series = lanes.CreateFMA(series, square, real(2.0 / term));
-  llvm::Value *fraction = lanes.CreateFMA(s, lanes.CreateFMA(series, square, lanes.CreateFNeg(f)), f);
-  llvm::Value *result = lanes.CreateFMA(e, real(std::numbers::ln2 * scale), lanes.CreateFMul(fraction, real(scale)));
-
-  result = lanes.CreateSelect(lanes.CreateFCmpOLT(x, real(limits::infinity())), result, x);
-  result = lanes.CreateSelect(lanes.CreateFCmpOEQ(x, real(0)), real(-limits::infinity()), result);
-  return lanes.CreateSelect(lanes.CreateFCmpOLT(x, real(0)), real(limits::quiet_NaN()), result);
-}
-
 /// The pointer to the C function `name` for a register of `type`.
 llvm::GlobalVariable *pointer_to(gang &lanes, const std::string &name, llvm::FunctionType *type) {
   // The x86 vector function ABI: instruction set, no mask, lanes, and a letter for each vector parameter.
@@ -113,26 +78,23 @@ llvm::GlobalVariable *pointer_to(gang &lanes, const std::string &name, llvm::Fun
   return pointer;
 }
 
-} // namespace
-
-llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
-  const std::optional<llvm::StringRef> name = function_of(call);
-  if (!name)
-    return nullptr;
-  if (call.getType()->isFloatTy() && (*name == "log" || *name == "log10"))
-    return logarithm(lanes, lanes.vector(call.getArgOperand(0)), *name == "log" ? 1 : std::numbers::log10e);
-  llvm::Type *real = llvm::is_contained(coarse_functions, *name) ? lanes.getDoubleTy() : call.getType();
+/// Only the lanes of `wanted` get a result.
+llvm::Value *call_library(gang &lanes, llvm::StringRef name, llvm::ArrayRef<llvm::Value *> operands,
+                          llvm::Value *wanted) {
+  llvm::Type *whole = operands.front()->getType();
+  // The library's cube root of `float`s misses SYCL's bound.
+  llvm::Type *real = name == "cbrt" ? lanes.getDoubleTy() : whole->getScalarType();
   const unsigned register_lanes = register_bits(lanes.how.level) / real->getScalarSizeInBits();
-  llvm::FunctionType *type = uniform_type(llvm::FixedVectorType::get(real, register_lanes), call.arg_size());
-  llvm::GlobalVariable *pointer = pointer_to(lanes, name->str() + (real->isFloatTy() ? "f" : ""), type);
+  llvm::FunctionType *type = uniform_type(llvm::FixedVectorType::get(real, register_lanes), operands.size());
+  llvm::GlobalVariable *pointer = pointer_to(lanes, name.str() + (real->isFloatTy() ? "f" : ""), type);
 
-  // Idle lanes get an ordinary argument, because a special one sends the whole register down the library's slow path.
-  llvm::Value *ordinary = llvm::ConstantFP::get(lanes.widen(call.getType()), *name == "acosh" ? 2 : 0.5);
+  // Other lanes get an ordinary argument, because a special one sends the whole register down the library's slow path.
+  llvm::Value *ordinary = llvm::ConstantFP::get(whole, name == "acosh" ? 2 : 0.5);
   llvm::SmallVector<llvm::SmallVector<llvm::Value *>> arguments(lanes.how.width / register_lanes);
-  for (llvm::Value *argument : call.args()) {
-    llvm::Value *whole = lanes.CreateFreeze(lanes.CreateSelect(lanes.mask, lanes.vector(argument), ordinary));
+  for (llvm::Value *operand : operands) {
+    llvm::Value *all = lanes.CreateFreeze(lanes.CreateSelect(wanted, operand, ordinary));
     for (auto [list, piece] :
-         llvm::zip_equal(arguments, lanes.split(lanes.CreateFPExt(whole, lanes.widen(real)), register_lanes)))
+         llvm::zip_equal(arguments, lanes.split(lanes.CreateFPExt(all, lanes.widen(real)), register_lanes)))
       list.push_back(piece);
   }
   llvm::SmallVector<llvm::Value *> results;
@@ -143,8 +105,26 @@ llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
     result->addFnAttr(llvm::Attribute::WillReturn);
     results.push_back(result);
   }
-  return lanes.CreateFPTrunc(results.size() == 1 ? results.front() : llvm::concatenateVectors(lanes, results),
-                             ordinary->getType());
+  return lanes.CreateFPTrunc(results.size() == 1 ? results.front() : llvm::concatenateVectors(lanes, results), whole);
+}
+
+} // namespace
+
+llvm::Value *widen_maths(gang &lanes, llvm::CallInst &call) {
+  const std::optional<llvm::StringRef> name = function_of(call);
+  if (!name)
+    return nullptr;
+  const auto operands = llvm::map_to_vector(call.args(), [&](llvm::Value *each) { return lanes.vector(each); });
+  const std::optional<inline_result> own =
+      call.getType()->isFloatTy() ? inline_maths(lanes, *name, operands) : std::nullopt;
+  if (!own)
+    return call_library(lanes, *name, operands, lanes.mask);
+  if (own->is_right == nullptr)
+    return own->value;
+  llvm::Value *others = lanes.CreateAnd(lanes.mask, lanes.CreateNot(lanes.CreateFreeze(own->is_right)));
+  return lanes.either(
+      lanes.CreateNot(lanes.any(others)), [&] { return own->value; },
+      [&] { return lanes.CreateSelect(others, call_library(lanes, *name, operands, others), own->value); });
 }
 
 } // namespace sheath::codegen::cpu

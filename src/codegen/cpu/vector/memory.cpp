@@ -6,25 +6,20 @@
 namespace sheath::codegen::cpu {
 namespace {
 
-/// The farthest apart, in elements, that lanes may be for whole vectors to be moved and shuffled.
-constexpr std::int64_t widest_interleaving = 4;
-
 class access {
 public:
   access(gang &lanes, llvm::Instruction &instruction)
       : lanes_(lanes), instruction_(instruction), address_(llvm::getLoadStorePointerOperand(&instruction)),
         element_(llvm::getLoadStoreType(&instruction)), type_(lanes.widen(element_)),
         alignment_(llvm::getLoadStoreAlignment(&instruction)),
-        bits_(instruction.getDataLayout().getTypeSizeInBits(element_)), width_(lanes.how.width) {
-    const shape known = lanes.shapes_of.of(address_);
-    if (is_plain() && !known.is_varying() && known.stride % (bits_ / 8) == 0)
-      step_ = known.stride / (bits_ / 8);
-    if (is_plain())
+        bits_(instruction.getDataLayout().getTypeSizeInBits(element_)), width_(lanes.how.width),
+        step_(lanes.shapes_of.step_of(instruction)) {
+    if (is_plain(instruction))
       vector_alignment_ = std::min(alignment_, llvm::Align(bits_ / 8));
   }
 
   llvm::Value *load() {
-    const auto otherwise = [&] { return gather(); };
+    const auto otherwise = [&] { return load_scattered(); };
     if (step_ == 0)
       return lanes_.either(guard(), [&] { return lanes_.splat(lanes_.on_bases(instruction_)); }, otherwise);
     const auto masked = [&] {
@@ -32,32 +27,30 @@ public:
           masked_guard(), [&] { return lanes_.CreateMaskedLoad(type_, at(0), vector_alignment_, lanes_.mask); },
           otherwise);
     };
-    if (step_ == -1 || (step_ >= (has_quick_masks() ? 2 : 1) && step_ <= widest_interleaving))
+    if (step_ == -1 || (step_ >= (lanes_.has_quick_masks() ? 2 : 1) && step_ <= widest_interleaving))
       return lanes_.either(guard_and_all_lanes(), [&] { return load_whole(); }, masked);
     return masked();
   }
 
   llvm::Value *store(llvm::Value *value) {
     const auto scatter = [&] { return for_each_lane(lanes_, instruction_); };
+    if (step_ == 0)
+      return lanes_.either(guard(), [&] { return store_last_lane(value); }, scatter);
     const auto masked = [&] {
       return lanes_.either(
           masked_guard(),
           [&] { return lanes_.CreateMaskedStore(lanes_.vector(value), at(0), vector_alignment_, lanes_.mask); },
           scatter);
     };
-    if (step_ == -1 || (has_quick_masks() ? step_ > 1 && step_ <= widest_interleaving : step_ == 1))
+    if (step_ == -1 || (lanes_.has_quick_masks() ? step_ > 1 && step_ <= widest_interleaving : step_ == 1))
       return lanes_.either(guard_and_all_lanes(), [&] { return store_whole(lanes_.vector(value)); }, masked);
     return masked();
   }
 
 private:
-  bool is_plain() const {
-    return !instruction_.isAtomic() && !instruction_.isVolatile() && llvm::isPowerOf2_64(bits_) && bits_ >= 8 &&
-           bits_ <= 64;
+  llvm::Value *masked_guard() {
+    return step_ == 1 && (bits_ >= 32 || lanes_.has_quick_masks()) ? guard() : lanes_.getFalse();
   }
-  /// AVX2's masked moves are slow on some processors, so they only serve gangs that need them.
-  bool has_quick_masks() const { return lanes_.how.level == abi::cpu_level::avx512; }
-  llvm::Value *masked_guard() { return step_ == 1 && (bits_ >= 32 || has_quick_masks()) ? guard() : lanes_.getFalse(); }
   llvm::Value *guard() { return lanes_.guard(address_); }
   llvm::Value *guard_and_all_lanes() { return lanes_.CreateAnd(guard(), lanes_.all(lanes_.mask)); }
   llvm::Value *at(std::int64_t index) {
@@ -81,6 +74,18 @@ private:
     return step == 1 ? parts.front() : lanes_.CreateShuffleVector(llvm::concatenateVectors(lanes_, parts), picks);
   }
 
+  /// Not `extractelement` with a variable, which reads outside the stack if it is hoisted to where no lane is active.
+  llvm::Value *store_last_lane(llvm::Value *value) {
+    llvm::Value *active = lanes_.bits(lanes_.mask);
+    llvm::Value *idle = lanes_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, active, lanes_.getTrue());
+    llvm::Value *last = lanes_.CreateBitCast(lanes_.CreateLShr(lanes_.getInt(llvm::APInt::getSignMask(width_)), idle),
+                                             lanes_.mask->getType());
+    llvm::Value *words = lanes_.CreateBitOrPointerCast(lanes_.vector(value), lanes_.widen(lanes_.getIntNTy(bits_)));
+    llvm::Value *word =
+        lanes_.CreateOrReduce(lanes_.CreateSelect(last, words, llvm::Constant::getNullValue(words->getType())));
+    return lanes_.CreateAlignedStore(lanes_.CreateBitOrPointerCast(word, element_), at(0), alignment_);
+  }
+
   llvm::Value *store_whole(llvm::Value *vector) {
     if (step_ == -1)
       return lanes_.CreateAlignedStore(lanes_.CreateVectorReverse(vector), at(1 - width_), vector_alignment_);
@@ -100,21 +105,10 @@ private:
     return last;
   }
 
-  llvm::Value *gather() {
-    if (!is_plain() || (bits_ < 32 && alignment_.value() * 8 < static_cast<std::uint64_t>(bits_)))
+  llvm::Value *load_scattered() {
+    if (!is_plain(instruction_) || (bits_ < 32 && alignment_.value() * 8 < static_cast<std::uint64_t>(bits_)))
       return for_each_lane(lanes_, instruction_);
-    llvm::Value *addresses = lanes_.vector(address_);
-    if (bits_ >= 32)
-      return lanes_.CreateMaskedGather(type_, addresses, vector_alignment_, lanes_.mask);
-
-    // There are no gathers of less than a word. The aligned word that holds an element lies on the same page.
-    llvm::Type *words = lanes_.widen(lanes_.getInt32Ty());
-    llvm::Value *numbers = lanes_.CreatePtrToInt(addresses, lanes_.widen(lanes_.getInt64Ty()));
-    llvm::Value *aligned = lanes_.CreateIntToPtr(lanes_.CreateAnd(numbers, ~std::uint64_t{3}), addresses->getType());
-    llvm::Value *loaded = lanes_.CreateMaskedGather(words, aligned, llvm::Align(4), lanes_.mask);
-    llvm::Value *shifts = lanes_.CreateShl(lanes_.CreateAnd(lanes_.CreateTrunc(numbers, words), 3), 3);
-    return lanes_.CreateBitCast(lanes_.CreateTrunc(lanes_.CreateLShr(loaded, shifts), words->getWithNewBitWidth(bits_)),
-                                type_);
+    return gather(lanes_, element_, lanes_.vector(address_), vector_alignment_);
   }
 
   gang &lanes_;
@@ -130,6 +124,21 @@ private:
 };
 
 } // namespace
+
+llvm::Value *gather(gang &lanes, llvm::Type *element, llvm::Value *addresses, llvm::Align alignment) {
+  const unsigned bits = lanes.module.getDataLayout().getTypeSizeInBits(element);
+  if (bits >= 32)
+    return lanes.CreateMaskedGather(lanes.widen(element), addresses, alignment, lanes.mask);
+
+  // There are no gathers of less than a word. The aligned word that holds an element lies on the same page.
+  llvm::Type *words = lanes.widen(lanes.getInt32Ty());
+  llvm::Value *numbers = lanes.CreatePtrToInt(addresses, lanes.widen(lanes.getInt64Ty()));
+  llvm::Value *aligned = lanes.CreateIntToPtr(lanes.CreateAnd(numbers, ~std::uint64_t{3}), addresses->getType());
+  llvm::Value *loaded = lanes.CreateMaskedGather(words, aligned, llvm::Align(4), lanes.mask);
+  llvm::Value *shifts = lanes.CreateShl(lanes.CreateAnd(lanes.CreateTrunc(numbers, words), 3), 3);
+  return lanes.CreateBitCast(lanes.CreateTrunc(lanes.CreateLShr(loaded, shifts), words->getWithNewBitWidth(bits)),
+                             lanes.widen(element));
+}
 
 llvm::Value *widen_load(gang &lanes, llvm::LoadInst &load) { return access(lanes, load).load(); }
 

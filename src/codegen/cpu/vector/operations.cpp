@@ -13,7 +13,7 @@ using llvm::Instruction;
 
 /// x86 has no vector division of integers. A quotient of reals can be cut to the right integer if they have a bit to
 /// spare: a `double` serves for 32 bits, and a `float` for small numbers.
-llvm::Value *divide_as_reals(gang &lanes, Instruction &division) {
+llvm::Value *divide_as_reals(gang &lanes, Instruction &division, llvm::Value *dividend, llvm::Value *divisor) {
   constexpr unsigned bits_for_float = 23;
   const bool is_small = llvm::all_of(division.operands(), [&](const llvm::Value *operand) {
     const llvm::KnownBits known = llvm::computeKnownBits(operand, division.getDataLayout());
@@ -21,8 +21,7 @@ llvm::Value *divide_as_reals(gang &lanes, Instruction &division) {
   });
   const unsigned opcode = division.getOpcode();
   const bool is_signed = is_small || opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  llvm::Value *dividend = lanes.vector(division.getOperand(0));
-  llvm::Value *divisor = lanes.vector(division.getOperand(1));
+
   const auto real = [&](llvm::Value *value) {
     return lanes.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
                             lanes.widen(is_small ? lanes.getFloatTy() : lanes.getDoubleTy()));
@@ -33,6 +32,23 @@ llvm::Value *divide_as_reals(gang &lanes, Instruction &division) {
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv)
     return quotient;
   return lanes.CreateSub(dividend, lanes.CreateMul(quotient, divisor));
+}
+
+/// Most numbers of 64 bits are small enough for that too.
+llvm::Value *divide(gang &lanes, Instruction &division) {
+  llvm::Value *dividend = lanes.vector(division.getOperand(0));
+  llvm::Value *divisor = lanes.vector(division.getOperand(1));
+  if (division.getType()->getIntegerBitWidth() <= 32)
+    return divide_as_reals(lanes, division, dividend, divisor);
+  llvm::Type *narrow = lanes.widen(lanes.getInt32Ty());
+  llvm::Value *are_large = lanes.CreateIsNotNull(lanes.CreateLShr(lanes.CreateOr(dividend, divisor), 31));
+  const auto in_32_bits = [&] {
+    llvm::Value *narrow_dividend = lanes.CreateTrunc(dividend, narrow);
+    return lanes.CreateZExt(divide_as_reals(lanes, division, narrow_dividend, lanes.CreateTrunc(divisor, narrow)),
+                            dividend->getType());
+  };
+  return lanes.either(lanes.CreateNot(lanes.any(lanes.CreateAnd(lanes.mask, lanes.CreateFreeze(are_large)))),
+                      in_32_bits, [&] { return for_each_lane(lanes, division); });
 }
 
 /// The instruction itself with vectors for operands. An address or a choice can keep its uniform operands scalar.
@@ -56,7 +72,7 @@ llvm::Value *widen_division(gang &lanes, Instruction &division, const form &stri
   return lanes.either(
       strided.guard != nullptr ? lanes.CreateFreeze(strided.guard) : lanes.getFalse(),
       [&] { return lanes.spread(strided.base, lanes.shapes_of.of(&division).stride); },
-      [&] { return is_narrow ? divide_as_reals(lanes, division) : for_each_lane(lanes, division); });
+      [&] { return divide(lanes, division); });
 }
 
 /// Null where the intrinsic has no vector form, or would become a call of the C library for every lane, active or not.
@@ -89,7 +105,8 @@ llvm::Value *widen_operation(gang &lanes, Instruction &instruction, const form &
   }
   if (instruction.mayReadOrWriteMemory() || instruction.getOpcode() == Instruction::FRem)
     return for_each_lane(lanes, instruction);
-  return on_vectors(lanes, instruction);
+  llvm::Value *shuffled = widen_long_shuffle(lanes, instruction);
+  return shuffled != nullptr ? shuffled : on_vectors(lanes, instruction);
 }
 
 } // namespace sheath::codegen::cpu

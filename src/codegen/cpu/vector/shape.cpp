@@ -45,6 +45,19 @@ bool shapes::diverges(const llvm::BasicBlock &block) const {
   return branch != nullptr && branch->isConditional() && !of(branch->getCondition()).is_uniform();
 }
 
+bool is_plain(const llvm::Instruction &access) {
+  const std::uint64_t bits = access.getDataLayout().getTypeSizeInBits(llvm::getLoadStoreType(&access));
+  return !access.isAtomic() && !access.isVolatile() && llvm::isPowerOf2_64(bits) && bits >= 8 && bits <= 64;
+}
+
+std::optional<std::int64_t> shapes::step_of(const llvm::Instruction &access) const {
+  const shape address = of(llvm::getLoadStorePointerOperand(&access));
+  const std::int64_t size = access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
+  if (!is_plain(access) || address.is_varying() || address.stride % size != 0)
+    return std::nullopt;
+  return address.stride / size;
+}
+
 std::optional<unsigned> shapes::aligned_bits(const shape &value) const {
   if (!value.is_exact() || value.stride < 0)
     return std::nullopt;

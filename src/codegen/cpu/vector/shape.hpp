@@ -44,6 +44,12 @@ struct derivation {
 /// Whether a `sext` or `zext` can be taken as a `sext`.
 bool extends_sign(const llvm::Instruction &extension);
 
+/// Whether a load or a store can be part of a vector's.
+bool is_plain(const llvm::Instruction &access);
+
+/// The farthest apart, in elements, that lanes may be for whole vectors to be moved and shuffled.
+inline constexpr std::int64_t widest_interleaving = 4;
+
 /// The shapes of a work-item function's values, and the schedule that follows from its divergent branches.
 class shapes {
 public:
@@ -52,6 +58,12 @@ public:
   shape of(const llvm::Value *value) const;
   bool diverges(const llvm::BasicBlock &block) const;
   derivation derive(const llvm::Instruction &instruction) const;
+
+  /// From lane to lane of a plain load or store, in elements.
+  std::optional<std::int64_t> step_of(const llvm::Instruction &access) const;
+  bool is_scattered(const llvm::Instruction &access) const {
+    return std::abs(step_of(access).value_or(INT64_MAX)) > widest_interleaving;
+  }
 
   /// The distance from the base to the last lane.
   std::int64_t span(const shape &value) const { return value.stride * (width_ - 1); }

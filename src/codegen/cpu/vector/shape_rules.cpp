@@ -1,4 +1,5 @@
 // The shape of each kind of instruction, from those of its operands.
+#include "codegen/cpu/loop_versions.hpp"
 #include "codegen/cpu/vector/shape.hpp"
 #include "codegen/cpu/waits.hpp"
 
@@ -22,6 +23,8 @@ public:
     if (const std::optional<abi::wait_kind> wait = wait_of(instruction_))
       return uniform_if(wait == abi::wait_kind::ballot ? operand(0).is_uniform()
                                                        : operand(1).is_uniform() || operand(2).is_uniform());
+    if (voted_condition(instruction_) != nullptr)
+      return uniform_if(true);
     if (instruction_.mayWriteToMemory() && !llvm::isa<llvm::LoadInst>(instruction_))
       return {};
     if (all_operands([](const shape &each) { return each.is_uniform(); }))
@@ -93,7 +96,7 @@ private:
     const unsigned bits = bits_of(instruction_);
     const std::int64_t wrapped = llvm::SignExtend64(stride, bits);
     // The span of the widest gang must stay well inside the type.
-    if (!llvm::isIntN(bits - llvm::Log2_32(abi::sub_group_size) - 1, wrapped))
+    if (!llvm::isIntN(bits - llvm::Log2_32(widest_gang) - 1, wrapped))
       return {};
     const bool is_exact = certain && all_operands([](const shape &each) { return each.is_exact(); });
     return {{is_exact ? certainty::exact : certainty::guarded, wrapped, zeros()}, certain ? reason::operands : why};

@@ -1,8 +1,10 @@
 #include "codegen/cpu/vector/vectorise.hpp"
 
+#include "codegen/cpu/loop_versions.hpp"
 #include "codegen/cpu/vector/legality.hpp"
 #include "codegen/cpu/vector/private_memory.hpp"
 #include "codegen/cpu/vector/widen.hpp"
+#include "codegen/loop_analyses.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -78,32 +80,71 @@ bool runs_one_lane(llvm::Function &item, const shapes &known) {
   return returns(0) != returns(1) && picks_one_lane(branch->getCondition(), returns(1), known);
 }
 
+/// The analyses of a function as it stands.
+struct survey : loop_analyses {
+  survey(llvm::Function &item, const variant &how)
+      : loop_analyses(item), order(item, dominators, loops), known(item, how, order) {}
+
+  schedule order;
+  shapes known;
+};
+
+bool has_simple_loops(llvm::Function &item) {
+  const llvm::DominatorTree dominators(item);
+  return llvm::all_of(llvm::LoopInfo(dominators).getLoopsInPreorder(), std::mem_fn(&llvm::Loop::isLoopSimplifyForm));
+}
+
+unsigned useful_multiple(const llvm::Loop &loop, const shapes &known, const variant &how) {
+  bool diverges = false;
+  for (const llvm::BasicBlock *block : loop.blocks()) {
+    diverges |= known.diverges(*block);
+    for (const llvm::Instruction &each : *block)
+      if (llvm::isa<llvm::LoadInst>(each) && known.is_scattered(each) && !loop.hasLoopInvariantOperands(&each))
+        return 1;
+  }
+  unsigned carried_bits = 0;
+  for (const llvm::PHINode &phi : loop.getHeader()->phis())
+    carried_bits += known.of(&phi).is_varying() ? phi.getType()->getScalarSizeInBits() : 0;
+  return diverges || carried_bits > (how.level == abi::cpu_level::avx512 ? 64U : 32U) ? 2 : 4;
+}
+
+vectorised judge(const survey &of, const variant &how) {
+  vectorised found{4};
+  for (const llvm::Loop *loop : of.loops.getLoopsInPreorder())
+    if (loop->isInnermost())
+      found.useful_multiple = std::min(found.useful_multiple, useful_multiple(*loop, of.known, how));
+  return found;
+}
+
 } // namespace
 
-bool vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes) {
+std::optional<vectorised> vectorise(llvm::Function &item, const variant &how, ir::pass_runner &passes) {
   if (!is_candidate(item))
-    return false;
+    return std::nullopt;
+  expand_short_copies(item);
   reduce_to_scalars(item, passes);
   unpack_structures(item);
   if (how.layout == gangs::span_rows)
     derive_ids(item);
   share_private_memory(item, how.width);
   passes.run(item, "lower-switch,unreachableblockelim,loop-simplify,lcssa");
+  if (!has_simple_loops(item))
+    return std::nullopt;
 
-  const llvm::DominatorTree dominators(item);
-  const llvm::LoopInfo loops(dominators);
-  if (!llvm::all_of(loops.getLoopsInPreorder(), [](const llvm::Loop *loop) { return loop->isLoopSimplifyForm(); }))
-    return false;
-  schedule order(item, dominators, loops);
-  const shapes known(item, how, order);
-  if (runs_one_lane(item, known) || !can_run_in_lock_step(item, order, known))
-    return false;
-  widen_function(item, how, order, known);
+  std::optional<survey> of(std::in_place, item, how);
+  if (runs_one_lane(item, of->known))
+    return std::nullopt;
+  const vectorised result = judge(*of, how);
+  if (!of->loops.empty() && version_loops(item, &of->known, passes))
+    of.emplace(item, how);
+  if (!can_run_in_lock_step(item, of->order, of->known))
+    return std::nullopt;
+  widen_function(item, how, of->order, of->known, find_records(item, of->known, of->evolution));
   // Nothing is shared between blocks yet, so that only what a barrier needs is kept across it.
   passes.run(item, "verify,mem2reg,sccp,instsimplify,adce,simplifycfg,lcssa");
   // The time for register allocation grows with the square of this.
   constexpr std::size_t most_blocks = 2500;
-  return item.size() <= most_blocks;
+  return item.size() <= most_blocks ? std::optional(result) : std::nullopt;
 }
 
 } // namespace sheath::codegen::cpu

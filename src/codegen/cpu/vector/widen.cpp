@@ -1,5 +1,7 @@
 #include "codegen/cpu/vector/widen.hpp"
 
+#include "codegen/cpu/loop_versions.hpp"
+#include "codegen/cpu/traps.hpp"
 #include "codegen/cpu/vector/gang.hpp"
 #include "codegen/cpu/waits.hpp"
 
@@ -27,8 +29,13 @@ struct phi_variables {
 
 class widener {
 public:
-  widener(llvm::Function &item, const variant &how, const schedule &order, const shapes &known)
-      : item_(item), order_(order), known_(known), lanes_(item, how, known) {}
+  widener(llvm::Function &item, const variant &how, const schedule &order, const shapes &known,
+          llvm::ArrayRef<record> records)
+      : item_(item), order_(order), known_(known), lanes_(item, how, known) {
+    for (const record &each : records)
+      for (const llvm::Instruction *field : llvm::make_second_range(each.fields))
+        records_[field] = &each;
+  }
 
   void run() {
     BasicBlock *first = order_.blocks().front();
@@ -90,7 +97,11 @@ private:
         build_branch(*branch);
       else if (llvm::isa<llvm::ReturnInst>(instruction))
         lanes_.CreateBr(head_of(order_.next(&block, {})));
-      else if (!llvm::isa<llvm::AllocaInst>(instruction))
+      else if (trap_condition(instruction) != nullptr)
+        widen_trap(lanes_, llvm::cast<llvm::CallInst>(instruction));
+      else if (const record *whole = records_.lookup(&instruction); whole != nullptr && whole->place == &instruction)
+        widen_record(lanes_, *whole);
+      else if (whole == nullptr && !llvm::isa<llvm::AllocaInst>(instruction))
         lanes_.define(&instruction, form_of(instruction));
     }
   }
@@ -177,6 +188,8 @@ private:
     }
     if (const std::optional<abi::wait_kind> wait = wait_of(instruction))
       return form_of_wait(llvm::cast<llvm::CallInst>(instruction), *wait);
+    if (llvm::Value *condition = voted_condition(instruction))
+      return {.base = widen_vote(lanes_, condition)};
     if (runs_once(instruction))
       return {.base = lanes_.on_bases(instruction)};
     if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
@@ -185,14 +198,25 @@ private:
       return {.vector = widen_store(lanes_, *store)};
     if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
       return {.vector = widen_update(lanes_, *update)};
+    if (found.is_varying() && llvm::isa<llvm::ICmpInst>(instruction))
+      return with_vector({}, instruction);
     if (found.is_varying() || instruction.getType()->isVoidTy())
       return {.vector = widen_operation(lanes_, instruction, {})};
     if (is_observed(instruction))
       return observed_form(lanes_, widen_operation(lanes_, instruction, {}), found.stride);
-    form made = strided_form(lanes_, instruction, known_.derive(instruction));
-    if (!found.is_exact())
-      made.vector = widen_operation(lanes_, instruction, made);
-    return made;
+    const form made = strided_form(lanes_, instruction, known_.derive(instruction));
+    return found.is_exact() ? made : with_vector(made, instruction);
+  }
+
+  /// Often only a rare path needs the vector of a strided value, or of a comparison of one. It is then built there.
+  form with_vector(form made, llvm::Instruction &instruction) {
+    constexpr unsigned most_deferred = 12;
+    made.deferred = 1;
+    for (const llvm::Value *operand : instruction.operands())
+      made.deferred += known_.of(operand).is_varying() ? most_deferred : lanes_.deferred(operand);
+    if (is_cheap(instruction) && made.deferred <= most_deferred)
+      return made;
+    return {made.base, made.guard, widen_operation(lanes_, instruction, made)};
   }
 
   /// Whether doing it for one lane does it for all.
@@ -223,12 +247,14 @@ private:
   BasicBlock *finished_ = nullptr;
   llvm::DenseMap<const BasicBlock *, gang_block> blocks_;
   llvm::DenseMap<const llvm::PHINode *, phi_variables> phis_;
+  llvm::DenseMap<const llvm::Instruction *, const record *> records_;
 };
 
 } // namespace
 
-void widen_function(llvm::Function &item, const variant &how, const schedule &order, const shapes &known) {
-  widener(item, how, order, known).run();
+void widen_function(llvm::Function &item, const variant &how, const schedule &order, const shapes &known,
+                    llvm::ArrayRef<record> records) {
+  widener(item, how, order, known, records).run();
 }
 
 } // namespace sheath::codegen::cpu
