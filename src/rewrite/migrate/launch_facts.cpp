@@ -56,7 +56,8 @@ bool append_parameters(const clang::TemplateParameterList *parameters, std::stri
          });
 }
 
-/// The template parameters around a launch, each after a comma.
+} // namespace
+
 std::optional<std::string> instance_of(llvm::ArrayRef<const clang::FunctionDecl *> enclosing) {
   std::string text;
   for (const clang::FunctionDecl *each : enclosing) {
@@ -79,8 +80,6 @@ std::optional<std::string> instance_of(llvm::ArrayRef<const clang::FunctionDecl 
   }
   return text;
 }
-
-} // namespace
 
 launch describe_launch(const clang::CUDAKernelCallExpr &launched, const clang::FunctionDecl &kernel,
                        llvm::ArrayRef<const clang::FunctionDecl *> enclosing) {

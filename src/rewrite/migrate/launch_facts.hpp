@@ -5,6 +5,9 @@
 
 namespace sheath::rewrite::migrate {
 
+/// The template parameters of the functions around a launch, each after a comma; none if a name cannot hold them.
+std::optional<std::string> instance_of(llvm::ArrayRef<const clang::FunctionDecl *> enclosing);
+
 /// Describes a launch of `kernel` inside the functions `enclosing`, of which the last is the innermost.
 launch describe_launch(const clang::CUDAKernelCallExpr &launched, const clang::FunctionDecl &kernel,
                        llvm::ArrayRef<const clang::FunctionDecl *> enclosing);

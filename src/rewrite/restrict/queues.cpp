@@ -155,6 +155,20 @@ private:
 
 } // namespace
 
+bool has_pipes(const parsed_program &parsed) {
+  struct : instance_visitor {
+    bool VisitExpr(clang::Expr *value) override {
+      const clang::CXXRecordDecl *type = value->getType().isNull() ? nullptr : value->getType()->getAsCXXRecordDecl();
+      return !(found = found || is_sycl(type, "pipe") || is_sycl(type, "static_pipe"));
+    }
+    bool found = false;
+  } search;
+  if (parsed.mentions("pipe") || parsed.mentions("static_pipe"))
+    for (const auto &unit : parsed.all)
+      walk_users_code(search, unit->getASTContext());
+  return search.found;
+}
+
 void order_queues(const parsed_program &parsed, changes &all) {
   for (const auto &unit : parsed.all) {
     queue_visitor visitor(unit->getASTContext(), all);

@@ -27,6 +27,11 @@ llvm::Error try_out(tree program, const changes &wanted) {
   return run_passes(program, {apply, check_compiles}).takeError();
 }
 
+report::finding as_note(llvm::Error broken, const char *rule, const std::string &outcome) {
+  const report::finding first = report::findings_of(std::move(broken)).front();
+  return {rule, report::severity::note, outcome + ", because " + first.message, first.where};
+}
+
 llvm::Expected<changes> apply_restrictions(const tree &program, const options &chosen) {
   llvm::Expected<units> all = parse_sources(program);
   if (!all)
@@ -35,9 +40,20 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
 
   changes needed;
   remove_exceptions(parsed, needed);
-  order_queues(parsed, needed);
-  if (chosen.sync == synchronisation::every_kernel)
-    wait_after_kernels(parsed, needed);
+  name_kernels(parsed, needed);
+  replace_atomic_loops(parsed, needed);
+  if (!has_pipes(parsed)) {
+    order_queues(parsed, needed);
+    if (chosen.sync == synchronisation::every_kernel)
+      wait_after_kernels(parsed, needed);
+  } else {
+    needed.findings.push_back(
+        {"restrict.queue",
+         chosen.sync == synchronisation::minimal ? report::severity::note : report::severity::refused,
+         "kernels that are joined by pipes must run at the same time, so no queue is put in order "
+         "and no kernel can be waited for by itself",
+         {program.sources.front().path}});
+  }
   if (report::exit_status(needed.findings) != 0)
     return needed;
 
@@ -47,22 +63,33 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
   llvm::Error broken = try_out(program, with_buffers);
   if (!broken)
     return with_buffers;
-  report::finding first = report::findings_of(std::move(broken)).front();
+  needed.findings.push_back(as_note(std::move(broken), "restrict.raw-pointer", "no pointer became a USMBuffer"));
   if (llvm::Error error = try_out(program, needed))
     return error;
-  first.rule = "restrict.raw-pointer";
-  first.level = report::severity::note;
-  first.message = "no pointer became a USMBuffer, because " + first.message;
-  first.related.clear();
-  needed.findings.push_back(std::move(first));
   return needed;
+}
+
+llvm::Expected<changes> buffers_to_usm(const tree &program) {
+  const auto has_buffers = [](const auto &each) {
+    return !each.second.input.empty() && llvm::is_contained(token_list(each.second.text), "buffer");
+  };
+  if (llvm::none_of(program.files, has_buffers))
+    return changes{};
+  llvm::Expected<units> all = parse_sources(program);
+  if (!all)
+    return all.takeError();
+  changes wanted;
+  replace_buffers(parsed_program(program, std::move(*all)), wanted);
+  if (llvm::Error broken = try_out(program, wanted))
+    return changes{.findings = {as_note(std::move(broken), "restrict.buffer", "no buffer became USM")}};
+  return wanted;
 }
 
 } // namespace
 
 std::vector<pass> passes(const options &chosen) {
   std::vector<pass> all{refuse_other_languages, remove_dpct,
-                        [chosen](const tree &program) { return apply_restrictions(program, chosen); }};
+                        [chosen](const tree &program) { return apply_restrictions(program, chosen); }, buffers_to_usm};
   llvm::append_range(all,
                      chosen.sync == synchronisation::minimal ? optimise::all_passes() : optimise::hoisting_passes());
   return all;

@@ -26,6 +26,18 @@ bool parsed_program::mentions(llvm::StringRef word) const {
   });
 }
 
+bool instance_visitor::TraverseDecl(clang::Decl *declared) {
+  const auto *function = llvm::dyn_cast_if_present<clang::FunctionDecl>(declared);
+  if (function == nullptr)
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(declared);
+  if (function->isDependentContext())
+    return true;
+  functions.push_back(function);
+  const bool goes_on = clang::DynamicRecursiveASTVisitor::TraverseDecl(declared);
+  functions.pop_back();
+  return goes_on;
+}
+
 bool is_sycl(const clang::NamedDecl *declared, llvm::StringRef name) {
   return declared != nullptr && declared->getIdentifier() != nullptr && declared->getName() == name &&
          declared->getQualifiedNameAsString().starts_with("sycl::");

@@ -28,6 +28,16 @@ private:
   std::map<std::string, token_list> tokens_;
 };
 
+/// Visits code as it is compiled: the instances of templates, and not their patterns.
+class instance_visitor : public clang::DynamicRecursiveASTVisitor {
+public:
+  instance_visitor() { ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true; }
+  bool TraverseDecl(clang::Decl *declared) override;
+
+protected:
+  std::vector<const clang::FunctionDecl *> functions; ///< around the present place; the last is the innermost
+};
+
 /// Whether `declared` is SYCL's and has this name.
 bool is_sycl(const clang::NamedDecl *declared, llvm::StringRef name);
 
@@ -37,6 +47,13 @@ report::finding finding_at(clang::SourceLocation where, const clang::ASTContext 
 void remove_exceptions(const parsed_program &parsed, changes &all);
 void order_queues(const parsed_program &parsed, changes &all);
 void wait_after_kernels(const parsed_program &parsed, changes &all);
+void name_kernels(const parsed_program &parsed, changes &all);
+void replace_atomic_loops(const parsed_program &parsed, changes &all);
 void use_usm_buffers(const parsed_program &parsed, changes &all);
+/// For a program that has had the others.
+void replace_buffers(const parsed_program &parsed, changes &all);
+
+/// Whether a kernel uses a pipe. It must then run beside others, and so cannot be put in order or waited for.
+bool has_pipes(const parsed_program &parsed);
 
 } // namespace sheath::rewrite::restricting
