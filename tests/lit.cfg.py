@@ -24,6 +24,7 @@ for name in ["HOME", "SHEATH_DEVICE", "SHEATH_SHARED_MEMORY"]:
         config.environment[name] = os.environ[name]
 
 config.substitutions.append(("%root", str(source)))
+config.substitutions.append(("%libraries", str(build / "tests" / "lib")))
 
 # Data that belongs to others lies beside the checkout, where it exists.
 outside = Path(os.environ.get("SHEATH_OUTSIDE_DATA", source.parent / "shared"))
@@ -33,6 +34,9 @@ if (outside / "data").is_dir():
 
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
+
+if shutil.which("octave-cli"):
+    config.available_features.add("octave")
 
 if shutil.which("gdb"):
     config.available_features.add("gdb")

@@ -7,7 +7,6 @@
 #include <sheath/deadline.hpp>
 
 #include <algorithm>
-#include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
 #include <unistd.h>
@@ -19,8 +18,8 @@ constexpr std::uint64_t never = INT64_MAX;
 constexpr long most_milliseconds = 86'400'000;
 
 struct watch_list {
+  signal came_sooner;
   std::mutex lock;
-  std::condition_variable came_sooner;
   watch *first = nullptr;
   std::uint64_t next_look = 0; ///< when the watchdog will wake by itself
   bool has_watchdog = false;
@@ -75,7 +74,11 @@ void *watchdog_thread(void *) {
         report_miss(*each, lock);
       all.next_look = std::min(all.next_look, each->due);
     }
-    all.came_sooner.wait_until(lock, std::chrono::steady_clock::time_point(std::chrono::nanoseconds(all.next_look)));
+    const std::uint64_t due = all.next_look;
+    const std::uint32_t seen = all.came_sooner.count();
+    lock.unlock();
+    all.came_sooner.sleep_until(seen, due);
+    lock.lock();
   }
 }
 
@@ -98,7 +101,7 @@ void begin_watch(watch &added, const char *what, std::uint64_t limit) {
   all.first = &added;
   if (added.due < all.next_look) {
     all.next_look = added.due;
-    all.came_sooner.notify_one();
+    all.came_sooner.notify();
   }
 }
 

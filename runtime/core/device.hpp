@@ -20,6 +20,8 @@ struct timing {
 /// A device's own in-order command list. Commands are numbered from 1 by tickets. Any thread may call it.
 class stream {
 public:
+  /// Makes all that it would otherwise make at first use.
+  virtual status prepare() = 0;
   virtual status issue(const command &work, std::uint64_t &ticket) = 0;
   virtual status wait(std::uint64_t ticket) = 0;
   virtual status poll(std::uint64_t ticket, bool &finished) = 0;
@@ -63,6 +65,8 @@ public:
   virtual status pin(const void *start, std::size_t bytes, void *&for_kernels) = 0;
   virtual status unpin(const void *start, std::size_t bytes) = 0;
 
+  /// Makes all that the first launch of any of these kernels would.
+  virtual status prepare(std::span<abi::image *const> images) = 0;
   virtual status load(kernel &which, std::uint32_t &max_items) = 0;
   /// The best size for the groups of a kernel that has no use for groups.
   virtual std::uint32_t preferred_items(std::uint64_t work_items) const = 0;
@@ -72,6 +76,11 @@ public:
 protected:
   ~device() = default;
 };
+
+/// None if the image is from another version of the compiler.
+inline std::span<const abi::kernel> kernels_of(const abi::image &image) {
+  return {image.kernels, image.abi_version == abi::version ? image.kernel_count : 0};
+}
 
 /// What starting a back end found.
 struct device_list {

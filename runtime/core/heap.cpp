@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t store_bytes = std::size_t{8} << 20;
 
+/// AddressSanitizer sees misuse and leaks only on the heap.
+constexpr bool prefers_heap = __has_feature(address_sanitizer);
+
 alignas(payload_alignment) unsigned char store[store_bytes];
 
 /// Pieces have powers of two as sizes. One that comes back serves only its own size again.
@@ -45,7 +48,7 @@ void *take_piece(unsigned exponent) {
 
 } // namespace
 
-bool is_sealed() { return sealed.load(std::memory_order_relaxed); }
+bool is_sealed() { return sealed.load(std::memory_order_acquire); }
 void mark_sealed() { sealed = true; }
 
 void refuse_if_sealed(const char *attempt) noexcept {
@@ -59,7 +62,7 @@ void *take_from_heap(std::size_t bytes) {
 }
 
 void *take_from_store(std::size_t bytes) noexcept {
-  if (void *piece = take_piece(exponent_for(bytes)))
+  if (void *piece = !prefers_heap || is_sealed() ? take_piece(exponent_for(bytes)) : nullptr)
     return piece;
   refuse_if_sealed("outgrowing the runtime's store");
   return require_memory(std::aligned_alloc(payload_alignment, round_up(bytes, payload_alignment)));

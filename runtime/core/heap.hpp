@@ -36,6 +36,17 @@ private:
   static std::size_t bytes_of(std::size_t count) { return count * sizeof(T[1]); }
 };
 
+template <class T>
+T *make_stored() {
+  return new (take_from_store(sizeof(T))) T;
+}
+
+template <class T>
+void destroy_stored(T *object) {
+  object->~T();
+  give_to_store(object, sizeof(T));
+}
+
 /// A vector that may grow after the runtime is sealed.
 template <class T>
 using stored_vector = std::vector<T, heap_allocator<T, true>>;

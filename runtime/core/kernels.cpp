@@ -59,7 +59,7 @@ status find_kernel(kernel &found, abi::image &image, const char *name) noexcept 
   const std::scoped_lock lock(first_use);
   if (found.code != nullptr)
     return status::success;
-  for (const abi::kernel &each : std::span(image.kernels, image.kernel_count)) {
+  for (const abi::kernel &each : kernels_of(image)) {
     if (std::strcmp(each.name, name) == 0) {
       found.image = &image;
       std::atomic_ref(found.code).store(&each, std::memory_order_release);

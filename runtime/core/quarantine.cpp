@@ -2,7 +2,10 @@
 
 #include "core/scheduler.hpp"
 
+#include <algorithm>
+#include <array>
 #include <mutex>
+#include <sys/resource.h>
 
 namespace sheath::runtime {
 namespace {
@@ -12,6 +15,8 @@ constexpr std::size_t most_bytes = std::size_t{64} << 20;
 /// A larger block is held back only if its device can keep the addresses without the memory.
 constexpr std::size_t largest_block = most_bytes / 2;
 constexpr std::size_t weight_of_addresses = most_bytes / 4;
+/// Under a limit on its addresses, a process can ill afford the holes that larger blocks would leave in its heap.
+constexpr std::size_t largest_under_limit = 4096;
 
 struct block_list {
   block *first = nullptr;
@@ -43,8 +48,17 @@ constinit freed_blocks freed_so_far;
 
 bool is_unused(const block &freed) { return scheduler::finished_up_to(freed.last_user); }
 
+bool has_address_limit() {
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+  });
+}
+
 /// Zero if the block cannot be held back.
 std::size_t weigh(const block &freed) {
+  if (freed.visible.bytes > largest_under_limit && has_address_limit())
+    return 0;
   if (freed.visible.bytes <= largest_block)
     return freed.visible.bytes;
   return is_unused(freed) && freed.visible.home->keep_only_addresses(freed.visible) ? weight_of_addresses : 0;

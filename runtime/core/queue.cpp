@@ -111,6 +111,8 @@ backend backend_of(event of) noexcept {
 }
 
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
+  if (work.kind == command_kind::host_task)
+    refuse_if_sealed("a host task");
   const bool direct = can_go_direct(to, work, after);
   if (direct && after.count == 0 && record(to, work)) {
     submitted = {&to, nullptr, recorded_serial};

@@ -3,9 +3,9 @@
 #include "core/recording.hpp"
 
 #include "core/deadline.hpp"
+#include "core/heap.hpp"
 
 #include <cstring>
-#include <vector>
 
 namespace sheath::runtime {
 namespace {
@@ -18,9 +18,9 @@ constexpr std::size_t long_copy = 256 << 10;
 
 /// The commands between two points at which the host needs them to have been sent.
 struct segment {
-  std::vector<command> commands;
-  std::vector<std::vector<unsigned char>> payloads;
-  std::vector<bool> stale; ///< for each command, whether the batch has other arguments for it
+  stored_vector<command> commands;
+  stored_vector<stored_vector<unsigned char>> payloads;
+  stored_vector<bool> stale; ///< for each command, whether the batch has other arguments for it
   void *batch = nullptr;
   bool may_overlap = true; ///< until its kernels are seen to swap buffers
   std::uint64_t epoch = 0; ///< of the memory, when it was last sent
@@ -49,7 +49,7 @@ bool same_launch(const command &a, const command &b) {
 
 struct recording {
   queue *on = nullptr;
-  std::vector<segment> segments;
+  stored_vector<segment> segments;
   std::size_t current = 0; ///< the segment being filled
   std::size_t held = 0;    ///< commands in it so far
   bool repeats = true;     ///< whether they have the form that they had last time
@@ -64,6 +64,9 @@ struct recording {
 namespace {
 
 thread_local recording *active = nullptr;
+
+/// If not, commands are sent one by one, which takes no memory.
+bool may_grow() { return !is_sealed() || store_has_room(); }
 
 } // namespace
 
@@ -141,7 +144,7 @@ void recording::forget() {
 
 bool record(queue &to, const command &work) {
   if (active == nullptr || active->on != &to || active->held == max_batch || active->current == max_segments ||
-      work.times != nullptr || !to.direct->can_batch(work))
+      work.times != nullptr || !may_grow() || !to.direct->can_batch(work))
     return false;
   if (active->held == 0 && work.kind == command_kind::copy && work.bytes > long_copy)
     return false;
@@ -154,12 +157,10 @@ status flush_recording() noexcept { return active != nullptr ? active->flush() :
 status begin_recording(queue &on, recording *&kept, bool &began) noexcept {
   // On the CPU the scheduler's pool is already a list that costs nothing to fill. An inner sequence is part of the outer.
   began = false;
-  if (on.direct == nullptr || !on.in_order || active != nullptr)
+  if (on.direct == nullptr || !on.in_order || active != nullptr || !may_grow())
     return status::success;
   if (kept == nullptr)
-    kept = new (std::nothrow) recording;
-  if (kept == nullptr)
-    return fail(status::memory_allocation, "no memory for a recorded sequence");
+    kept = make_stored<recording>();
   if (kept->on != &on)
     kept->forget();
   kept->on = &on;
@@ -172,9 +173,12 @@ status begin_recording(queue &on, recording *&kept, bool &began) noexcept {
 status end_recording() noexcept { return std::exchange(active, nullptr)->flush(); }
 
 void discard(recording *kept) noexcept {
-  if (kept != nullptr)
-    kept->forget();
-  delete kept;
+  if (kept == nullptr)
+    return;
+  if (active == kept) // the program exits in the middle of a run
+    (void)end_recording();
+  kept->forget();
+  destroy_stored(kept);
 }
 
 } // namespace sheath::runtime

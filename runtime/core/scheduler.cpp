@@ -5,6 +5,7 @@
 #include "core/sync.hpp"
 #include "cpu/device.hpp"
 #include "cpu/execute.hpp"
+#include "cpu/workspace.hpp"
 #include "pipes/threads.hpp"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ struct graph {
   ready_list computing; ///< shared among the workers and the waiting threads
   ready_list blocking;  ///< each takes a thread of its own, because it may wait for anything
   unsigned workers = 0;
-  unsigned spare_blocking_threads = 0;
+  int spare_blocking_threads = 0; ///< negative while tasks wait for one
   unsigned closed_gates = 0;
   unsigned sleepers = 0; ///< threads that wait, and have seen all that has finished
   bool configured = false;
@@ -61,7 +62,8 @@ bool blocks(const task &which) {
 
 void post_blocking(task &ready) {
   state.blocking.push_back(ready);
-  if (state.spare_blocking_threads > 0) {
+  // Only a host task may wait for a later task, so any other can wait for a thread instead.
+  if (state.spare_blocking_threads > 0 || (is_sealed() && ready.work.kind != command_kind::host_task)) {
     --state.spare_blocking_threads;
     state.blocking_posted.notify();
   } else if (const status started = start_thread("sheath-host", blocking_thread); started != status::success) {
@@ -222,7 +224,7 @@ void work_until(held_lock &lock, Condition holds) {
     task *useful = state.computing.first;
     while (useful != nullptr && !useful->needed)
       useful = useful->in_ready.next;
-    if (useful != nullptr) {
+    if (useful != nullptr && cpu::has_workspace()) {
       compute(*useful, lock);
       continue;
     }
@@ -332,6 +334,14 @@ status open(device &on, bool in_order, queue *&opened) {
 void close(queue &closed) {
   const std::scoped_lock lock(state.lock);
   closed.open = false;
+}
+
+status start_spare_threads() {
+  constexpr int spare = 4;
+  const std::scoped_lock lock(state.lock);
+  for (; state.spare_blocking_threads < spare; ++state.spare_blocking_threads)
+    SHEATH_TRY(start_thread("sheath-host", blocking_thread));
+  return start_workers(1);
 }
 
 queue &internal_queue() { return state.internal; }

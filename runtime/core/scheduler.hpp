@@ -9,6 +9,9 @@ namespace sheath::runtime::scheduler {
 status open(device &on, bool in_order, queue *&opened);
 void close(queue &closed);
 
+/// Starts the threads that tasks may need once no more can be started.
+status start_spare_threads();
+
 /// The owner of tasks that belong to no queue of the program.
 queue &internal_queue();
 

@@ -51,6 +51,13 @@ void signal::wait(std::uint32_t seen) {
   --sleeping_;
 }
 
+void signal::sleep_until(std::uint32_t seen, std::uint64_t due) {
+  const timespec until{static_cast<time_t>(due / 1'000'000'000), static_cast<long>(due % 1'000'000'000)};
+  ++sleeping_;
+  syscall(SYS_futex, &count_, FUTEX_WAIT_BITSET_PRIVATE, seen, &until, nullptr, FUTEX_BITSET_MATCH_ANY);
+  --sleeping_;
+}
+
 void signal::notify(std::uint64_t sleepers) {
   ++count_;
   if (sleeping_.load() != 0)

@@ -24,6 +24,8 @@ public:
   std::uint32_t count() const { return count_.load(); }
   /// Returns once `count` is no longer `seen`. It spins briefly, and then sleeps.
   void wait(std::uint32_t seen);
+  /// Sleeps at once, and no longer than until `now()` is `due`. It may return early.
+  void sleep_until(std::uint32_t seen, std::uint64_t due);
   /// Reaches every spinning thread, and wakes up to `sleepers` of the others.
   void notify(std::uint64_t sleepers = UINT64_MAX);
 

@@ -1,9 +1,10 @@
 #include "cpu/device.hpp"
 
 #include "core/quarantine.hpp"
+#include "cpu/execute.hpp"
+#include "cpu/workspace.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cpuid.h>
 #include <cstdio>
 #include <cstdlib>
@@ -11,7 +12,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 namespace sheath::runtime::cpu {
@@ -71,13 +71,6 @@ status count_threads(std::uint32_t &threads) {
   return status::success;
 }
 
-bool has_address_limit() {
-  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
-    rlimit limit{};
-    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-  });
-}
-
 void read_name(device_info &info) {
   unsigned words[13] = {};
   for (std::size_t leaf = 0; leaf < 3; ++leaf)
@@ -120,12 +113,10 @@ public:
     return status::success;
   }
 
-  /// Under a limit on addresses, they are as scarce as memory.
   bool keep_only_addresses(const allocation &freed) override {
     const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
     const std::size_t before = round_up(address_of(freed.start), page) - address_of(freed.start);
-    return !has_address_limit() &&
-           madvise(static_cast<char *>(freed.start) + before, (freed.bytes - before) / page * page, MADV_DONTNEED) == 0;
+    return madvise(static_cast<char *>(freed.start) + before, (freed.bytes - before) / page * page, MADV_DONTNEED) == 0;
   }
 
   status free_memory(std::size_t &bytes) override {
@@ -146,6 +137,15 @@ public:
   }
 
   status unpin(const void * /*start*/, std::size_t /*bytes*/) override { return status::success; }
+
+  status prepare(std::span<abi::image *const> images) override {
+    std::size_t most = info.local_bytes;
+    for (const abi::image *image : images)
+      for (const abi::kernel &code : kernels_of(*image))
+        most = std::max(most, workspace_bytes(code, abi::max_group_size, info.local_bytes));
+    reserve_workspaces(most, info.compute_units);
+    return status::success;
+  }
 
   status load(kernel &which, std::uint32_t &max_items) override {
     if (entry_of(*which.code) == nullptr)

@@ -1,11 +1,10 @@
 #include "cpu/execute.hpp"
 
 #include "cpu/device.hpp"
+#include "cpu/workspace.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <pthread.h>
-#include <sys/mman.h>
 #include <xmmintrin.h>
 
 namespace sheath::runtime::cpu {
@@ -13,47 +12,9 @@ namespace {
 
 constexpr std::size_t block_bytes = 128 << 10;
 
-/// A thread's local and scratch memory. It is mapped generously, since only the pages that kernels touch count.
-class workspace {
-public:
-  char *at_least(std::size_t bytes) {
-    if (bytes > size_)
-      grow(std::max(bytes, std::size_t{64} << 20));
-    return start_;
-  }
-
-private:
-  // A key's destructor, unlike a thread_local's, leaves the main thread's memory for the destructors of globals.
-  static void release(void *self) {
-    auto &space = *static_cast<workspace *>(self);
-    if (space.size_ != 0)
-      munmap(space.start_, space.size_);
-    space = {};
-  }
-
-  void grow(std::size_t bytes) {
-    static const pthread_key_t key = [] {
-      pthread_key_t made{};
-      pthread_key_create(&made, release);
-      return made;
-    }();
-    release(this);
-    void *mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED)
-      report_fault({status::memory_allocation, "no memory for the work-items of a group"});
-    start_ = static_cast<char *>(mapped);
-    size_ = bytes;
-    pthread_setspecific(key, this);
-  }
-
-  char *start_ = nullptr;
-  std::size_t size_ = 0;
-};
-
-thread_local workspace memory;
-
 /// A masked vector access is slow if its idle lanes reach into a page that is not mapped.
 constexpr std::size_t margin = 2 * abi::group_memory_alignment;
+
 
 std::size_t local_bytes_of(const command &launch) { return round_up(launch.local_bytes, abi::group_memory_alignment); }
 
@@ -82,6 +43,10 @@ std::size_t part_bytes(const command &work) {
 
 } // namespace
 
+std::size_t workspace_bytes(const abi::kernel &code, std::size_t items, std::size_t local_bytes) {
+  return margin + local_bytes + round_up(items, abi::sub_group_size) * code.scratch_per_item + margin;
+}
+
 std::uint64_t count_parts(const command &work) {
   if (work.kind == command_kind::launch)
     return std::uint64_t{work.shape.groups[0]} * work.shape.groups[1] * work.shape.groups[2];
@@ -92,9 +57,7 @@ std::uint64_t count_parts(const command &work) {
 
 std::size_t workspace_bytes(const command &launch) {
   const std::uint32_t *items = launch.shape.items;
-  const std::size_t scratch_bytes =
-      round_up(items[0] * items[1] * items[2], abi::sub_group_size) * launch.code->code->scratch_per_item;
-  return margin + local_bytes_of(launch) + scratch_bytes + margin;
+  return workspace_bytes(*launch.code->code, std::size_t{items[0]} * items[1] * items[2], local_bytes_of(launch));
 }
 
 void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, char *workspace) {
@@ -113,7 +76,7 @@ void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, 
 
 void execute(const command &work, std::uint64_t first, std::uint64_t last) {
   if (work.kind == command_kind::launch)
-    return run_groups(work, first, last, memory.at_least(workspace_bytes(work)));
+    return run_groups(work, first, last, workspace_of(workspace_bytes(work)));
   if (work.kind != command_kind::copy && work.kind != command_kind::fill)
     return;
   const std::size_t begin = first * part_bytes(work);

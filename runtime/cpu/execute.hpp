@@ -5,6 +5,9 @@
 
 namespace sheath::runtime::cpu {
 
+/// What a thread needs to run a group of this many work-items.
+std::size_t workspace_bytes(const abi::kernel &code, std::size_t items, std::size_t local_bytes);
+
 /// A command is made of independent parts: the groups of a launch, or the blocks of a copy or a fill.
 std::uint64_t count_parts(const command &work);
 

@@ -1,6 +1,7 @@
 #include "cuda/device.hpp"
 
 #include "core/allocations.hpp"
+#include "core/heap.hpp"
 #include "cuda/pinned.hpp"
 #include "cuda/stream.hpp"
 
@@ -90,8 +91,8 @@ status gpu::open_stream(stream *&opened) {
   SHEATH_TRY(enter());
   handle native = nullptr;
   SHEATH_TRY(check(driver.create_stream(&native, stream_non_blocking), "making a queue"));
-  opened = new (std::nothrow) gpu_stream(*this, native);
-  return opened != nullptr ? status::success : fail(status::memory_allocation, "no memory for a queue");
+  opened = new (take_from_heap(sizeof(gpu_stream))) gpu_stream(*this, native);
+  return status::success;
 }
 
 status gpu::allocate(allocation &request, std::size_t alignment, void *&block) {

@@ -25,6 +25,7 @@ public:
   status settle() override;
   status pin(const void *start, std::size_t bytes, void *&for_kernels) override;
   status unpin(const void *start, std::size_t bytes) override;
+  status prepare(std::span<abi::image *const> images) override;
   status load(kernel &which, std::uint32_t &max_items) override;
   std::uint32_t preferred_items(std::uint64_t work_items) const override;
 

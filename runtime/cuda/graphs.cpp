@@ -11,12 +11,12 @@ constexpr const char *building = "making a graph";
 struct graph {
   handle description = nullptr;
   handle executable = nullptr;
-  std::vector<handle> nodes;         ///< the last one of each command
-  std::vector<footprint> footprints; ///< from which their order was made; empty if it is the queue's
-  footprint updated;                 ///< kept for its capacity
+  stored_vector<handle> nodes;         ///< the last one of each command
+  stored_vector<footprint> footprints; ///< from which their order was made; empty if it is the queue's
+  footprint updated;                   ///< kept for its capacity
 };
 
-status follow_nodes(handle native, std::vector<handle> nodes) {
+status follow_nodes(handle native, stored_vector<handle> nodes) {
   return check(driver.set_capture_dependencies(native, nodes.data(), nodes.size(), replace_dependencies), building);
 }
 
@@ -51,10 +51,10 @@ status capture_in_order(const gpu &on, handle native, std::span<const command> r
 status capture_side_by_side(const gpu &on, handle native, std::span<const command> run, graph &built) {
   for (const command &each : run)
     find_footprint(each, built.footprints.emplace_back());
-  const std::vector<std::vector<std::size_t>> order = order_of(built.footprints);
-  std::vector<handle> unfollowed;
+  const stored_vector<stored_vector<std::size_t>> order = order_of(built.footprints);
+  stored_vector<handle> unfollowed;
   for (std::size_t index = 0; index < run.size(); ++index) {
-    std::vector<handle> before;
+    stored_vector<handle> before;
     for (const std::size_t earlier : order[index]) {
       before.push_back(built.nodes[earlier]);
       std::erase(unfollowed, built.nodes[earlier]);
@@ -79,17 +79,18 @@ status build(const gpu &on, handle native, std::span<const command> run, bool ma
 
 bool gpu_stream::can_batch(const command &work) { return is_fully_asynchronous(work); }
 
+status gpu_stream::open_capturing() {
+  return check(capturing_ != nullptr ? ok : driver.create_stream(&capturing_, stream_non_blocking), building);
+}
+
 status gpu_stream::make_batch(std::span<const command> run, bool may_overlap, void *&batch) {
   SHEATH_TRY(home_.enter());
   for (const command &each : run)
     if (each.kind != command_kind::launch)
       home_.load_transfers();
   const std::scoped_lock lock(lock_);
-  if (capturing_ == nullptr)
-    SHEATH_TRY(check(driver.create_stream(&capturing_, stream_non_blocking), building));
-  auto *made = new (std::nothrow) graph;
-  if (made == nullptr)
-    return fail(status::memory_allocation, "no memory for a graph");
+  SHEATH_TRY(open_capturing());
+  auto *made = make_stored<graph>();
   const status outcome = build(home_, capturing_, run, may_overlap, *made);
   if (outcome == status::success)
     batch = made;
@@ -119,12 +120,12 @@ status gpu_stream::issue_batch(void *batch) {
 }
 
 void gpu_stream::release_batch(void *batch) {
-  const auto *gone = static_cast<graph *>(batch);
+  auto *gone = static_cast<graph *>(batch);
   if (gone->executable != nullptr)
     (void)driver.destroy_executable(gone->executable); // the driver keeps it until its launches have finished
   if (gone->description != nullptr)
     (void)driver.destroy_graph(gone->description);
-  delete gone;
+  destroy_stored(gone);
 }
 
 } // namespace sheath::runtime::cuda

@@ -44,15 +44,14 @@ status gpu::load_module(const kernel &which, handle &module) {
   const std::scoped_lock lock(all_images);
   abi::image &image = *which.image;
   if (image.loaded == nullptr)
-    image.loaded = new (std::nothrow) loaded_image;
-  if (image.loaded == nullptr)
-    return fail(status::memory_allocation, "no memory to load kernels");
+    image.loaded = new (take_from_store(sizeof(loaded_image))) loaded_image;
 
   handle &kept = static_cast<loaded_image *>(image.loaded)->modules[info.index];
   if (kept == nullptr) {
     const abi::cuda_code *code = best_code(image, architecture_);
     if (code == nullptr)
       return wrong_architecture(which, info);
+    refuse_if_sealed("loading kernels");
     SHEATH_TRY(check(driver.load_module(&module, code->data), "loading kernels"));
     kept = module;
   }
@@ -100,6 +99,22 @@ status gpu::load_function(kernel &which) {
 void gpu::load_transfers() {
   const std::scoped_lock lock(first_use_);
   transfers.load();
+}
+
+/// The driver loads a kernel's code when it is first asked for it. One that cannot run here fails at its launch.
+status gpu::prepare(std::span<abi::image *const> images) {
+  SHEATH_TRY(enter());
+  load_transfers();
+  for (abi::image *image : images) {
+    for (const abi::kernel &code : kernels_of(*image)) {
+      kernel unused{};
+      unused.code = &code;
+      unused.image = image;
+      if (best_code(*image, architecture_) != nullptr)
+        SHEATH_TRY(load_function(unused));
+    }
+  }
+  return status::success;
 }
 
 status gpu::load(kernel &which, std::uint32_t &max_items) {

@@ -9,6 +9,9 @@ namespace {
 
 constexpr touch everything{0, UINTPTR_MAX, true};
 
+/// Bounds the memory that the order of a batch takes.
+constexpr std::size_t most_touches = 63;
+
 /// The program's own memory has no known bounds, so all of it counts as one object, at an address that nothing has.
 constexpr std::uintptr_t own_memory = 1;
 
@@ -53,13 +56,15 @@ void find_footprint(const command &work, footprint &found) {
       std::memcpy(static_cast<void *>(&pointer), static_cast<const char *>(work.payload) + each.offset, sizeof pointer);
     if (pointer != nullptr)
       found.push_back(reach_of(pointer, each.use == abi::access::write));
+    if (found.size() > most_touches)
+      return found.assign(1, everything);
   }
 }
 
-std::vector<std::vector<std::size_t>> order_of(const std::vector<footprint> &commands) {
-  std::vector<std::vector<std::size_t>> direct(commands.size());
+stored_vector<stored_vector<std::size_t>> order_of(const stored_vector<footprint> &commands) {
+  stored_vector<stored_vector<std::size_t>> direct(commands.size());
   for (std::size_t later = 0; later < commands.size(); ++later) {
-    std::vector<bool> is_implied(later);
+    stored_vector<bool> is_implied(later);
     for (std::size_t earlier = later; earlier-- > 0;) {
       if (!is_implied[earlier] && !conflict(commands[earlier], commands[later]))
         continue;

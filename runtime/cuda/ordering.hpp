@@ -1,9 +1,8 @@
 // Which commands of a batch must wait for which. Those that share no memory may run side by side.
 #pragma once
 
+#include "core/heap.hpp"
 #include "cuda/device.hpp"
-
-#include <vector>
 
 namespace sheath::runtime::cuda {
 
@@ -16,12 +15,12 @@ struct touch {
   bool operator==(const touch &) const = default;
 };
 
-using footprint = std::vector<touch>;
+using footprint = stored_vector<touch>;
 
 /// Replaces `found` by all that a command may touch. Where the compiler could not tell, that is everything.
 void find_footprint(const command &work, footprint &found);
 
 /// For each command, the earlier ones that it must directly follow.
-std::vector<std::vector<std::size_t>> order_of(const std::vector<footprint> &commands);
+stored_vector<stored_vector<std::size_t>> order_of(const stored_vector<footprint> &commands);
 
 } // namespace sheath::runtime::cuda

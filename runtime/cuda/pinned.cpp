@@ -1,5 +1,7 @@
 #include "cuda/pinned.hpp"
 
+#include "core/heap.hpp"
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -15,7 +17,8 @@ struct registration {
 
 struct registry {
   std::mutex lock;
-  std::map<std::uintptr_t, registration> by_end;
+  std::map<std::uintptr_t, registration, std::less<>, heap_allocator<std::pair<const std::uintptr_t, registration>>>
+      by_end;
 
   run run_at(std::uintptr_t start, std::size_t bytes) const {
     const auto next = by_end.upper_bound(start);

@@ -33,13 +33,12 @@ constexpr char code[] =
 } // namespace
 
 void small_transfers::load() {
-  handle module = nullptr;
-  if (std::exchange(was_tried_, true) || driver.load_module(&module, code) != ok)
+  if (std::exchange(was_tried_, true) || driver.load_module(&module_, code) != ok)
     return;
   for (const auto &[function, name] : {std::pair{&copy_bytes_, "sheath_copy_bytes"},
                                        {&copy_words_, "sheath_copy_words"},
                                        {&fill_words_, "sheath_fill_words"}})
-    if (driver.find_function(function, module, name) != ok)
+    if (driver.find_function(function, module_, name) != ok)
       *function = nullptr;
 }
 

@@ -16,6 +16,7 @@ public:
 
 private:
   bool was_tried_ = false;
+  handle module_ = nullptr;
   handle copy_bytes_ = nullptr;
   handle copy_words_ = nullptr;
   handle fill_words_ = nullptr;

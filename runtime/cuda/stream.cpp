@@ -15,6 +15,15 @@ constexpr std::uint64_t flag_nanoseconds = 1'000'000;
 
 } // namespace
 
+status gpu_stream::prepare() {
+  SHEATH_TRY(home_.enter());
+  const std::scoped_lock lock(lock_);
+  for (mark &each : marks_)
+    SHEATH_TRY(make_event(each));
+  has_flag();
+  return open_capturing();
+}
+
 status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
   SHEATH_TRY(home_.enter());
   if (is_host_work(work)) {
@@ -54,10 +63,14 @@ status gpu_stream::count_issued(std::uint64_t &ticket) {
   return add_mark();
 }
 
+status gpu_stream::make_event(mark &unused) {
+  return check(unused.event != nullptr ? ok : driver.create_event(&unused.event, event_without_timing),
+               "making an event");
+}
+
 status gpu_stream::add_mark() {
   mark &oldest = marks_[marks_made_ % mark_count];
-  if (oldest.event == nullptr)
-    SHEATH_TRY(check(driver.create_event(&oldest.event, event_without_timing), "making an event"));
+  SHEATH_TRY(make_event(oldest));
   SHEATH_TRY(check(driver.record_event(oldest.event, native_), "recording an event"));
   oldest.ticket = issued;
   ++marks_made_;
@@ -86,17 +99,21 @@ void gpu_stream::note_finished(std::uint64_t ticket) {
   }
 }
 
-/// Watching a word that the device writes is sooner than asking the driver. A device that has failed never writes it.
-bool gpu_stream::sees_end() {
-  std::unique_lock lock(lock_);
+bool gpu_stream::has_flag() {
   can_flag_ = can_flag_ && !home_.needs_driver_waits;
   if (can_flag_ && flag_ == nullptr) {
     can_flag_ = driver.allocate_host(reinterpret_cast<void **>(&flag_), sizeof *flag_, portable_and_mapped) == ok;
     if (can_flag_)
       *flag_ = 0;
   }
+  return can_flag_;
+}
+
+/// Watching a word that the device writes is sooner than asking the driver. A device that has failed never writes it.
+bool gpu_stream::sees_end() {
+  std::unique_lock lock(lock_);
   const std::uint32_t wanted = ++flags_asked_;
-  can_flag_ = can_flag_ && driver.write_value(native_, flag_, wanted, 0) == ok;
+  can_flag_ = has_flag() && driver.write_value(native_, flag_, wanted, 0) == ok;
   if (!can_flag_)
     return false;
   lock.unlock();

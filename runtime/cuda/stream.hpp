@@ -9,6 +9,7 @@ class gpu_stream final : public stream {
 public:
   gpu_stream(gpu &home, handle native) : home_(home), native_(native) {}
 
+  status prepare() override;
   status issue(const command &work, std::uint64_t &ticket) override;
   status wait(std::uint64_t ticket) override;
   status poll(std::uint64_t ticket, bool &is_finished) override;
@@ -33,7 +34,10 @@ private:
 
   status run_on_host(const command &work);
   status count_issued(std::uint64_t &ticket);
+  bool has_flag();
   bool sees_end();
+  status make_event(mark &unused);
+  status open_capturing();
   status add_mark();
   status mark_for(std::uint64_t ticket, mark &found);
   status record_time(handle &event);

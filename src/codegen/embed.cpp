@@ -3,6 +3,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -100,6 +101,18 @@ void add_to_list_of_images(llvm::GlobalVariable &image, llvm::Module &host) {
   llvm::appendToUsed(host, entry);
 }
 
+/// A function that passes the image to one of the runtime's.
+llvm::Function *caller_of(llvm::StringRef name, llvm::GlobalVariable &defined) {
+  llvm::Module &host = *defined.getParent();
+  llvm::IRBuilder<> builder(host.getContext());
+  auto *caller = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
+                                        llvm::GlobalValue::InternalLinkage, name + ".caller", host);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(host.getContext(), "", caller));
+  builder.CreateCall(host.getOrInsertFunction(name, builder.getVoidTy(), defined.getType()), {&defined});
+  builder.CreateRetVoid();
+  return caller;
+}
+
 } // namespace
 
 llvm::Error embed_image(const image &built, llvm::Module &host) {
@@ -115,6 +128,9 @@ llvm::Error embed_image(const image &built, llvm::Module &host) {
   declared->replaceAllUsesWith(defined);
   declared->eraseFromParent();
   add_to_list_of_images(*defined, host);
+  constexpr int before_the_program = 100;
+  llvm::appendToGlobalCtors(host, caller_of("__sheath_add_image", *defined), before_the_program);
+  llvm::appendToGlobalDtors(host, caller_of("__sheath_remove_image", *defined), before_the_program);
   return llvm::Error::success();
 }
 

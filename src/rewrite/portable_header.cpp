@@ -109,7 +109,9 @@ std::vector<edit> missing_header_includes(const tree &program) {
     if (path == header_path(program) || llvm::all_of(each.lines, [](auto &line) { return line.reasons.empty(); }))
       continue;
     const token_list tokens(each.text);
-    const names used = names_used(tokens);
+    names used = names_used(tokens);
+    if (llvm::StringRef(each.text).contains("void seal() noexcept;")) // a file without SYCL declares it for itself
+      used.erase("seal");
     const bool needs_it = llvm::any_of(parts(), [&](const auto &part) { return provides_any(part.second, used); });
     if (needs_it && !includes_header(tokens))
       edits.push_back({place_for_include(path, each.text),

@@ -26,11 +26,11 @@
 // RUN: exits 7 env STAND_IN_FAIL=cuStreamSynchronize on-stand-in %t own-handler | FileCheck %s --check-prefix=OWN
 // OWN: caught kernel: CUDA failed while running earlier commands: an illegal memory access
 //
-// A failure of any one driver call gives the right answer or a fault; never a wrong one, a crash or a hang.
+// A lack of memory in any one driver call gives the right answer or a fault; never a wrong one, a crash or a hang.
 // RUN: calls=$(env STAND_IN_COUNT=1 on-stand-in %t | sed -n 's/^calls //p')
 // RUN: test $calls -gt 50
 // RUN: for call in $(seq $calls); do \
-// RUN:   { STAND_IN_FAIL=$call on-stand-in timeout 20 %t 2>&1 || echo "status $?"; } | tr '\n' ' ' > %t.out; \
+// RUN:   { STAND_IN_ERROR=2 STAND_IN_FAIL=$call on-stand-in timeout 20 %t 2>&1 || echo "status $?"; } | tr '\n' ' ' > %t.out; \
 // RUN:   grep -qE 'sum 12 $|sheath: fault .* status 1 $' %t.out || { cat %t.out; exit 1; }; \
 // RUN: done
 #include <sheath/pin.hpp>

@@ -28,7 +28,8 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
   auto inputs = sources.read(compiler_flags);
   if (!inputs)
     return inputs.takeError();
-  return rewrite::harden(std::move(*inputs), output, {.memory = memory, .restrictions = {.sync = waits}});
+  return rewrite::harden(std::move(*inputs), output,
+                         {.memory = memory, .restrictions = {.sync = waits, .seals = true}});
 }
 
 } // namespace

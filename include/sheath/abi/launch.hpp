@@ -82,3 +82,8 @@ extern "C" [[gnu::visibility("hidden")]] sheath::abi::image __sheath_image;
 /// The linker gathers the addresses of a program's or a shared library's images in the section `sheath_images`.
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] sheath::abi::image *__start_sheath_images[],
     *__stop_sheath_images[];
+
+/// Each file with kernels calls these as it is loaded and unloaded, so that `sheath::seal()` finds the images of
+/// all shared libraries too.
+extern "C" void __sheath_add_image(sheath::abi::image *added) noexcept;
+extern "C" void __sheath_remove_image(sheath::abi::image *removed) noexcept;

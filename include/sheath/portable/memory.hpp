@@ -13,8 +13,9 @@ namespace portable {
 /// Programs rely on 256-byte alignment for their wide loads.
 template <class T>
 error_code allocate(T *&memory, std::size_t bytes, sycl::usm::alloc kind) {
+  const sycl::queue &queue = all_queues().main;
   const bool possible = bytes != 0 && bytes <= std::size_t(-1) / 2;
-  memory = possible ? static_cast<T *>(sycl::aligned_alloc(256, bytes, all_queues().main, kind)) : nullptr;
+  memory = possible ? static_cast<T *>(sycl::aligned_alloc(256, bytes, queue, kind)) : nullptr;
   return memory == nullptr && bytes != 0 ? failed(out_of_memory) : success;
 }
 

@@ -6,6 +6,7 @@
 #include "core.hpp"
 
 #ifdef __SHEATH__
+#include <atomic>
 #include <optional>
 #include <sheath/sequence.hpp>
 #endif
@@ -22,32 +23,33 @@ public:
   ~recording() { send(); }
 
 #ifdef __SHEATH__
-  explicit recording(sycl::queue queue) : is_open_(!has_ended && !kept().open) {
-    if (is_open_)
-      kept().open.emplace(queue, kept().commands);
+  /// While one thread records under a name, the commands of any other are plain calls.
+  explicit recording(sycl::queue queue) {
+    if (!kept().is_taken.exchange(true, std::memory_order_acquire))
+      open_.emplace(queue, kept().commands);
   }
 
   void send() {
-    if (std::exchange(is_open_, false))
-      kept().open.reset();
+    if (!open_)
+      return;
+    open_.reset();
+    kept().is_taken.store(false, std::memory_order_release);
   }
 
 private:
-  /// The scope is here so that it ends first, if the program exits in the middle of a run.
   struct history {
     recorded_sequence commands;
-    std::optional<recorded_sequence::scope> open;
-
-    ~history() { has_ended = true; }
+    std::atomic<bool> is_taken{false};
   };
 
+  /// Never destroyed: to note a destructor would allocate.
   static history &kept() {
-    static thread_local history own;
-    return own;
+    alignas(history) static unsigned char storage[sizeof(history)];
+    static auto *const only = new (storage) history;
+    return *only;
   }
 
-  static inline thread_local bool has_ended = false;
-  bool is_open_;
+  std::optional<recorded_sequence::scope> open_;
 #else
   explicit recording(const sycl::queue & /*queue*/) {}
   void send() {}

@@ -28,7 +28,8 @@ struct pinned_memory {
 
 /// Guarded by the queues' lock, and like them never destroyed.
 inline std::list<pinned_memory> &all_pinned() {
-  static auto *const all = new std::list<pinned_memory>;
+  alignas(std::list<pinned_memory>) static unsigned char storage[sizeof(std::list<pinned_memory>)];
+  static auto *const all = new (storage) std::list<pinned_memory>;
   return *all;
 }
 

@@ -75,6 +75,7 @@ public:
   /// Brings the data to a place, and adds what a command there must wait for.
   void prepare(runtime::device *where, const buffer_access &wanted, runtime::dependencies &after,
                runtime::queue *user) {
+    runtime::refuse_if_sealed("an accessor");
     if (!wanted.discards || wanted.end - wanted.begin < bytes)
       make_current(where);
     check(runtime::depend(after, user, copy_on(where).arrival));

@@ -11,6 +11,9 @@ struct command_group;
 
 /// Work around the submission of a command, for the features that a plain command must not pay for.
 struct submit_hook {
+  static void *operator new(std::size_t bytes) { return runtime::take_from_store(bytes); }
+  static void operator delete(void *start, std::size_t bytes) { runtime::give_to_store(start, bytes); }
+
   virtual ~submit_hook() = default;
   /// Whether the group may launch this kernel there.
   virtual bool admits(const runtime::kernel & /*which*/, const device & /*on*/) const { return true; }

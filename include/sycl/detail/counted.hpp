@@ -1,12 +1,13 @@
 // Shared ownership for the classes with reference semantics, without the cost of parsing <memory>.
 #pragma once
 
+#include <sheath/runtime.hpp>
 #include <sycl/detail/config.hpp>
 
 namespace sycl::detail {
 
 struct shared_state {
-  shared_state() = default;
+  shared_state() { sheath::runtime::refuse_if_sealed("making a queue, a context, a buffer or scratch memory"); }
   shared_state(const shared_state &) = delete;
   virtual ~shared_state() = default;
 

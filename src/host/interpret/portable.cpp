@@ -106,8 +106,10 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
 
   if (name == "default_queue" || name == "queue_of")
     return value{.address = queue_of(call.address(0))};
-  if (name == "create_stream")
+  if (name == "create_stream") {
+    emit_for(action::library, call);
     return deliver(call, new_queue(call.node, storage::handle, ""));
+  }
   if (name == "create_marker")
     return deliver(call, create_handle(call.node, ""));
   if (head == "borrow" && spaces.contains(tail) && call.type_of(0)->isPointerType()) { // it takes that by reference

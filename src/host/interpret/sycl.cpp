@@ -223,6 +223,9 @@ std::optional<value> interpreter::call_sycl(const invocation &call) {
     return std::nullopt;
   llvm::StringRef name = call.name();
   const llvm::StringRef owner = call.class_name();
+  if (const auto *made = llvm::dyn_cast<clang::CXXConstructorDecl>(call.callee);
+      made != nullptr && !made->isCopyOrMoveConstructor() && (owner == "queue" || owner == "context"))
+    emit_for(action::library, call); // it asks the system for resources
   if (const auto result = call_sycl_value(call))
     return result;
   if (owner == "queue" || owner == "handler")

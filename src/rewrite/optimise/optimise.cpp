@@ -51,9 +51,12 @@ private:
   bool has_changed_ = false;
 };
 
-std::vector<pass> as_passes(llvm::ArrayRef<optimisation> optimisations) {
+std::vector<pass> as_passes(std::vector<optimisation> optimisations, bool seals) {
+  if (seals)
+    optimisations.push_back(seal_runtime);
   const auto shared = std::make_shared<optimiser>();
   std::vector<pass> passes;
+  passes.reserve(optimisations.size() + 1);
   for (const optimisation each : optimisations)
     passes.emplace_back([=](const tree &program) { return shared->run(each, program); });
   passes.emplace_back([=](const tree &program) { return shared->finish(program); });
@@ -62,24 +65,21 @@ std::vector<pass> as_passes(llvm::ArrayRef<optimisation> optimisations) {
 
 } // namespace
 
-std::vector<pass> hoisting_passes() { return as_passes({hoist_allocations, hoist_pins, share_storage}); }
+std::vector<pass> hoisting_passes(bool seals) {
+  return as_passes({hoist_allocations, hoist_pins, share_storage}, seals);
+}
 
-std::vector<pass> all_passes() {
-  return as_passes({
-      hoist_allocations,
-      hoist_pins,
-      upload_once,
-      read_tables_in_place,
-      remove_dead_commands,
+std::vector<pass> all_passes(bool seals) {
+  std::vector<optimisation> all{
+      hoist_allocations,   hoist_pins,  upload_once, read_tables_in_place, remove_dead_commands,
       upload_once, // a dead command may have been all that changed a buffer
-      remove_waits,
-      sink_waits,
+      remove_waits,        sink_waits,
       remove_waits, // a wait that has left its loop may cover others, or be covered
       fuse::fuse_launches,
       remove_waits, // a buffer that is gone may have left the wait of its release
-      share_storage,
-      record_runs,
-  });
+      share_storage,       record_runs,
+  };
+  return as_passes(std::move(all), seals);
 }
 
 } // namespace sheath::rewrite::optimise

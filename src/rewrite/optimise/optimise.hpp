@@ -6,8 +6,9 @@
 namespace sheath::rewrite::optimise {
 
 /// Takes allocation out of repeated code, and leaves every command and every wait in its place.
-std::vector<pass> hoisting_passes();
+/// With `seals`, this and the next end by placing `sheath::seal()`.
+std::vector<pass> hoisting_passes(bool seals);
 
-std::vector<pass> all_passes();
+std::vector<pass> all_passes(bool seals);
 
 } // namespace sheath::rewrite::optimise

@@ -14,6 +14,7 @@ void remove_waits(survey &program, changes &wanted);
 void sink_waits(survey &program, changes &wanted);
 void share_storage(survey &program, changes &wanted);
 void record_runs(survey &program, changes &wanted);
+void seal_runtime(survey &program, changes &wanted);
 
 /// Whether a step is in the block by which `upload_once` guards a copy.
 bool is_first_upload(const step &at);

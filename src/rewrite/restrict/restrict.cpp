@@ -90,8 +90,8 @@ llvm::Expected<changes> buffers_to_usm(const tree &program) {
 std::vector<pass> passes(const options &chosen) {
   std::vector<pass> all{refuse_other_languages, remove_dpct,
                         [chosen](const tree &program) { return apply_restrictions(program, chosen); }, buffers_to_usm};
-  llvm::append_range(all,
-                     chosen.sync == synchronisation::minimal ? optimise::all_passes() : optimise::hoisting_passes());
+  llvm::append_range(all, chosen.sync == synchronisation::minimal ? optimise::all_passes(chosen.seals)
+                                                                  : optimise::hoisting_passes(chosen.seals));
   return all;
 }
 

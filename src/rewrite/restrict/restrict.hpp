@@ -9,6 +9,7 @@ enum class synchronisation { minimal, every_kernel };
 
 struct options {
   synchronisation sync = synchronisation::minimal;
+  bool seals = false; ///< whether `sheath::seal()` is placed where that is proved right
 };
 
 /// The passes of `sheath restrict`, in order.

@@ -2,6 +2,7 @@
 //
 //   STAND_IN_COUNT=1          print how often each function was called, at exit
 //   STAND_IN_FAIL=NAME|NUMBER make that function, or the call with that number, report an illegal address
+//   STAND_IN_ERROR=2          make it report that error instead
 //   STAND_IN_MEGABYTES=100    have that much memory, not 4 GiB
 //   STAND_IN_ARCHITECTURE=87  be sm_87, not sm_90; that one has no concurrent managed access, like a Jetson
 #pragma once

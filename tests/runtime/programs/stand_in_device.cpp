@@ -12,8 +12,9 @@
 namespace stand_in {
 namespace {
 
+/// It holds no pointer into the memory, so that LeakSanitizer notices if the runtime loses its own.
 struct region {
-  const char *start;
+  std::size_t bytes;
   place where;
 };
 
@@ -46,13 +47,13 @@ result allocate(void **start, std::size_t bytes, place where) {
     return out_of_memory;
   bytes_in_use += bytes;
   std::memset(*start, 0xcd, bytes);
-  regions_by_end[static_cast<char *>(*start) + bytes] = {static_cast<char *>(*start), where};
+  regions_by_end[static_cast<char *>(*start) + bytes] = {bytes, where};
   return ok;
 }
 
 result forget(const char *start, place where) {
   const auto found = regions_by_end.upper_bound(start);
-  if (found == regions_by_end.end() || found->second.start != start || found->second.where != where)
+  if (found == regions_by_end.end() || found->first - found->second.bytes != start || found->second.where != where)
     return invalid_value;
   regions_by_end.erase(found);
   return ok;
@@ -98,15 +99,16 @@ call::call(const char *name) : lock(driver_lock) {
   ++counts[name];
   const char *failing = std::getenv("STAND_IN_FAIL");
   if (++calls; failing != nullptr && (std::strcmp(failing, name) == 0 || failing == std::to_string(calls)))
-    failure = illegal_address;
+    failure = static_cast<result>(setting("STAND_IN_ERROR", illegal_address));
 }
 
 place place_of(const void *start, std::size_t bytes) {
   const auto *first = static_cast<const char *>(start);
   const auto next = regions_by_end.upper_bound(first);
-  if (next == regions_by_end.end() || next->second.start >= first + bytes)
+  if (next == regions_by_end.end() || next->first - next->second.bytes >= first + bytes)
     return place::pageable;
-  return next->second.start <= first && first + bytes <= next->first ? next->second.where : place::straddling;
+  return next->first - next->second.bytes <= first && first + bytes <= next->first ? next->second.where
+                                                                                   : place::straddling;
 }
 
 extern "C" {
@@ -126,7 +128,7 @@ STAND_IN_SIMPLE(cuMemGetInfo_v2, (std::size_t *left, std::size_t *all), *all = c
 STAND_IN_SIMPLE(cuDevicePrimaryCtxRetain, (void **context, int), *context = &calls)
 STAND_IN_SIMPLE(cuCtxSetCurrent, (void *), )
 STAND_IN_SIMPLE(cuCtxSynchronize, (), finish_all_streams())
-STAND_IN_SIMPLE(cuModuleLoadData, (const void **module, const void *code), *module = code)
+STAND_IN_SIMPLE(cuModuleLoadData, (void **module, const void *), *module = new int)
 STAND_IN_SIMPLE(cuFuncGetAttribute, (int *value, int which, void *), *value = which == 0 ? 1024 : 256)
 STAND_IN_SIMPLE(cuFuncSetAttribute, (void *, int, int), )
 STAND_IN_SIMPLE(cuMemHostGetDevicePointer_v2, (void **mapped, void *start, unsigned), *mapped = start)
@@ -170,7 +172,7 @@ result cuMemHostRegister_v2(const char *start, std::size_t bytes, unsigned /*fla
   STAND_IN_CALL;
   if (place_of(start, bytes) != place::pageable)
     return already_registered;
-  regions_by_end[start + bytes] = {start, place::pinned};
+  regions_by_end[start + bytes] = {bytes, place::pinned};
   return ok;
 }
 }

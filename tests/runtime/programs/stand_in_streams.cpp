@@ -82,7 +82,8 @@ struct kernel_parameters {
   void **arguments;
 };
 
-[[clang::no_destroy]] std::deque<stream> streams;
+/// Their addresses, inverted so that LeakSanitizer notices if the runtime loses one.
+[[clang::no_destroy]] std::vector<std::uintptr_t> streams;
 
 struct alignas(sheath::abi::group_memory_alignment) block {
   char bytes[sheath::abi::group_memory_alignment];
@@ -135,13 +136,16 @@ result fill(char *target, std::size_t pitch, Word value, std::size_t width, std:
 } // namespace
 
 void finish_all_streams() {
-  for (stream &each : streams)
+  for (const std::uintptr_t hidden : streams) {
+    stream &each = *reinterpret_cast<stream *>(~hidden);
     each.run_until(each.end());
+  }
 }
 
 extern "C" {
 
-STAND_IN_SIMPLE(cuStreamCreate, (stream * *made, unsigned), *made = &streams.emplace_back())
+STAND_IN_SIMPLE(cuStreamCreate, (stream * *made, unsigned), *made = new stream,
+                streams.push_back(~reinterpret_cast<std::uintptr_t>(*made)))
 STAND_IN_SIMPLE(cuStreamSynchronize, (stream * which), which->run_until(which->end()))
 STAND_IN_SIMPLE(cuStreamWaitEvent, (stream * later, event *first, unsigned),
                 later->add([at = *first] { at.in->run_until(at.position); }))
