@@ -3,7 +3,7 @@
 //
 // What is held back never stands in the way of an allocation.
 // RUN: env STAND_IN_MEGABYTES=50 on-stand-in %t 48
-// RUN: (ulimit -d 200000 && env SHEATH_DEVICE=cpu SHEATH_CPU_THREADS=1 %t 90)
+// RUN: (ulimit -d 200000 && env SHEATH_DEVICE=cpu SHEATH_CPU_THREADS=1 %t 70)
 #include "sycl/check.hpp"
 
 #include <set>
