@@ -2,221 +2,21 @@
 
 #include "core/exit.hpp"
 #include "core/heap.hpp"
-#include "core/sync.hpp"
-#include "cpu/device.hpp"
+#include "core/task_graph.hpp"
 #include "cpu/execute.hpp"
 #include "cpu/workspace.hpp"
 #include "pipes/threads.hpp"
 
-#include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 namespace sheath::runtime::scheduler {
 namespace {
 
-using held_lock = std::unique_lock<short_mutex>;
-using ready_list = task_list<&task::in_ready>;
-
 constexpr std::size_t capacity = 4096;
 
 /// Slots are constructed at their first use, so that a program touches only the pages it needs.
 alignas(task) unsigned char pool[capacity][sizeof(task)];
-
-struct graph {
-  short_mutex lock;
-  std::uint64_t serial = 0;
-  std::size_t slots_used = 0;
-  task *free_slots = nullptr;
-  queue internal;
-  queue *queues = &internal;
-
-  ready_list computing; ///< shared among the workers and the waiting threads
-  ready_list blocking;  ///< each takes a thread of its own, because it may wait for anything
-  unsigned workers = 0;
-  int spare_blocking_threads = 0; ///< negative while tasks wait for one
-  unsigned closed_gates = 0;
-  unsigned sleepers = 0; ///< threads that wait, and have seen all that has finished
-  bool configured = false;
-  bool deferred = false;
-
-  std::atomic<bool> can_compute{false};
-  signal compute_posted;
-  signal blocking_posted;
-  signal progressed;
-};
-
-constinit graph state;
-thread_local bool on_runtime_thread = false;
-thread_local event running{};
-thread_local unsigned worker_number = shares::guest;
-
-void *blocking_thread(void *);
-void start(task &which);
-
-bool blocks(const task &which) {
-  return which.work.kind == command_kind::host_task || which.work.kind == command_kind::await ||
-         which.owner->direct != nullptr;
-}
-
-void post_blocking(task &ready) {
-  state.blocking.push_back(ready);
-  // Only a host task may wait for a later task, so any other can wait for a thread instead.
-  if (state.spare_blocking_threads > 0 || (is_sealed() && ready.work.kind != command_kind::host_task)) {
-    --state.spare_blocking_threads;
-    state.blocking_posted.notify();
-  } else if (const status started = start_thread("sheath-host", blocking_thread); started != status::success) {
-    report_fault({started, last_message()});
-  }
-}
-
-void remove_obstacle(task &from) {
-  if (--from.obstacles != 0)
-    return;
-  if (from.work.kind == command_kind::gate) {
-    from.started = true;
-  } else if (from.work.hand_over != nullptr) {
-    start(from);
-    from.work.hand_over(from);
-  } else if (blocks(from)) {
-    post_blocking(from);
-  } else {
-    state.computing.push_back(from);
-    from.listed = true;
-    state.can_compute.store(true);
-    state.compute_posted.notify(from.parts);
-  }
-}
-
-void start(task &which) {
-  if (!std::exchange(which.started, true) && which.work.times != nullptr && which.work.times->host.start == 0)
-    which.work.times->host.start = now();
-}
-
-void finish(task &done) {
-  if (done.work.times != nullptr) {
-    done.work.times->host.end = now();
-    release(*done.work.times);
-  }
-  done.serial.store(0, std::memory_order_release);
-  for (edge *each = done.followers; each != nullptr; each = each->next) {
-    each->earlier = nullptr;
-    remove_obstacle(*each->later);
-  }
-  done.owner->tasks.erase(done);
-  --done.owner->task_count;
-  done.next_visited = std::exchange(state.free_slots, &done);
-  state.sleepers = 0;
-  state.progressed.notify();
-}
-
-/// Marks a task, and all that it waits for.
-void need(task &wanted) {
-  task *unvisited = nullptr;
-  const auto visit = [&](task *each) {
-    if (each != nullptr && !std::exchange(each->needed, true))
-      each->next_visited = std::exchange(unvisited, each);
-  };
-  visit(&wanted);
-  while (unvisited != nullptr) {
-    task &each = *std::exchange(unvisited, unvisited->next_visited);
-    for (const edge &before : std::span(each.waits_for, each.edge_count))
-      visit(before.earlier);
-    if (state.deferred)
-      remove_obstacle(each);
-  }
-}
-
-void need_all(queue &of) {
-  for (task *each = of.tasks.first; each != nullptr; each = each->in_queue.next)
-    need(*each);
-}
-
-/// Runs parts of a task until none is left.
-void compute(task &shared, held_lock &lock) {
-  start(shared);
-  ++shared.helpers;
-  const auto unlist = [&] {
-    if (std::exchange(shared.listed, false))
-      state.computing.erase(shared);
-    state.can_compute.store(state.computing.first != nullptr);
-  };
-  if (shared.parts <= 1)
-    unlist();
-  lock.unlock();
-  shared.division.take(worker_number,
-                       [&](std::uint64_t first, std::uint64_t last) { cpu::execute(shared.work, first, last); });
-  lock.lock();
-  unlist();
-  if (--shared.helpers == 0)
-    finish(shared);
-}
-
-void *worker_thread(void *) {
-  static std::atomic<unsigned> started{0};
-  on_runtime_thread = true;
-  worker_number = started++;
-  for (;;) {
-    const std::uint32_t seen = state.compute_posted.count();
-    if (state.can_compute.load()) {
-      held_lock lock(state.lock);
-      while (state.computing.first != nullptr)
-        compute(*state.computing.first, lock);
-    } else {
-      state.compute_posted.wait(seen);
-    }
-  }
-}
-
-status run_blocking(const task &which) {
-  const command &work = which.work;
-  if (work.kind == command_kind::host_task) {
-    work.call(work.target);
-    return status::success;
-  }
-  if (work.kind == command_kind::await)
-    return static_cast<stream *>(work.target)->wait(work.bytes);
-  std::uint64_t ticket = 0;
-  SHEATH_TRY(which.owner->direct->issue(work, ticket));
-  return which.owner->direct->wait(ticket);
-}
-
-void keep_failure(queue &of, status code) {
-  if (code == status::success || of.failure.load() != status::success)
-    return;
-  std::snprintf(of.failure_message, sizeof of.failure_message, "%s", last_message());
-  of.failure.store(code);
-}
-
-void finish(task &done, status outcome) {
-  keep_failure(*done.owner, outcome);
-  for (edge *each = done.followers; each != nullptr; each = each->next)
-    keep_failure(*each->later->owner, outcome);
-  finish(done);
-}
-
-void *blocking_thread(void *) {
-  on_runtime_thread = true;
-  held_lock lock(state.lock);
-  for (;;) {
-    while (state.blocking.first == nullptr) {
-      const std::uint32_t seen = state.blocking_posted.count();
-      lock.unlock();
-      state.blocking_posted.wait(seen);
-      lock.lock();
-    }
-    task &taken = *state.blocking.first;
-    state.blocking.erase(taken);
-    start(taken);
-    running = {taken.owner, &taken, taken.serial};
-    lock.unlock();
-    const status outcome = run_blocking(taken);
-    lock.lock();
-    ++state.spare_blocking_threads;
-    finish(taken, outcome);
-  }
-}
 
 template <class Condition>
 void work_until(held_lock &lock, Condition holds) {
@@ -248,13 +48,6 @@ status configure() {
   state.deferred = mode == 1;
   state.configured = true;
   std::atexit(drain_at_exit);
-  return status::success;
-}
-
-/// A thread that waits works too, so one worker fewer than the CPU's threads keeps all of them busy.
-status start_workers(unsigned threads) {
-  for (; state.workers < std::max(threads, 2U) - 1; ++state.workers)
-    SHEATH_TRY(start_thread("sheath-worker", worker_thread));
   return status::success;
 }
 
@@ -336,24 +129,11 @@ void close(queue &closed) {
   closed.open = false;
 }
 
-status start_spare_threads() {
-  constexpr int spare = 4;
-  const std::scoped_lock lock(state.lock);
-  for (; state.spare_blocking_threads < spare; ++state.spare_blocking_threads)
-    SHEATH_TRY(start_thread("sheath-host", blocking_thread));
-  return start_workers(1);
-}
-
 queue &internal_queue() { return state.internal; }
 
 queue *first_queue() {
   const std::scoped_lock lock(state.lock);
   return state.queues;
-}
-
-bool can_drain() {
-  const std::scoped_lock lock(state.lock);
-  return !on_runtime_thread && state.closed_gates == 0;
 }
 
 status add(queue &to, const command &work, const dependencies &after, event &added) {
@@ -444,8 +224,6 @@ std::size_t list_waits(event scheduled, std::span<event> found) {
     add_waits(*scheduled.scheduled, found, count);
   return count;
 }
-
-event running_task() { return running; }
 
 event last_task(queue &of) {
   const std::scoped_lock lock(state.lock);
