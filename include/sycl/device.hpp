@@ -85,6 +85,12 @@ public:
       for (std::size_t index = 0; detail::runtime::device_at(kind, index) != nullptr; ++index)
         found.push_back(device(detail::runtime::device_at(kind, index)));
     }
+    // Many programs take the first.
+    detail::runtime::device *chosen = nullptr;
+    if (found.size() > 1 && detail::runtime::default_device(chosen) == detail::runtime::status::success)
+      for (std::size_t index = 1; index < found.size(); ++index)
+        if (found[index].state_ == chosen)
+          std::swap(found[0], found[index]);
     return found;
   }
 

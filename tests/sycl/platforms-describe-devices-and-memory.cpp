@@ -30,7 +30,7 @@ void devices_belong_to_platforms() {
                    device.create_sub_devices<sycl::info::partition_property::partition_equally>(1));
     }
   }
-  EXPECT(seen.size() == sycl::device::get_devices().size() && seen.contains(sycl::device()));
+  EXPECT(seen.size() == sycl::device::get_devices().size() && sycl::device::get_devices().front() == sycl::device());
 }
 
 void selectors_score_devices() {
