@@ -92,9 +92,16 @@ struct range_reduction_kernel {
 
   void operator()() const {
     const auto run_share = [&](auto &...reducers) {
-      for (std::size_t done = 0; done < share; done += local_size<1>(0))
-        if (const std::size_t at = group_id<1>(0) * share + done + local_id<1>(0); at < extent.size())
-          user(inside::make<item<D>>(index_at(at, extent), extent), reducers...);
+      const auto run = [&](std::size_t at) { user(inside::make<item<D>>(index_at(at, extent), extent), reducers...); };
+      const std::size_t step = local_size<1>(0);
+      const std::size_t end = __builtin_elementwise_min((group_id<1>(0) + 1) * share, extent.size());
+      std::size_t at = group_id<1>(0) * share + local_id<1>(0);
+      // With no test between them, the loads of four items are under way at once.
+      for (; at + 3 * step < end; at += 4 * step)
+        for (std::size_t number = 0; number < 4; ++number)
+          run(at + number * step);
+      for (; at < end; at += step)
+        run(at);
     };
     variables.apply(
         [&](const auto &...each) { with_reducers(inside::make<group<1>>(local_size<1>()), run_share, each...); });
