@@ -70,7 +70,7 @@ struct kernel_traits {
 
   /// How many times that width is worth a variant. Twice the width also halves the cost of a barrier.
   unsigned widest_multiple(const vectorised &found) const {
-    if (has_collectives || instructions > 400 || !(has_loops || has_waits))
+    if (instructions > 400 || !(has_loops || has_waits))
       return 1;
     return has_waits ? 2 : std::min(found.useful_multiple, instructions <= 150 ? 4U : 2U);
   }
@@ -132,7 +132,7 @@ private:
     if (is_rare_)
       return;
     if (traits.has_lanes && traits.has_collectives)
-      add({level, traits.width(level), gangs::fill_rows});
+      add_for_sub_groups(level);
     else if (newest_gang_ && traits.widest_multiple(*newest_gang_) > 1)
       add({level, traits.widest_multiple(*newest_gang_) * traits.width(level), gangs::fill_rows});
   }
@@ -141,9 +141,16 @@ private:
     constexpr cpu_level level = cpu_level::avx512;
     if (!newest_gang_ && traits.has_loops && !traits.has_waits)
       add({.level = level});
+    if (newest_gang_ && traits.has_collectives)
+      return add_for_sub_groups(level);
     for (unsigned multiple = 1; newest_gang_ && multiple <= traits.widest_multiple(*newest_gang_); multiple *= 2)
       if (!add({level, multiple * traits.width(level), gangs::fill_rows}))
         return;
+  }
+
+  void add_for_sub_groups(cpu_level level) {
+    add({level, abi::sub_group_size, gangs::pair_rows});
+    add({level, abi::sub_group_size, gangs::fill_rows});
   }
 
   bool add(const variant &how) {
@@ -166,7 +173,9 @@ private:
     newest_ = made.function;
     newest_gang_ = gang;
     newest_->setName(name_ + "." + name_of(how.level) + ".x" + llvm::Twine(how.width) +
-                     (how.layout == gangs::span_rows ? ".spanning" : ""));
+                     (how.layout == gangs::span_rows   ? ".spanning"
+                      : how.layout == gangs::pair_rows ? ".paired"
+                                                       : ""));
     scratch_per_item_ = std::max(scratch_per_item_, scratch_per_item(how, waits));
     if (options_.optimisation > 0) {
       llvm::InlineFunctionInfo inlined;

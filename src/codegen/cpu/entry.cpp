@@ -24,6 +24,8 @@ public:
     load_shape();
     if (how_.layout == gangs::fill_rows)
       leave_to(*otherwise, builder_.CreateIsNull(builder_.CreateAnd(local_size(0), how_.width - 1)));
+    else if (how_.layout == gangs::pair_rows)
+      leave_to(*otherwise, has_pairs_of_rows());
     else if (how_.shortest_row > 1)
       leave_to(*otherwise, builder_.CreateICmpUGE(local_size(0), builder_.getInt32(how_.shortest_row)));
     load_closure(kernel);
@@ -46,7 +48,7 @@ private:
 
   /// How far the loop along an axis runs.
   llvm::Value *extent(unsigned axis) {
-    if (how_.layout != gangs::span_rows)
+    if (how_.layout != gangs::span_rows && how_.layout != gangs::pair_rows)
       return local_size(axis);
     return axis == 0 ? group_size() : builder_.getInt32(1);
   }
@@ -97,6 +99,12 @@ private:
       arguments_[item_parameter::local_size + axis] =
           load(builder_.getInt32Ty(), shape, offsetof(abi::geometry, items) + offset);
     }
+  }
+
+  llvm::Value *has_pairs_of_rows() {
+    return builder_.CreateAnd({builder_.CreateICmpEQ(local_size(0), builder_.getInt32(paired_row)),
+                               builder_.CreateIsNull(builder_.CreateAnd(local_size(1), 1)),
+                               builder_.CreateICmpEQ(local_size(2), builder_.getInt32(1))});
   }
 
   void leave_to(llvm::Function &otherwise, llvm::Value *unless) {

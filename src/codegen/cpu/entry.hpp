@@ -12,7 +12,10 @@ enum class gangs {
   fill_rows,  ///< neighbours along axis 0; only for rows that are a multiple of the width long
   cover_rows, ///< neighbours along axis 0, with idle lanes at the end of a row
   span_rows,  ///< work-items with consecutive numbers, as in a sub-group; the id along axis 0 is that number
+  pair_rows,  ///< likewise, but only for groups of two dimensions with an even number of rows of `paired_row`
 };
+
+inline constexpr unsigned paired_row = abi::sub_group_size / 2;
 
 inline constexpr unsigned widest_gang = 64;
 

@@ -75,7 +75,8 @@ public:
 
   template <class Kernel>
   void compare(const char *name) {
-    constexpr extents shapes[] = {{64, 1, 1}, {96, 1, 1}, {32, 2, 2}, {16, 3, 1}, {45, 1, 1}, {5, 3, 3}, {1, 7, 1}};
+    constexpr extents shapes[] = {{64, 1, 1}, {96, 1, 1}, {32, 2, 2}, {16, 3, 1},
+                                  {16, 4, 1}, {45, 1, 1}, {5, 3, 3},  {1, 7, 1}};
     for (const extents &items : shapes)
       compare(name, items, run_on_device<Kernel>, Kernel::template run<reference_group::item>);
   }

@@ -88,6 +88,7 @@ class Kernel:
             lambda: f"{self.value(place, 1)} & 1023",
             f"int(id) * {self.pick(1, 1, 2, 3, 4, -1, 9)} + {offset}",
             f"{offset} + int(local)",
+            f"int(it.local_id(1)) * 100 + int(it.local_id(0)) + {offset}",
             "int(u32(id + 0x7ffffff0U + size)) % int(reach)",
         )
 

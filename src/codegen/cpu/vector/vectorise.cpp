@@ -3,6 +3,7 @@
 #include "codegen/cpu/loop_versions.hpp"
 #include "codegen/cpu/vector/legality.hpp"
 #include "codegen/cpu/vector/private_memory.hpp"
+#include "codegen/cpu/vector/row_pairs.hpp"
 #include "codegen/cpu/vector/widen.hpp"
 #include "codegen/loop_analyses.hpp"
 
@@ -126,6 +127,8 @@ std::optional<vectorised> vectorise(llvm::Function &item, const variant &how, ir
   unpack_structures(item);
   if (how.layout == gangs::span_rows)
     derive_ids(item);
+  if (how.layout == gangs::pair_rows && !pair_rows(item))
+    return std::nullopt;
   share_private_memory(item, how.width);
   passes.run(item, "lower-switch,unreachableblockelim,loop-simplify,lcssa");
   if (!has_simple_loops(item))

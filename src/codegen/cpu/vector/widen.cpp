@@ -59,7 +59,7 @@ private:
   }
 
   llvm::Value *existing_lanes() {
-    if (lanes_.how.layout == gangs::fill_rows)
+    if (lanes_.how.layout == gangs::fill_rows || lanes_.how.layout == gangs::pair_rows)
       return llvm::Constant::getAllOnesValue(mask_type());
     llvm::Value *count = item_.getArg(item_parameter::local_size);
     if (lanes_.how.layout == gangs::span_rows)
