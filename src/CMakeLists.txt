@@ -10,7 +10,7 @@ sheath_library(verify USES with_llvm DEPENDS sheath_host)
 target_include_directories(sheath_verify SYSTEM PRIVATE ${SHEATH_Z3_INCLUDE_DIR})
 target_link_libraries(sheath_verify PRIVATE ${SHEATH_Z3_LIBRARY})
 
-sheath_library(codegen USES with_llvm DEPENDS sheath_ir)
+sheath_library(codegen USES with_llvm DEPENDS sheath_verify)
 sheath_library(rewrite USES with_clang DEPENDS sheath_verify)
 
 sheath_library(driver USES with_clang DEPENDS sheath_codegen sheath_frontend)

@@ -118,9 +118,9 @@ struct kernel {
   abi::image *image;
   struct {
     void *function;
-    void *separate_function; ///< null if there is no such variant
+    void *fast_function; ///< null if there is no such variant
     std::uint32_t max_items;
-    std::uint32_t separate_max_items; ///< zero without that variant, which may need more registers
+    std::uint32_t fast_max_items; ///< zero without that variant, which may need more registers
   } cuda[max_devices];
 };
 
@@ -167,6 +167,7 @@ struct command {
   timing *times;                       ///< null, or where to note when it ran
   /// Null, or what runs a launch in the scheduler's place once it is ready. It must not block.
   void (*hand_over)(task &ready) noexcept;
+  bool is_fast; ///< whether a launch may take its fast variant; `submit` decides
 };
 
 /// The commands that another has to wait for.

@@ -3,6 +3,8 @@
 
 #include "core/support.hpp"
 
+#include <sheath/abi/guards.hpp>
+
 #include <atomic>
 #include <span>
 
@@ -72,6 +74,7 @@ public:
   virtual std::uint32_t preferred_items(std::uint64_t work_items) const = 0;
 
   device_info info{};
+  abi::failed_check *failed_check = nullptr; ///< there once a queue has been opened
 
 protected:
   ~device() = default;

@@ -71,6 +71,25 @@ status take_failed_checks() {
   return status::success;
 }
 
+status send(queue &to, const command &work, const dependencies &after, event &submitted) {
+  if (work.kind == command_kind::host_task)
+    refuse_if_sealed("a host task");
+  const bool direct = can_go_direct(to, work, after);
+  if (direct && after.count == 0 && record(to, work)) {
+    submitted = {&to, nullptr, recorded_serial};
+    return status::success;
+  }
+  SHEATH_TRY(flush_recording());
+  if (direct)
+    return issue(to, work, after, submitted);
+  if (to.direct == nullptr || !to.in_order || work.kind != command_kind::host_task)
+    return schedule(to, work, after, submitted);
+
+  dependencies with_stream = after; // the stream orders what goes to it, but not a host task
+  SHEATH_TRY(depend(with_stream, nullptr, {&to, nullptr, to.direct->issued}));
+  return schedule(to, work, with_stream, submitted);
+}
+
 } // namespace
 
 status depend(dependencies &all, queue *user, event on) noexcept {
@@ -111,22 +130,9 @@ backend backend_of(event of) noexcept {
 }
 
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
-  if (work.kind == command_kind::host_task)
-    refuse_if_sealed("a host task");
-  const bool direct = can_go_direct(to, work, after);
-  if (direct && after.count == 0 && record(to, work)) {
-    submitted = {&to, nullptr, recorded_serial};
-    return status::success;
-  }
-  SHEATH_TRY(flush_recording());
-  if (direct)
-    return issue(to, work, after, submitted);
-  if (to.direct == nullptr || !to.in_order || work.kind != command_kind::host_task)
-    return schedule(to, work, after, submitted);
-
-  dependencies with_stream = after; // the stream orders what goes to it, but not a host task
-  SHEATH_TRY(depend(with_stream, nullptr, {&to, nullptr, to.direct->issued}));
-  return schedule(to, work, with_stream, submitted);
+  if (work.kind != command_kind::launch || work.code->code->guarded == nullptr)
+    return send(to, work, after, submitted);
+  return send(to, guards::guarded_launch(*to.home, work).work, after, submitted);
 }
 
 status wait(queue &on) noexcept {

@@ -42,7 +42,13 @@ bool same_launch(const command &a, const command &b) {
     if (std::memcmp(static_cast<const char *>(a.payload) + field.offset,
                     static_cast<const char *>(b.payload) + field.offset, field.size) != 0)
       return false;
-  return a.local_bytes == b.local_bytes && std::memcmp(&a.shape, &b.shape, sizeof a.shape) == 0;
+  const abi::guards *guarded = a.code->code->guarded;
+  if (const std::size_t appended = guarded != nullptr ? guarded->header_offset : 0;
+      appended != 0 && std::memcmp(static_cast<const char *>(a.payload) + appended,
+                                   static_cast<const char *>(b.payload) + appended, a.payload_size - appended) != 0)
+    return false;
+  return a.is_fast == b.is_fast && a.local_bytes == b.local_bytes &&
+         std::memcmp(&a.shape, &b.shape, sizeof a.shape) == 0;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include "core/device.hpp"
 #include "core/shares.hpp"
+#include "guards/guards.hpp"
 
 namespace sheath::runtime {
 
@@ -38,7 +39,7 @@ struct task {
   unsigned helpers = 0; ///< threads that are running parts of it
   std::uint64_t parts = 0;
   shares division;
-  alignas(payload_alignment) unsigned char payload[max_payload];
+  alignas(payload_alignment) unsigned char payload[guards::max_guarded_payload];
 };
 
 /// A list that allocates nothing, because its links are in the tasks.

@@ -148,7 +148,7 @@ public:
   }
 
   status load(kernel &which, std::uint32_t &max_items) override {
-    if (entry_of(*which.code) == nullptr)
+    if (entry_of(*which.code, false) == nullptr)
       return fail(status::kernel_not_supported,
                   "kernel %s was not built for the CPU (%s); add cpu to the --targets of sheath++",
                   which.code->source_name, info.architecture);
@@ -169,7 +169,9 @@ private:
 
 } // namespace
 
-abi::cpu_entry entry_of(const abi::kernel &code) {
+abi::cpu_entry entry_of(const abi::kernel &code, bool may_be_fast) {
+  if (may_be_fast && code.cpu_fast[level] != nullptr)
+    return code.cpu_fast[level];
   for (int each = level; each >= 0; --each)
     if (code.cpu[each] != nullptr)
       return code.cpu[each];

@@ -69,7 +69,8 @@ void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, 
   const bool foreign = (control & ~sticky_flags) != ieee_control;
   if (foreign)
     _mm_setcsr(ieee_control);
-  entry_of (*launch.code->code)(launch.payload, &launch.shape, first, last, local, local + local_bytes_of(launch));
+  const abi::cpu_entry entry = entry_of(*launch.code->code, launch.is_fast);
+  entry(launch.payload, &launch.shape, first, last, local, local + local_bytes_of(launch));
   if (foreign)
     _mm_setcsr(control);
 }

@@ -1,4 +1,6 @@
 // Barriers and sub-group collectives for kernels whose work-items run one at a time.
+#include "guards/guards.hpp"
+
 #include <sheath/abi/cpu_support.hpp>
 #include <sheath/abi/launch.hpp>
 
@@ -102,6 +104,7 @@ private:
 std::uint32_t __sheath_end_waits(void *states, std::size_t stride, std::uint32_t items) noexcept {
   using namespace sheath;
   using runtime::sub_group;
+  runtime::guards::leave_if_abandoned();
   const auto in_any_sub_group = [&](auto step) {
     bool woke = false;
     for (std::uint32_t first = 0; first < items; first += abi::sub_group_size)

@@ -1,6 +1,5 @@
 #include "cuda/commands.hpp"
 
-#include "core/separation.hpp"
 #include "cuda/pinned.hpp"
 
 #include <algorithm>
@@ -102,9 +101,8 @@ launch_slice::launch_slice(const gpu &on, const command &launch, std::uint32_t f
       arguments_{const_cast<void *>(launch.payload), &slice_} {
   const auto &[groups, items] = launch.shape;
   const auto &loaded = launch.code->cuda[on.info.index];
-  const bool is_separate =
-      items[0] * items[1] * items[2] <= loaded.separate_max_items && suits_separate_variant(launch);
-  parameters = {is_separate ? loaded.separate_function : loaded.function,
+  const bool is_fast = launch.is_fast && items[0] * items[1] * items[2] <= loaded.fast_max_items;
+  parameters = {is_fast ? loaded.fast_function : loaded.function,
                 {groups[0], std::min(groups[1] - first_y, max_slice), std::min(groups[2] - first_z, max_slice)},
                 {items[0], items[1], items[2]},
                 launch.local_bytes,

@@ -68,6 +68,7 @@ void map_stack(fibre &slot) {
 [[gnu::noinline]] void leave_for_good() {
   void *unused = nullptr;
   self.has_ended = true;
+  self.current->escape = nullptr;
   sheath_switch_stacks(static_cast<void *>(&unused), self.home);
 }
 
@@ -92,6 +93,7 @@ inline void *claim_next(runner &mine) {
       continue;
     if (is_ready(*next)) {
       mine.current = next;
+      guards::current_escape = next->escape;
       return stack;
     }
     next->parked.store(stack, std::memory_order_release);
@@ -153,6 +155,7 @@ unsigned run_turns(unsigned most) {
   mine.turns_left = most;
   sheath_switch_stacks(static_cast<void *>(&mine.home), stack);
   mine.home = nullptr;
+  guards::current_escape = nullptr;
   if (std::exchange(mine.has_ended, false))
     retire(*mine.current, status::success);
   return std::max(most - mine.turns_left, 1U);
@@ -165,6 +168,7 @@ unsigned run_turns(unsigned most) {
   fibre &leaving = *mine.current;
   leaving.watched = &end;
   leaving.wanted = wanted;
+  leaving.escape = guards::current_escape;
   void *stack = nullptr;
   if (--mine.turns_left > 0 && (stack = claim_next(mine)) == nullptr && is_ready(leaving))
     return;

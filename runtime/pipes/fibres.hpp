@@ -21,6 +21,7 @@ struct alignas(64) fibre {
   std::uint64_t refills = 0;        ///< how often it has found elements or room
   task *launch = nullptr;           ///< null while the slot is free
   char *stack_end = nullptr;
+  guards::escape *escape = nullptr; ///< its own, while it is parked
 };
 
 /// Maps the stacks of the first few fibres.

@@ -1,8 +1,8 @@
 // Writes the structs of <sheath/abi/launch.hpp> as constants of the host module, field by field.
 #include "codegen/image.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -10,9 +10,19 @@
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 104 && sizeof(abi::cuda_code) == 16 &&
-                  sizeof(abi::image) == 40,
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 128 && sizeof(abi::cuda_code) == 16 &&
+                  sizeof(abi::image) == 40 && sizeof(abi::guards) == 56 && sizeof(abi::formula) == 16 &&
+                  sizeof(abi::guarded_pointer) == 24 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24,
               "this file must follow the launch descriptor");
+
+/// What a back end made of a kernel and of its fast variant. Either is empty if it was not built.
+template <class Built>
+std::pair<Built, Built> variants(const std::vector<Built> &all, std::size_t index,
+                                 const std::optional<guards::fast_variant> &fast) {
+  if (all.empty())
+    return {};
+  return {all[index], fast ? all[fast->index] : Built{}};
+}
 
 class descriptor_writer {
 public:
@@ -33,28 +43,90 @@ public:
 private:
   llvm::Constant *kernel_of(const image &built, std::size_t index) {
     const ir::kernel &kernel = built.kernels[index];
-    const cuda_kernel cuda = built.cuda.kernels.empty() ? cuda_kernel{} : built.cuda.kernels[index];
+    const guards::kernel_guards &guarded = built.guarded[index];
     std::vector<llvm::Constant *> arguments;
     for (const auto &[i, each] : llvm::enumerate(kernel.parameters)) {
-      const abi::access use = cuda.accesses.empty() ? abi::access::none : cuda.accesses[i];
+      const abi::access use = guarded.uses ? (*guarded.uses)[i] : abi::access::none;
       arguments.push_back(record({word(each.closure_offset), word(each.size), word(llvm::to_underlying(each.kind)),
                                   word(llvm::to_underlying(use))}));
     }
 
-    const cpu_kernel *cpu = built.cpu.empty() ? nullptr : &built.cpu[index];
-    std::vector<llvm::Constant *> fields{
-        text(built.stable_names[index]), text(kernel.name),         text(cuda.symbol),
-        text(cuda.separate_symbol),      array(arguments),          word(arguments.size()),
-        word(kernel.closure_size),       word(abi::max_group_size), word(cpu != nullptr ? cpu->scratch_per_item : 0)};
-    fields.insert(fields.end(), {word(cuda.is_traced), word(cuda.prints), word(cuda.separate_is_flat)});
-    for (std::size_t level = 0; level < abi::cpu_level_count; ++level)
-      fields.push_back(cpu != nullptr ? module_.getFunction(cpu->symbols[level]) : null());
+    const auto [cuda, cuda_fast] = variants(built.cuda.kernels, index, guarded.on_gpu);
+    const auto [cpu, cpu_fast] = variants(built.cpu, index, guarded.on_cpu);
+    std::vector<llvm::Constant *> fields{text(built.stable_names[index]), text(kernel.name),  text(cuda.symbol),
+                                         text(cuda_fast.symbol),          guards_of(guarded), array(arguments)};
+    fields.insert(fields.end(), {word(arguments.size()), word(kernel.closure_size), word(abi::max_group_size),
+                                 word(std::max(cpu.scratch_per_item, cpu_fast.scratch_per_item)),
+                                 word(guarded.uses.has_value()), word(cuda.prints)});
+    for (const cpu_kernel *variant : {&cpu, &cpu_fast})
+      for (const std::string &symbol : variant->symbols)
+        fields.push_back(symbol.empty() ? null() : entry_for(symbol, guarded.header_offset));
     fields.push_back(text(built.traits[index], llvm::Align::Of<abi::trait>()));
     return record(fields);
   }
 
+  llvm::Constant *guards_of(const guards::kernel_guards &guarded) {
+    if (guarded.header_offset == 0 && !guarded.on_cpu && !guarded.on_gpu)
+      return null();
+    const auto formula = [&](const abi::formula &each) {
+      return record(
+          {word(llvm::to_underlying(each.op)), number(each.left, 16), number(each.right, 16), number(each.value, 64)});
+    };
+    const auto pointer = [&](const abi::guarded_pointer &each) {
+      return record({word(each.argument), word(each.extent_before), word(each.extent_after), word(each.reach_before),
+                     word(each.reach_after), word(each.is_proved)});
+    };
+    const auto region = [&](const guards::region &each) {
+      return record({text(each.name), number(each.element_size, 64), number(each.bytes, 64)});
+    };
+    const auto site = [&](const guards::site &each) {
+      return record({file_name(each.file), word(each.line), word(each.bytes), word(each.writes)});
+    };
+    const auto premises = [&](const std::optional<guards::fast_variant> &fast) {
+      return word(fast ? fast->premises : 0);
+    };
+    return array(record({table(guarded.formulas, formula), table(guarded.pointers, pointer),
+                         table(guarded.regions, region), table(guarded.sites, site), word(guarded.formulas.size()),
+                         word(guarded.pointers.size()), word(guarded.precondition), premises(guarded.on_cpu),
+                         premises(guarded.on_gpu), word(guarded.header_offset)}));
+  }
+
+  /// A kernel with checks runs inside `__sheath_run_guarded`.
+  llvm::Constant *entry_for(const std::string &symbol, std::uint32_t header_offset) {
+    llvm::Function *entry = module_.getFunction(symbol);
+    const std::string name = "guarded." + symbol;
+    if (header_offset == 0 || module_.getFunction(name) != nullptr)
+      return header_offset == 0 ? entry : module_.getFunction(name);
+    auto *outer = llvm::Function::Create(entry->getFunctionType(), llvm::GlobalValue::InternalLinkage, name, module_);
+    outer->setDoesNotThrow();
+    outer->setUWTableKind(llvm::UWTableKind::Default);
+    llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context_, "", outer));
+    auto arguments = llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(outer->args()));
+    arguments.append({entry, word(header_offset)});
+    llvm::SmallVector<llvm::Type *> types(entry->getFunctionType()->params());
+    types.append({entry->getType(), builder.getInt32Ty()});
+    builder.CreateCall(
+        module_.getOrInsertFunction("__sheath_run_guarded", llvm::FunctionType::get(builder.getVoidTy(), types, false)),
+        arguments);
+    builder.CreateRetVoid();
+    return outer;
+  }
+
+  llvm::Constant *file_name(const std::string &name) {
+    llvm::Constant *&known = file_names_[name];
+    return known != nullptr ? known : known = text(name);
+  }
+
+  template <class Row, class Write>
+  llvm::Constant *table(const std::vector<Row> &rows, Write write) {
+    return array(llvm::map_to_vector(rows, write));
+  }
+
   llvm::Constant *null() { return llvm::ConstantPointerNull::get(llvm::PointerType::get(context_, 0)); }
-  llvm::Constant *word(std::uint64_t value) { return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context_), value); }
+  llvm::Constant *number(std::uint64_t value, unsigned bits) {
+    return llvm::ConstantInt::get(llvm::Type::getIntNTy(context_, bits), value);
+  }
+  llvm::Constant *word(std::uint64_t value) { return number(value, 32); }
   static llvm::Constant *record(llvm::ArrayRef<llvm::Constant *> fields) {
     return llvm::ConstantStruct::getAnon(fields);
   }
@@ -78,6 +150,7 @@ private:
 
   llvm::Module &module_;
   llvm::LLVMContext &context_;
+  llvm::StringMap<llvm::Constant *> file_names_;
 };
 
 llvm::Error link_cpu_kernels(const image &built, llvm::Module &host) {
@@ -89,7 +162,8 @@ llvm::Error link_cpu_kernels(const image &built, llvm::Module &host) {
     return llvm::createStringError("cannot link the CPU's kernels to the host code");
   for (const cpu_kernel &kernel : built.cpu)
     for (const std::string &symbol : kernel.symbols)
-      host.getFunction(symbol)->setLinkage(llvm::GlobalValue::InternalLinkage);
+      if (!symbol.empty())
+        host.getFunction(symbol)->setLinkage(llvm::GlobalValue::InternalLinkage);
   return llvm::Error::success();
 }
 

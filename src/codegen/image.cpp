@@ -42,13 +42,17 @@ llvm::Expected<image> build_image(ir::program program, const targets &wanted) {
   const bool is_debugged = wanted.cpu && wanted.cpu->optimisation == 0; // a debugger follows plain loops best
   for (const ir::kernel &kernel : program.kernels)
     ir::choose_group_form(*kernel.function, is_debugged ? abi::group_form::serial : abi::group_form::spread);
+  built.guarded = guards::add_guards(program, wanted.guarding, built.warnings);
 
   std::future<llvm::Expected<cuda_module>> cuda;
   if (wanted.cuda)
-    cuda = std::async(std::launch::async,
-                      [&, copy = independent_copy(program)]() mutable { return build_for_cuda(copy, *wanted.cuda); });
+    cuda = std::async(std::launch::async, [&, copy = independent_copy(program)]() mutable {
+      guards::lower_guards(copy, built.guarded, guards::target::gpu);
+      return build_for_cuda(copy, *wanted.cuda);
+    });
   llvm::Error errors = llvm::Error::success();
   if (wanted.cpu) {
+    guards::lower_guards(program, built.guarded, guards::target::cpu);
     errors = llvm::joinErrors(std::move(errors), build_for_cpu(program, *wanted.cpu).moveInto(built.cpu));
     built.cpu_bitcode = bitcode_of(*program.module);
   }

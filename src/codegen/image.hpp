@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/cpu/cpu.hpp"
+#include "codegen/guards/guards.hpp"
 #include "codegen/ptx/ptx.hpp"
 
 #include <sheath/abi/launch.hpp>
@@ -16,6 +17,7 @@ inline constexpr llvm::StringRef image_symbol = "__sheath_image";
 struct targets {
   std::optional<cpu_options> cpu;
   std::optional<ptx_options> cuda;
+  guards::options guarding{};
 };
 
 /// What the back ends made. It refers to no LLVM context, so it can pass between threads.
@@ -23,7 +25,9 @@ struct image {
   std::vector<ir::kernel> kernels{}; ///< without their functions
   std::vector<std::string> stable_names{};
   std::vector<std::string> traits{}; ///< from `ir::traits_of`
-  std::vector<cpu_kernel> cpu{};
+  std::vector<guards::kernel_guards> guarded{};
+  std::vector<report::finding> warnings{};
+  std::vector<cpu_kernel> cpu{}; ///< here and in `cuda`, the fast variants follow the kernels
   std::string cpu_bitcode{};
   cuda_module cuda{};
 };

@@ -116,15 +116,21 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
     engine.Report(engine.getCustomDiagID(clang::DiagnosticsEngine::Error, "cannot compile the kernels of %0"))
         << compiler.getFrontendOpts().Inputs.front().getFile();
   };
+  const auto finish_device = [&] {
+    llvm::Expected<codegen::image> built = device.finish();
+    if (built && !compiler.getDiagnosticOpts().IgnoreWarnings)
+      report::render_text(built->warnings, llvm::errs());
+    return built;
+  };
   const embed_pass pass{.embed = [&](llvm::Module &module) {
     const bool launches = module.getNamedGlobal(codegen::image_symbol) != nullptr;
     if (!launches && !device.is_running())
       return;
-    llvm::Expected<codegen::image> built = device.finish();
+    llvm::Expected<codegen::image> built = finish_device();
     if (!built)
       return fail_with(built.takeError());
     if (!device.part().bitcode.empty())
-      add_record(device.part(), compiler.getCodeGenOpts().OptimizationLevel, module);
+      add_record(device.part(), compiler.getCodeGenOpts().OptimizationLevel, targets.has_guards, module);
     if (launches && !device.part().is_incomplete())
       fail_with(codegen::embed_image(*built, module));
   }};
@@ -137,7 +143,7 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
   compiler.ExecuteAction(action);
   // Kernels that no object holds are checked all the same, as under -fsyntax-only.
   if (!compiler.getDiagnostics().hasErrorOccurred() && device.is_running())
-    fail_with(device.finish().takeError());
+    fail_with(finish_device().takeError());
   if (!compiler.getDiagnostics().hasErrorOccurred()) {
     if (precompiles(compiler) && has_seen_sycl(compiler))
       device.precompile_twin(compiler.getFrontendOpts().OutputFile);

@@ -13,7 +13,7 @@ namespace {
 
 codegen::targets targets_of(const clang::CompilerInvocation &host_pass, const target_choice &chosen) {
   if (host_pass.getFrontendOpts().ProgramAction == clang::frontend::ParseSyntaxOnly)
-    return {};
+    return {.cpu = {}, .cuda = {}, .guarding = {.checks = chosen.has_guards, .makes_fast_variants = false}};
   const clang::CodeGenOptions &options = host_pass.getCodeGenOpts();
   return targets_for(chosen, llvm::Triple(host_pass.getTargetOpts().Triple), options.OptimizationLevel,
                      options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly);
@@ -48,6 +48,7 @@ void read_precompiled_header_again(clang::PreprocessorOptions &options) {
 codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &triple, unsigned optimisation,
                              bool debug_info) {
   codegen::targets targets;
+  targets.guarding = {.checks = chosen.has_guards, .makes_fast_variants = optimisation > 0};
   if (chosen.cpu)
     targets.cpu = {.triple = triple, .optimisation = optimisation, .debug_info = debug_info};
   if (chosen.oldest_gpu)

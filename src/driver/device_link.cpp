@@ -2,9 +2,11 @@
 
 #include "driver/device_job.hpp"
 #include "driver/device_records.hpp"
+#include "report/render.hpp"
 
 #include <clang/Driver/Driver.h>
 #include <clang/Driver/ToolChain.h>
+#include <clang/Options/Options.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -64,10 +66,13 @@ llvm::Expected<bool> add_linked_kernels(clang::driver::Compilation &compilation,
     llvm::Expected<ir::program> kernels = frontend::link_kernels(each.part, parts);
     if (!kernels)
       return kernels.takeError();
-    llvm::Expected<codegen::image> built =
-        codegen::build_image(std::move(*kernels), targets_for(chosen, triple, each.optimisation, false));
+    codegen::targets targets = targets_for(chosen, triple, each.optimisation, false);
+    targets.guarding.checks = each.has_guards;
+    llvm::Expected<codegen::image> built = codegen::build_image(std::move(*kernels), targets);
     if (!built)
       return built.takeError();
+    if (!compilation.getArgs().hasArgNoClaim(clang::options::OPT_w))
+      report::render_text(built->warnings, llvm::errs());
     const char *path = compilation.addTempFile(
         compilation.getArgs().MakeArgString(compilation.getDriver().GetTemporaryPath("kernels", "o")));
     if (llvm::Error error = write_object(*built, each.image_symbol, triple, path))

@@ -21,7 +21,7 @@ template <class Archive>
 void transfer(Archive &archive, device_record &record) {
   auto &[exports, imports, kernels, kernel_symbols, bitcode] = record.part;
   archive.text(record.image_symbol);
-  archive.number(record.optimisation);
+  archive.number(record.optimisation, record.has_guards);
   archive.text(bitcode);
   for (std::set<std::string> *names : {&exports, &imports}) {
     std::vector<std::string> listed(names->begin(), names->end());
@@ -93,8 +93,8 @@ void add_stand_in(llvm::GlobalVariable &declared, const std::string &symbol) {
 
 } // namespace
 
-void add_record(const frontend::device_part &part, unsigned optimisation, llvm::Module &host) {
-  device_record record{.part = part, .optimisation = optimisation};
+void add_record(const frontend::device_part &part, unsigned optimisation, bool has_guards, llvm::Module &host) {
+  device_record record{.part = part, .optimisation = optimisation, .has_guards = has_guards};
   if (llvm::GlobalVariable *declared = host.getNamedGlobal(codegen::image_symbol); declared && part.is_incomplete()) {
     record.image_symbol =
         codegen::image_symbol.str() + "_" + llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(part.bitcode)));

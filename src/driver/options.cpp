@@ -39,17 +39,24 @@ llvm::Expected<target_choice> parse_targets(llvm::StringRef list) {
 llvm::Expected<options> parse_options(llvm::ArrayRef<const char *> arguments) {
   options parsed;
   llvm::StringRef targets = default_targets;
+  bool has_guards = true;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     llvm::StringRef word = arguments[i];
     if (word.consume_front("--targets="))
       targets = word;
     else if (word == "--targets" && i + 1 < arguments.size())
       targets = arguments[++i];
-    else if (word != "-fsycl" && word != "-fno-guards") // every file is SYCL, and no kernel has guards
+    else if (word == "-fguards" || word == "-fno-guards")
+      has_guards = word == "-fguards";
+    else if (word != "-fsycl") // every file is SYCL
       parsed.for_clang.push_back(arguments[i]);
   }
   if (llvm::Error error = parse_targets(targets).moveInto(parsed.targets))
     return error;
+  parsed.targets.has_guards = has_guards;
+  if (!has_guards)
+    parsed.for_clang.insert(parsed.for_clang.begin(),
+                            {"--start-no-unused-arguments", "-D__SHEATH_NO_GUARDS__", "--end-no-unused-arguments"});
   return parsed;
 }
 
@@ -63,6 +70,7 @@ The defaults are -O2 and -std=c++20. Clang's options mean what they mean to clan
                        cpu         x86-64, with AVX2 and AVX-512 chosen at start-up
                        sm_NN       machine code for that GPU, and PTX for newer ones
                        compute_NN  PTX only, which the driver compiles when the program starts
+  -fno-guards        Leave out the checks of kernels' accesses, and of copies and fills
   -ffp-contract=off  Round every product, as nvcc's -fmad=false does
 
 Example: sheath++ -O2 hardened/*.cpp -o app && SHEATH_DEVICE=cpu ./app

@@ -14,6 +14,7 @@ struct target_choice {
   bool cpu = false;
   std::optional<unsigned> oldest_gpu{}; ///< the architecture of the PTX, if there is to be any
   std::vector<unsigned> machine_gpus{};
+  bool has_guards = true;
 };
 
 struct options {

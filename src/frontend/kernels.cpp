@@ -11,12 +11,13 @@
 #include "frontend/sycl/spaces.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/hierarchy/hierarchy.hpp"
+#include "ir/library.hpp"
 #include "ir/normalise.hpp"
+#include "ir/origins.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace sheath::frontend {
@@ -135,21 +136,6 @@ function_set library_functions(const device_unit &unit) {
   return found;
 }
 
-/// Takes a struct that an inlined function returned apart again, so that its fields are plain values.
-void forward_fields(llvm::Function &function) {
-  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function)))
-    if (auto *field = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
-      if (llvm::Value *value = llvm::FindInsertedValue(field->getAggregateOperand(), field->getIndices())) {
-        field->replaceAllUsesWith(value);
-        field->eraseFromParent();
-      }
-  for (llvm::BasicBlock &block : llvm::reverse(function))
-    for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::reverse(block)))
-      if (instruction.use_empty() &&
-          llvm::isa<llvm::InsertValueInst, llvm::ExtractValueInst, llvm::ZExtInst>(instruction))
-        instruction.eraseFromParent();
-}
-
 /// Gives what was inlined from a library the place of the user's call.
 void point_at_callers(llvm::Function &function, const function_set &library) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
@@ -185,7 +171,7 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
   result->uninstantiated = std::move(uninstantiated);
 
   for (const ir::kernel &each : result->kernels) {
-    forward_fields(*each.function);
+    ir::forward_fields(*each.function);
     ir::choose_group_form(*each.function, abi::group_form::exact);
     if (input.language == ir::language::cuda)
       cuda::lower(*each.function);
@@ -222,6 +208,8 @@ llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::Compiler
     if (llvm::Error error = check_sycl_restrictions(unit))
       return error;
     llvm::Expected<std::vector<ir::kernel>> kernels = find_sycl_kernels(unit);
+    for (const llvm::DISubprogram *each : library_functions(unit))
+      ir::mark_as_library(each, unit.module);
     if (kernels)
       part = device_part_of(unit, *kernels);
     return kernels;

@@ -1,10 +1,11 @@
 #include "ir/pointer_use.hpp"
 
+#include "ir/accesses.hpp"
 #include "ir/builtins.hpp"
+#include "ir/pipes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 namespace sheath::ir {
 namespace {
@@ -34,19 +35,6 @@ bool note(const llvm::Value *pointer, abi::access how, pointer_uses &uses) {
   return true;
 }
 
-bool note_call(const llvm::CallBase &call, pointer_uses &uses) {
-  if (const std::optional<builtin> which = builtin_of(call)) {
-    uses.has_barriers |= *which == builtin::barrier || *which == builtin::sub_group_barrier;
-    return true;
-  }
-  if (const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(&call))
-    return note(copy->getRawSource(), abi::access::read, uses) && note(copy->getRawDest(), abi::access::write, uses);
-  // What else a kernel can call, such as `sincos` or `printf`, touches no buffer but those that it is given.
-  return llvm::all_of(call.args(), [&](const llvm::Value *argument) {
-    return !argument->getType()->isPointerTy() || note(argument, abi::access::write, uses);
-  });
-}
-
 bool is_relaxed(const llvm::Instruction &atomic) {
   if (const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic))
     return update->getOrdering() == llvm::AtomicOrdering::Monotonic;
@@ -57,17 +45,16 @@ bool is_relaxed(const llvm::Instruction &atomic) {
 }
 
 bool note_instruction(const llvm::Instruction &instruction, pointer_uses &uses) {
-  if (instruction.isVolatile() || (instruction.isAtomic() && !is_relaxed(instruction)))
+  if (instruction.isVolatile() || !pipe_operation(instruction).empty() ||
+      (instruction.isAtomic() && !is_relaxed(instruction)))
     return false;
-  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-    return note_call(*call, uses);
-  if (instruction.isAtomic()) {
-    uses.has_barriers = true;
-    return note(instruction.getOperand(0), abi::access::write, uses);
-  }
-  const llvm::Value *pointer = llvm::getLoadStorePointerOperand(&instruction);
-  return pointer == nullptr ||
-         note(pointer, instruction.mayWriteToMemory() ? abi::access::write : abi::access::read, uses);
+  const std::optional<builtin> called = builtin_of(instruction);
+  uses.has_barriers |= instruction.isAtomic() || called == builtin::barrier || called == builtin::sub_group_barrier;
+  // What a kernel can call, such as `sincos` or `printf`, touches no buffer but those that it is given.
+  return llvm::all_of(accesses_of(instruction), [&](const access &each) {
+    return note(each.address->get(), each.writes || instruction.isAtomic() ? abi::access::write : abi::access::read,
+                uses);
+  });
 }
 
 } // namespace

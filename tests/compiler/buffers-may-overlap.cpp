@@ -7,14 +7,14 @@
 
 // PTX-LABEL: .entry kernel0_twice(
 // PTX-NOT: ld.global.nc
-// PTX-LABEL: .entry kernel0_twice_separate(
+// PTX-LABEL: .entry kernel2_twice_fast(
 // PTX: ld.global.nc
 // PTX-NOT: ld.global
 class twice;
 
 // A pointer that comes from memory may be any buffer.
-// PTX-LABEL: .entry kernel1_indirect(
-// PTX-NOT: .entry kernel1_indirect_separate
+// PTX-LABEL: .entry kernel3_indirect_fast(
+// PTX-NOT: ld.global.nc
 class indirect;
 
 namespace {

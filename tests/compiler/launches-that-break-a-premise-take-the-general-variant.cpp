@@ -5,9 +5,10 @@
 #include <cstdio>
 
 // PTX-LABEL: .entry kernel0_sum_rows(
+// PTX: .maxntid 1024
 // PTX: %ctaid.z
 // PTX-NOT: ld.global.nc
-// PTX-LABEL: .entry kernel0_sum_rows_separate(
+// PTX-LABEL: .entry kernel1_sum_rows_fast(
 // PTX: .maxntid 256
 // PTX-NOT: %ctaid.z
 // PTX: ld.global.nc.v4.b32

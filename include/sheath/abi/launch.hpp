@@ -10,7 +10,7 @@
 namespace sheath::abi {
 
 /// Raised with every change to this folder, so that the runtime can refuse an object from another compiler.
-inline constexpr std::uint32_t version = 3;
+inline constexpr std::uint32_t version = 4;
 
 /// One field of a kernel's closure.
 struct argument {
@@ -37,13 +37,14 @@ struct cuda_slice {
   std::uint32_t groups[2];      ///< of the whole launch, along y and z
 };
 
+struct guards;
+
 struct kernel {
-  const char *name;        ///< `__builtin_sycl_unique_stable_name` of the kernel's name type
-  const char *source_name; ///< for messages
-  const char *cuda_name;   ///< its symbol in the CUDA code
-  /// Null, or the symbol of a faster variant, for launches in which no written allocation is reached twice, and each
-  /// pointer that is used has `separate_alignment`.
-  const char *cuda_separate_name;
+  const char *name;           ///< `__builtin_sycl_unique_stable_name` of the kernel's name type
+  const char *source_name;    ///< for messages
+  const char *cuda_name;      ///< its symbol in the CUDA code
+  const char *cuda_fast_name; ///< null, or that of its fast variant
+  const guards *guarded;      ///< null if it has neither checks nor a fast variant
   const argument *arguments;
   std::uint32_t argument_count;
   std::uint32_t closure_size;
@@ -51,9 +52,9 @@ struct kernel {
   std::uint32_t scratch_per_item;
   std::uint32_t is_traced; ///< 1 if the `use` of its arguments covers all the memory that it shares with other commands
   std::uint32_t prints;    ///< 1 if it calls `printf`
-  std::uint32_t separate_is_flat; ///< 1 if that variant is only for launches along x, of up to `max_flat_groups`
-  cpu_entry cpu[cpu_level_count]; ///< null where the program was not built for the CPU
-  const trait *traits;            ///< null, or a list with an end
+  cpu_entry cpu[cpu_level_count];      ///< null where the program was not built for the CPU
+  cpu_entry cpu_fast[cpu_level_count]; ///< null at a level that has no fast variant
+  const trait *traits;                 ///< null, or a list with an end
 };
 
 /// Code for NVIDIA GPUs, holding every kernel of an image.

@@ -60,7 +60,8 @@ class index {
 public:
   static constexpr int dimensions = Dimensions;
 
-  constexpr index() noexcept = default;
+  /// Clang would fill the array in a loop, which keeps any object around it in memory and hides its pointers from proofs.
+  constexpr index() noexcept { values_[0] = values_[Dimensions / 2] = values_[Dimensions - 1] = 0; }
   template <int D = Dimensions, when<D == 1> = 0>
   constexpr index(std::size_t a) noexcept : values_{a} {}
   template <int D = Dimensions, when<D == 2> = 0>
@@ -107,7 +108,7 @@ public:
   friend constexpr Self operator--(Self &a, int) noexcept { return --a + 1; }
 
 private:
-  std::size_t values_[Dimensions] = {};
+  std::size_t values_[Dimensions];
 };
 // NOLINTEND(bugprone-crtp-constructor-accessibility)
 

@@ -7,14 +7,6 @@
 
 namespace sheath::codegen::ptx {
 
-/// A copy of a kernel that relies on its buffers being separate, for `noalias` and read-only loads.
-/// Nothing if a launch cannot tell that they are, or would gain nothing.
-std::optional<ir::kernel> separate_variant(const ir::kernel &kernel);
-
-/// Makes a kernel rely on being launched along x alone, if it numbers its groups across all axes, as generated code
-/// does whatever the launch. Its index arithmetic then fits 32 bits. Returns whether it did.
-bool assume_flat_launch(llvm::Function &kernel);
-
 /// Asks for more unrolling of loops that only read buffers. The loops must be in their simplified, rotated form.
 void unroll_gathering_loops(llvm::Function &entry);
 

@@ -1,9 +1,9 @@
 #include "codegen/ptx/ptx.hpp"
 
+#include "codegen/guards/guards.hpp"
 #include "codegen/ptx/passes.hpp"
 #include "ir/passes.hpp"
 #include "ir/pipes.hpp"
-#include "ir/pointer_use.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
@@ -25,7 +25,7 @@ std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
   std::string symbol = "kernel" + std::to_string(number) + "_";
   for (const char c : llvm::StringRef(kernel.name).take_front(100))
     symbol += llvm::isAlnum(c) ? c : '_';
-  return symbol;
+  return kernel.function->hasFnAttribute(guards::fast_attribute) ? symbol + "_fast" : symbol;
 }
 
 /// The runtime never sends a GPU a kernel that has a pipe, so its code need only build.
@@ -37,23 +37,30 @@ void drop_if_piped(llvm::Function &kernel) {
 }
 
 void lower(const ir::kernel &kernel, const std::string &symbol) {
+  const bool is_fall_back = kernel.function->hasFnAttribute(guards::fall_back_attribute);
   llvm::Function &entry = ptx::make_entry(kernel, symbol);
+  if (is_fall_back) // it takes the groups that are too large for the fast variant's registers
+    entry.addFnAttr("nvvm.maxntid", std::to_string(abi::max_group_size));
   ptx::lower_builtins(entry);
   ptx::lower_atomics(entry);
   ptx::lower_system_calls(entry);
 }
 
-/// What the runtime needs to know in order to choose a variant, and to run the kernel beside others.
-void note_effects(llvm::Function &kernel, cuda_kernel &built) {
-  if (std::optional<ir::pointer_uses> uses = ir::trace_pointer_uses(kernel)) {
-    built.accesses = std::move(uses->of_parameter);
-    built.is_traced = true;
-  }
-  if (const llvm::Function *print = kernel.getParent()->getFunction("printf"))
-    built.prints = llvm::any_of(print->users(), [&](const llvm::User *user) {
-      const auto *call = llvm::dyn_cast<llvm::Instruction>(user);
-      return call != nullptr && call->getFunction() == &kernel;
-    });
+bool prints(const llvm::Function &kernel) {
+  const llvm::Function *print = kernel.getParent()->getFunction("printf");
+  return print != nullptr && llvm::any_of(print->users(), [&](const llvm::User *user) {
+           const auto *call = llvm::dyn_cast<llvm::Instruction>(user);
+           return call != nullptr && call->getFunction() == &kernel;
+         });
+}
+
+/// Parameters of more than 4 KiB, as a full closure has with its bounds, need PTX 8.1. From sm_100 on that is given.
+llvm::StringRef features_for(const llvm::Module &module, const ptx_options &options) {
+  const auto has_large_closure = [](const llvm::Function &entry) {
+    return entry.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
+           entry.getDataLayout().getTypeAllocSize(entry.getParamByValType(0)) + sizeof(abi::cuda_slice) > 4096;
+  };
+  return options.oldest_architecture < 100 && llvm::any_of(module, has_large_closure) ? "+ptx81" : "";
 }
 
 llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
@@ -63,9 +70,9 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
     return llvm::createStringError(problem);
   llvm::TargetOptions target_options;
   target_options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  const std::unique_ptr<llvm::TargetMachine> machine(
-      target->createTargetMachine(module.getTargetTriple(), "sm_" + std::to_string(options.oldest_architecture), "",
-                                  target_options, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+  const std::unique_ptr<llvm::TargetMachine> machine(target->createTargetMachine(
+      module.getTargetTriple(), "sm_" + std::to_string(options.oldest_architecture), features_for(module, options),
+      target_options, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = false;
@@ -77,6 +84,8 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
     if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel)
       ptx::unroll_gathering_loops(function);
   optimiser.run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
+  for (llvm::Function &function : module)
+    guards::finish_gpu_checks(function);
 
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream out(text);
@@ -124,16 +133,9 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
 
   cuda_module result;
   for (const ir::kernel &kernel : program.kernels) {
-    cuda_kernel built{.symbol = symbol_for(kernel, result.kernels.size())};
+    cuda_kernel built{.symbol = symbol_for(kernel, result.kernels.size()), .prints = prints(*kernel.function)};
     drop_if_piped(*kernel.function);
-    note_effects(*kernel.function, built);
-    const std::optional<ir::kernel> variant = options.optimisation > 0 ? ptx::separate_variant(kernel) : std::nullopt;
     lower(kernel, built.symbol);
-    if (variant) {
-      built.separate_symbol = built.symbol + "_separate";
-      built.separate_is_flat = ptx::assume_flat_launch(*variant->function);
-      lower(*variant, built.separate_symbol);
-    }
     result.kernels.push_back(std::move(built));
   }
   ir::pass_runner().run(module, "function(scalarizer)"); // libdevice takes no vectors

@@ -21,11 +21,7 @@ struct cuda_code {
 
 struct cuda_kernel {
   std::string symbol{};
-  std::string separate_symbol{};       ///< empty if there is no such variant
-  std::vector<abi::access> accesses{}; ///< for each parameter, if the kernel is traced
-  bool is_traced = false;
   bool prints = false;
-  bool separate_is_flat = false;
 };
 
 struct cuda_module {

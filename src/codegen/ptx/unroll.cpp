@@ -12,7 +12,7 @@ constexpr unsigned most_loads = 100;
 constexpr unsigned most_instructions = 1600;
 
 /// Each load under way holds a register, and ptxas spends those only if it knows that groups are small. The variant
-/// then cannot run larger groups, which take the general one.
+/// then cannot run larger groups, which take the fall-back.
 constexpr llvm::StringRef largest_group = "256";
 
 /// How many rounds of a loop to run as one; it divides `rounds`.

@@ -23,7 +23,6 @@ constexpr sized_pointer sized_pointers[] = {
     {"sheath::USMBuffer", "ptr", "size", "size"},
     {"sycl::detail::view_state", "corner", "box", "whole"},
     {"sycl::local_accessor", "data_", "extent_", "extent_"},
-    {"sycl::span", "data_", "size_", "size_"},
 };
 
 /// The numbers of the parameters that each field of a class has become.

@@ -1,9 +1,8 @@
 #include "verify/term/estimator.hpp"
 
-#include "verify/term/traversal.hpp"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace sheath::verify {
 namespace {
@@ -11,7 +10,6 @@ namespace {
 constexpr int numeric_steps = 40;
 constexpr int symbolic_steps = 300;
 constexpr wide largest_coefficient = power_of_two(40);
-constexpr wide widest_loaded_index = 65536;
 
 term_list atoms_of(term value) {
   if (value->kind != op::sum)
@@ -56,14 +54,16 @@ term exact_ratio(term a, term b) {
   return ratio;
 }
 
-wide score(llvm::ArrayRef<term> bounds) {
+} // namespace
+
+const estimator::preference estimator::usual{valuation(), 65536};
+
+wide estimator::score(llvm::ArrayRef<term> bounds) const {
   wide largest = -unbounded;
   for (const term bound : bounds)
-    largest = std::max(largest, evaluate(bound));
+    largest = std::max(largest, evaluate(bound, preferred_->typical));
   return largest;
 }
-
-} // namespace
 
 estimator::estimator(llvm::ArrayRef<term> known) {
   for (const term condition : known)
@@ -77,6 +77,15 @@ void estimator::learn(term condition) {
       inequalities_.push_back(excess);
     else if (conjunct->kind == op::equals)
       inequalities_.append({conjunct->operands[0] - conjunct->value, -conjunct->operands[0] + conjunct->value});
+  }
+  // A test that excludes the end of a known range, as at the edge of an image, shortens that range.
+  for (const term conjunct : conjuncts_of(condition)) {
+    if (conjunct->kind != op::negation || conjunct->operands[0]->kind != op::equals)
+      continue;
+    const term gap = conjunct->operands[0]->operands[0] - conjunct->operands[0]->value;
+    for (const term excess : {gap, -gap})
+      if (llvm::is_contained(inequalities_, excess))
+        inequalities_.push_back(excess + 1);
   }
 }
 
@@ -167,7 +176,7 @@ llvm::SmallVector<estimator::step, 4> estimator::steps_from(term value, term ato
       steps.push_back(*next);
   if (const int sign = sign_of(factor); sign != 0) {
     const wide end = sign > 0 ? atom->range.high : atom->range.low;
-    const bool is_small = magnitude(end) <= widest_loaded_index;
+    const bool is_small = magnitude(end) <= preferred_->widest_loaded_index;
     if ((may_use_range || is_small) && magnitude(end) < power_of_two(factor->is_constant() ? 72 : 40))
       steps.push_back({factor * end + rest});
   }
@@ -299,7 +308,8 @@ std::optional<term_list> estimator::symbolic_upper(term value) {
   return best;
 }
 
-std::optional<term_list> estimator::launch_bounds(term value) {
+std::optional<term_list> estimator::launch_bounds(term value, const preference &preferred) {
+  const llvm::SaveAndRestore while_searching(preferred_, &preferred);
   fuel_ = symbolic_steps;
   return symbolic_upper(value);
 }

@@ -1,7 +1,7 @@
 // Bounds on a term from known inequalities, without the solver.
 #pragma once
 
-#include "verify/term/term.hpp"
+#include "verify/term/traversal.hpp"
 
 #include <optional>
 
@@ -18,11 +18,18 @@ public:
   bool is_at_least(term value, wide limit) { return is_at_most(-value, -limit); }
   bool proves(term condition);
 
-  /// Expressions of the launch alone, the largest of which `value` never exceeds. The range of its type does not count
-  /// as a bound on a wide value from memory.
-  std::optional<term_list> launch_bounds(term value);
+  /// How to choose among bounds that are all true.
+  struct preference {
+    valuation typical;        ///< the least bound for these values wins
+    wide widest_loaded_index; ///< the range of its type does not count as a bound on a wider value from memory
+  };
+
+  /// Expressions of the launch alone, the largest of which `value` never exceeds.
+  std::optional<term_list> launch_bounds(term value, const preference &preferred = usual);
 
 private:
+  static const preference usual;
+
   /// Something whose floor, after division by `divisor`, is at least the term that it replaces.
   struct step {
     term value;
@@ -31,6 +38,7 @@ private:
   };
 
   void learn(term condition);
+  wide score(llvm::ArrayRef<term> bounds) const;
   term_list inequalities_on(term atom);
   bool is_constrained(term atom) const;
   std::optional<step> apply(term value, term atom, term factor, term inequality);
@@ -47,6 +55,7 @@ private:
   term_list conditions_;
   term_list inequalities_; ///< each is at most zero
   term_list in_use_;
+  const preference *preferred_ = &usual;
   int fuel_ = 0;
 };
 

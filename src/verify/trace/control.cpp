@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t most_steps = 3'000'000;
 constexpr unsigned most_terms = 1'500'000;
-constexpr std::uint64_t most_work = 40'000'000;
 
 /// Adds the regions that a trace writes. Returns whether it had taken one of them to be constant.
 bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
@@ -32,6 +31,18 @@ bool is_undefined(const llvm::BasicBlock &block) {
            const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
            return call != nullptr && call->doesNotReturn();
          });
+}
+
+/// Whether arithmetic may break its promise not to overflow, even in a launch of modest size.
+bool may_overflow(const llvm::Instruction &instruction, llvm::ArrayRef<term> results) {
+  if (!llvm::isa<llvm::OverflowingBinaryOperator>(instruction) || !instruction.hasPoisonGeneratingFlags())
+    return false;
+  const interval word = interval::of_word(std::min(bits_of(instruction.getType()), 64U), instruction.hasNoSignedWrap());
+  const auto is_large = [](wide coefficient) { return magnitude(coefficient) >= power_of_two(16); };
+  return llvm::any_of(results, [&](term value) {
+    return value->is_opaque ? !word.contains(value->range) || value->kind == op::apply
+                            : !word.contains(value->range) && llvm::any_of(value->coefficients, is_large);
+  });
 }
 
 } // namespace
@@ -128,7 +139,7 @@ void explorer::run_block(const edge &entry) {
   llvm::copy(llvm::ArrayRef(entry.carried).take_front(clock_count), phase_.begin());
   llvm::ArrayRef<term> incoming = llvm::ArrayRef(entry.carried).drop_front(clock_count);
   for (const llvm::Instruction &instruction : *entry.to) {
-    if (++steps_ > most_steps || terms_.size() > most_terms || terms_.work() - first_work_ > most_work)
+    if (++steps_ > most_steps || terms_.size() > most_terms || terms_.work() - first_work_ > how_.most_work)
       give_up(nullptr, "a kernel this large");
     if (result_.gap)
       return;
@@ -147,6 +158,8 @@ void explorer::run_block(const edge &entry) {
       term_list value = compute(instruction);
       if (!shape_.feeds_address(instruction))
         at_.newest_nonlinear = nonlinear;
+      if (how_.for_guards && probes_ == 0 && may_overflow(instruction, value))
+        result_.may_overflow.push_back(&instruction);
       values_[&instruction] = std::move(value);
     }
   }
@@ -184,7 +197,7 @@ void explorer::leave(const llvm::Instruction &terminator) {
   }
 
   for (const auto &[to, cases] : conditions) {
-    if (probes_ > 0 || how_.only_annotations || !is_undefined(*to))
+    if (probes_ > 0 || how_.only_annotations || how_.for_guards || !is_undefined(*to))
       continue;
     const term reached = at_.guard && disjoin(terms_, cases);
     if (!launch_.oracle.refutes(reached && context_of(launch_, at_.facts, {reached})))

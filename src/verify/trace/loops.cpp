@@ -122,7 +122,8 @@ void explorer::run_loop(const llvm::Loop &loop, const edge &entry) {
     count = system.unrolled_count(limit, at_.newest_nonlinear >= system.counter->id);
     result_.has_unrolled |= count.has_value();
     if (!count)
-      system.find_invariants(probes_ == 0, !loop.isLoopExiting(loop.getHeader()) || loop.isRotatedForm());
+      system.find_invariants(probes_ == 0 && !how_.for_guards,
+                             !loop.isLoopExiting(loop.getHeader()) || loop.isRotatedForm());
   }
   at_.keep_facts(facts);
   at_.newest_nonlinear = outer_nonlinear;

@@ -180,6 +180,8 @@ term explorer::read(const region &from, term offset, llvm::Type *type, bool is_u
     return at_.arbitrary(range, "a value from " + from.name);
   if (const term entry = read_table(from, offset, bytes, range); entry.exists())
     return entry;
+  if (how_.for_guards)
+    return at_.arbitrary(range, "a value from " + from.name);
 
   const bool is_shared = from.space == memory::local || !is_constant;
   if (!is_shared)

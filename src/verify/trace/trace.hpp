@@ -105,6 +105,8 @@ struct trace {
   bool relies_on_race_freedom = false;
   bool has_unrolled = false;
   bool has_stored_values = false;
+  /// For guards: the arithmetic that promises not to overflow, though what it reads from memory, or a hash, may make it.
+  std::vector<const llvm::Instruction *> may_overflow{};
 };
 
 struct trace_options {
@@ -116,6 +118,10 @@ struct trace_options {
   /// up to the first race, and therefore in any proof that there is none.
   bool trusts_shared_reads = true;
   bool exchanges_meet = false; ///< count each shuffle and ballot as a meeting of the whole sub-group
+  /// Every load but from a constant table may give anything, and the solver is not asked. So that needs the kernel to
+  /// keep clear of `__builtin_unreachable`.
+  bool for_guards = false;
+  std::uint64_t most_work = 40'000'000; ///< as `term_store::work` counts it
 };
 
 /// `arguments` come from `world::bind`.

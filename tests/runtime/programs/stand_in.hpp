@@ -7,7 +7,7 @@
 //   STAND_IN_ARCHITECTURE=87  be sm_87, not sm_90; that one has no concurrent managed access, like a Jetson
 #pragma once
 
-#include <sheath/abi/launch.hpp>
+#include <sheath/abi/guards.hpp>
 
 #include <mutex>
 #include <utility>

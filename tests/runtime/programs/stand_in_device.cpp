@@ -83,7 +83,7 @@ struct kernel_search {
     const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + 7) / 8 * 8;
     for (std::uintptr_t at = start; at + sizeof *search.found <= start + segment.p_filesz; at += 8) {
       const auto *candidate = reinterpret_cast<const sheath::abi::kernel *>(at);
-      if ((candidate->cuda_name == search.name || candidate->cuda_separate_name == search.name) &&
+      if ((candidate->cuda_name == search.name || candidate->cuda_fast_name == search.name) &&
           candidate->closure_size - 1 < 4096 && candidate->max_items - 1 < sheath::abi::max_group_size) {
         search.found = candidate;
         return 1;

@@ -106,8 +106,8 @@ operation transfer(const kernel_parameters &given) {
 operation launch(const kernel_parameters &given) {
   if (given.function->name == nullptr)
     return transfer(given);
-  std::vector<block> closure = blocks_for(given.function->closure_size);
-  std::memcpy(closure.data(), given.arguments[0], given.function->closure_size);
+  std::vector<block> closure = blocks_for(sheath::abi::payload_size(*given.function));
+  std::memcpy(closure.data(), given.arguments[0], sheath::abi::payload_size(*given.function));
   return [=, slice = *static_cast<sheath::abi::cuda_slice *>(given.arguments[1])] {
     const auto &[x, y, z] = given.items;
     const sheath::abi::geometry shape{{given.groups[0], slice.groups[0], slice.groups[1]}, {x, y, z}};

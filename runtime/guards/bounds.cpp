@@ -1,0 +1,49 @@
+#include "guards/bounds.hpp"
+
+#include "core/allocations.hpp"
+
+#include <algorithm>
+
+namespace sheath::runtime::guards {
+namespace {
+
+/// Linux maps nothing below this, so such a pointer is null with an offset.
+constexpr std::uintptr_t lowest_address = 4096;
+
+/// Memory that the runtime does not know may be anywhere. Sums of this still fit a signed word.
+constexpr std::int64_t far = std::int64_t{1} << 61;
+
+/// In bytes from a pointer. `after` is negative for one that is past the end.
+struct room {
+  std::int64_t before = far, after = far;
+};
+
+room room_in(std::uintptr_t address, std::uintptr_t start, std::size_t bytes) {
+  return {static_cast<std::int64_t>(address - start), static_cast<std::int64_t>(start + bytes - address)};
+}
+
+} // namespace
+
+abi::bounds bounds_of(const command &launch, const abi::guarded_pointer &pointer, std::uintptr_t address,
+                      const std::int64_t *values) {
+  room found;
+  if (launch.code->code->arguments[pointer.argument].kind == abi::argument_kind::local) {
+    found = room_in(address, 0, launch.local_bytes);
+  } else if (address < lowest_address) {
+    return abi::null_bounds;
+  } else if (extent around{}; find_extent(reinterpret_cast<const void *>(address), around)) {
+    if (around.is_freed)
+      return abi::freed_bounds;
+    // A buffer may borrow host memory of which the program has pinned only a part.
+    if (around.kind == extent_kind::usm || values[pointer.extent_after] == abi::too_large)
+      found = room_in(address, around.start, around.bytes);
+  }
+  const std::int64_t before = values[pointer.extent_before], after = values[pointer.extent_after];
+  if (before != abi::too_large && after != abi::too_large)
+    found = {std::min(found.before, before), std::min(found.after, after)};
+  if (found.before < 0 || found.before + found.after <= 0)
+    return {};
+  return {static_cast<std::uint64_t>(found.before), static_cast<std::uint64_t>(found.before + found.after)};
+}
+
+} // namespace sheath::runtime::guards

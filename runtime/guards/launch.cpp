@@ -1,0 +1,144 @@
+// Evaluating a kernel's preconditions against the arguments of a launch.
+#include "guards/bounds.hpp"
+#include "guards/formulas.hpp"
+#include "guards/guards.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <mutex>
+
+namespace sheath::runtime::guards {
+namespace {
+
+/// The values of `SHEATH_GUARDS`.
+enum class mode { usual = -1, checked, explain };
+std::atomic<mode> chosen_mode{mode::usual};
+
+/// The addresses that the fast variant may reach through a pointer.
+struct span_of_bytes {
+  std::uintptr_t begin, end;
+  bool is_written;
+};
+
+class launch_facts {
+public:
+  explicit launch_facts(const command &launch) : code_(*launch.code->code), guards_(*code_.guarded), launch_(launch) {
+    evaluate({guards_.formulas, guards_.formula_count}, launch.payload, launch.shape, values_);
+    for (std::size_t index = 0; index < guards_.pointer_count; ++index)
+      limits[index] = bounds_of(launch, guards_.pointers[index], address(index), values_);
+  }
+
+  /// Why the fast variant cannot run, or null. `culprit` becomes the pointer that is at fault, if one is.
+  const char *obstacle(std::uint32_t premises, std::size_t &culprit) {
+    if (values_[guards_.precondition] != 1)
+      return "its sizes or its geometry are not those that the proof covers";
+    for (culprit = 0; culprit < guards_.pointer_count; ++culprit) {
+      if (!note_reach(culprit))
+        return "the proof needs more room for";
+      if ((premises & abi::aligned) != 0 && use(culprit) != abi::access::none &&
+          address(culprit) % abi::separate_alignment != 0)
+        return "there is no alignment to 16 bytes for";
+      if ((premises & abi::separate) != 0 && !is_separate(culprit))
+        return "another pointer may overlap";
+    }
+    return nullptr;
+  }
+
+  abi::bounds limits[abi::max_guarded_pointers];
+
+private:
+  const abi::argument &argument(std::size_t index) const { return code_.arguments[guards_.pointers[index].argument]; }
+  abi::access use(std::size_t index) const { return argument(index).use; }
+
+  std::uintptr_t address(std::size_t index) const {
+    std::uintptr_t value = 0;
+    std::memcpy(&value, static_cast<const char *>(launch_.payload) + argument(index).offset, sizeof value);
+    return value;
+  }
+
+  /// False if an access that has no check could leave the pointer's bounds.
+  bool note_reach(std::size_t index) {
+    const abi::guarded_pointer &pointer = guards_.pointers[index];
+    const std::int64_t room_before = limits[index].size != 0 ? static_cast<std::int64_t>(limits[index].before) : 0;
+    const std::int64_t room_after = static_cast<std::int64_t>(limits[index].size) - room_before;
+    if (values_[pointer.reach_before] == abi::too_large || values_[pointer.reach_after] == abi::too_large)
+      return false;
+    std::int64_t before = std::max<std::int64_t>(values_[pointer.reach_before], 0);
+    std::int64_t after = std::max<std::int64_t>(values_[pointer.reach_after], 0);
+    if (before > room_before || (after > room_after && before + after != 0))
+      return false;
+    if (pointer.is_proved == 0) {
+      before = room_before;
+      after = room_after;
+    }
+    const std::uintptr_t at = address(index);
+    reached_[index] = {at - std::min<std::uintptr_t>(at, before), at + after, use(index) == abi::access::write};
+    return true;
+  }
+
+  /// From the pointers before it.
+  bool is_separate(std::size_t index) const {
+    const span_of_bytes &own = reached_[index];
+    for (std::size_t other = 0; other < index && use(index) != abi::access::none; ++other)
+      if (use(other) != abi::access::none && (own.is_written || reached_[other].is_written) &&
+          std::max(own.begin, reached_[other].begin) < std::min(own.end, reached_[other].end))
+        return false;
+    return true;
+  }
+
+  const abi::kernel &code_;
+  const abi::guards &guards_;
+  const command &launch_;
+  std::int64_t values_[abi::max_formulas];
+  span_of_bytes reached_[abi::max_guarded_pointers];
+};
+
+[[gnu::cold]] void explain(const abi::kernel &code, const char *obstacle, std::size_t culprit) {
+  const bool is_named = culprit < code.guarded->pointer_count && code.guarded->regions != nullptr;
+  std::fprintf(stderr, "sheath: kernel %s runs its fall-back: %s %s\n", code.source_name, obstacle,
+               is_named ? code.guarded->regions[culprit].name : "");
+}
+
+} // namespace
+
+status prepare(device &on) {
+  int asked = -1;
+  SHEATH_TRY(read_setting("SHEATH_GUARDS", {"checked", "explain"}, asked));
+  chosen_mode = static_cast<mode>(asked);
+
+  static std::mutex first_use;
+  const std::scoped_lock lock(first_use);
+  if (on.failed_check != nullptr)
+    return status::success;
+  allocation request{nullptr, sizeof(abi::failed_check), memory_kind::host, &on, nullptr};
+  void *block = nullptr;
+  SHEATH_TRY(on.allocate(request, 0, block));
+  on.failed_check = new (request.start) abi::failed_check{};
+  return status::success;
+}
+
+guarded_launch::guarded_launch(const device &on, const command &launch) : work(launch) {
+  const abi::kernel &code = *launch.code->code;
+  const abi::guards &guards = *code.guarded;
+  launch_facts facts(launch);
+  std::size_t culprit = guards.pointer_count;
+  const char *obstacle =
+      facts.obstacle(on.info.kind == backend::cpu ? guards.cpu_premises : guards.cuda_premises, culprit);
+  const mode asked = chosen_mode.load(std::memory_order_relaxed);
+  work.is_fast = obstacle == nullptr && asked != mode::checked;
+  if (obstacle != nullptr && asked == mode::explain)
+    explain(code, obstacle, culprit);
+  if (guards.header_offset == 0)
+    return;
+
+  const abi::guard_header header{on.failed_check, &code};
+  std::memcpy(payload_, launch.payload, launch.payload_size);
+  std::memcpy(payload_ + guards.header_offset, &header, sizeof header);
+  std::memcpy(payload_ + guards.header_offset + sizeof header, facts.limits,
+              guards.pointer_count * sizeof(abi::bounds));
+  work.payload = payload_;
+  work.payload_size = abi::payload_size(code);
+}
+
+} // namespace sheath::runtime::guards

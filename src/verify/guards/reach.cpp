@@ -1,0 +1,135 @@
+#include "verify/guards/reach.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
+namespace sheath::verify {
+namespace {
+
+/// A table may well be shorter than a 16-bit index allows, but seldom shorter than a byte does.
+constexpr wide widest_loaded_index = 256;
+
+/// A bound this large in a small launch comes from the limits of a type.
+constexpr wide absurd_bytes = power_of_two(31) - power_of_two(20);
+
+wide greatest(llvm::ArrayRef<term> bounds, const valuation &values) {
+  wide largest = -unbounded;
+  for (const term bound : bounds)
+    largest = std::max(largest, evaluate(bound, values));
+  return largest;
+}
+
+valuation valuation_of(const world &launch, llvm::ArrayRef<term> sizes, wide size, wide groups, wide items) {
+  valuation values;
+  for (const term each : sizes)
+    values[each] = each->range.nearest(size);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    values[launch.groups[axis]] = groups;
+    values[launch.items[axis]] = items;
+  }
+  return values;
+}
+
+} // namespace
+
+reach_finder::reach_finder(world &launch, const trace &run, const formula_list &formulas, llvm::ArrayRef<term> sizes)
+    : launch_(launch), run_(run), formulas_(formulas),
+      preferences_{{{valuation_of(launch, sizes, 3, power_of_two(20), abi::max_group_size), widest_loaded_index},
+                    {valuation_of(launch, sizes, 1000, 2, 2), widest_loaded_index}}},
+      small_launch_(valuation_of(launch, sizes, 4, 4, 4)) {}
+
+estimator &reach_finder::known_at(const access &made) {
+  if (const std::pair wanted(made.guard, made.facts); !known_ || known_for_ != wanted) {
+    known_.emplace(known_under(launch_, llvm::ArrayRef(run_.facts).take_front(made.facts), made.guard));
+    known_for_ = wanted;
+  }
+  return *known_;
+}
+
+bool reach_finder::is_always_inside(const access &made) {
+  if (!made.target->bytes.exists())
+    return false;
+  const term claim = made.offset >= 0 && made.offset + made.bytes <= made.target->bytes;
+  return claim->is_true() || known_at(made).proves(claim);
+}
+
+llvm::SmallVector<term_list, 2> reach_finder::bounds_on(const access &made, term value) {
+  const auto [entry, is_new] = bounds_.try_emplace({made.guard, made.facts, value});
+  if (!is_new)
+    return entry->second;
+  for (const estimator::preference &preferred : preferences_) {
+    const std::optional<term_list> bounds = known_at(made).launch_bounds(value, preferred);
+    if (!bounds)
+      break; // the search is much the same whatever it prefers
+    if (greatest(*bounds, small_launch_) < absurd_bytes && !llvm::is_contained(entry->second, *bounds) &&
+        llvm::all_of(*bounds, [&](term bound) { return formulas_.can_write(bound); }))
+      entry->second.push_back(*bounds);
+  }
+  return entry->second;
+}
+
+/// Bounds each clamped coordinate by itself, since searching their cases together would take their product in steps.
+term reach_finder::without_choices(const access &made, term value) {
+  llvm::SmallSetVector<term, 4> choices;
+  for (const auto &[part, coefficient] : polynomial(value).parts)
+    for (const term atom : factors_of(part))
+      if (atom->kind == op::choice && !atom->is_of_launch())
+        choices.insert(atom);
+  if (choices.size() < 2)
+    return value;
+  for (const term atom : choices) {
+    const auto [factor, rest] = factor_out(value, atom);
+    const int sign = known_at(made).is_at_least(factor, 0) ? 1 : known_at(made).is_at_most(factor, 0) ? -1 : 0;
+    if (sign == 0)
+      continue;
+    term least;
+    for (const term_list &bounds : bounds_on(made, atom * sign)) {
+      const term most = std::accumulate(bounds.begin(), bounds.end(), bounds.front(), maximum);
+      least = least.exists() ? minimum(least, most) : most;
+    }
+    if (least.exists())
+      value = factor * least * sign + rest;
+  }
+  return value;
+}
+
+/// Neighbouring accesses differ by constants, and share one search.
+std::optional<distance> reach_finder::distance_of(const access &made, term value) {
+  const wide margin = polynomial(value).constant;
+  distance found{bounds_on(made, without_choices(made, value - margin)), margin};
+  return found.alternatives.empty() ? std::nullopt : std::optional(std::move(found));
+}
+
+/// What the access's guard asks of the launch alone, such as that an optional pointer is not null.
+term reach_finder::condition_of(const access &made) {
+  term_list tests = conjuncts_of(made.guard);
+  llvm::erase_if(tests, [&](term test) { return !formulas_.can_write(test); });
+  return conjoin(launch_.terms, tests);
+}
+
+std::optional<reach> reach_finder::reach_of(const access &made) {
+  reach found{.condition = condition_of(made)};
+  if (!known_at(made).is_at_least(made.offset, 0)) {
+    std::optional<distance> before = distance_of(made, -made.offset);
+    // Few pointers have room before them, so a bound that asks for some is more likely to be a poor one.
+    const auto is_harmless = [&](const term_list &bounds) {
+      return greatest(bounds, small_launch_) + before->margin <= 0;
+    };
+    if (!before || llvm::none_of(before->alternatives, is_harmless))
+      return std::nullopt;
+    found.before = std::move(*before);
+  }
+  std::optional<distance> after = distance_of(made, made.offset + made.bytes);
+  if (!after)
+    return std::nullopt;
+  const auto may_fit = [&](const term_list &bounds) {
+    return llvm::none_of(bounds, [&](term bound) { return (bound + after->margin <= made.target->bytes)->is_false(); });
+  };
+  if (made.target->bytes.exists() && llvm::none_of(after->alternatives, may_fit))
+    return std::nullopt;
+  found.after = std::move(*after);
+  return found;
+}
+
+} // namespace sheath::verify

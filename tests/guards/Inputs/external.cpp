@@ -1,0 +1,3 @@
+#include <sycl/sycl.hpp>
+
+SYCL_EXTERNAL void put(int *to, int index) { to[index] = 1; }
