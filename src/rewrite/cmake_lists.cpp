@@ -134,7 +134,9 @@ std::string cmake_lists(const tree &program) {
   for (const auto &[name, input] : sources) {
     if (const std::string options = options_of(program, *input); !options.empty())
       text += "set_property(SOURCE " + quoted(name) + " PROPERTY COMPILE_OPTIONS" + options + ")\n";
-    if (name.ends_with(".c"))
+    if (llvm::is_contained(input->flags, frontend::cuda::foreign_c_flag))
+      text += llvm::StringRef(text).contains("enable_language(C)\n") ? "" : "enable_language(C)\n";
+    else if (name.ends_with(".c"))
       text += "set_property(SOURCE " + quoted(name) + " PROPERTY LANGUAGE CXX)\n";
   }
   return text + targets_of(program, sources);

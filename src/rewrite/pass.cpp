@@ -2,6 +2,7 @@
 
 #include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/toolchain.hpp"
+#include "rewrite/plain_c.hpp"
 #include "rewrite/portable_header.hpp"
 
 namespace sheath::rewrite {
@@ -73,6 +74,8 @@ llvm::Error run_pass(tree &program, const pass &each, std::vector<report::findin
   if (!wanted->now_sycl_files.empty())
     rename_sources(program, wanted->now_sycl_files);
   if (llvm::Error error = apply(program, missing_header_includes(program)))
+    return error;
+  if (llvm::Error error = check_plain_c(program))
     return error;
   return update_portable_header(program);
 }

@@ -1,6 +1,7 @@
 #include "rewrite/tree.hpp"
 
 #include "frontend/cuda/nvcc_flags.hpp"
+#include "rewrite/plain_c.hpp"
 #include "rewrite/tokens.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -130,6 +131,7 @@ llvm::Expected<tree> read_tree(std::vector<frontend::source> sources) {
   if (sources.empty())
     return report::refusal("usage", "every named file is included by another; name the file that is compiled");
   program.sources = std::move(sources);
+  mark_plain_c(program);
   return program;
 }
 

@@ -14,6 +14,9 @@ namespace sheath::frontend::cuda {
 /// its others are dropped. Relative paths start from `directory`, unless that is empty.
 std::vector<std::string> clang_flags_for(llvm::ArrayRef<std::string> flags, llvm::StringRef directory);
 
+/// Marks a C file of a GPU program. It is parsed as if it were empty, so its functions count as foreign code.
+constexpr const char *foreign_c_flag = "-xc";
+
 /// Whether a folder holds the headers of a CUDA toolkit.
 bool is_toolkit_folder(const llvm::Twine &folder);
 

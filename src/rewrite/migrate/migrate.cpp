@@ -110,6 +110,10 @@ llvm::Expected<changes> translate(const tree &program) {
   for (const frontend::source &input : program.sources)
     if (is_cuda(input))
       all.now_sycl_files[input.path] = sycl_path(program, input.path);
+  for (const frontend::source &input : program.sources)
+    if (llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag))
+      all.findings.push_back({"migrate.c-file", report::severity::note,
+                              "this file stays C, and no stage reads it; its functions count as unknown code", {input.path}});
   for (const auto &[path, each] : program.files) {
     if (path == absolute_path(portable_header_name, program.root))
       continue;
