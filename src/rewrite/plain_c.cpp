@@ -1,23 +1,18 @@
 #include "rewrite/plain_c.hpp"
 
 #include "frontend/cuda/nvcc_flags.hpp"
+#include "rewrite/inclusion.hpp"
 #include "rewrite/portable_header.hpp"
-
-#include <llvm/ADT/SetVector.h>
 
 namespace sheath::rewrite {
 namespace {
 
 /// The first file that a source reads, itself included, whose text has one of the words. Empty if there is none.
 std::string first_with(const tree &program, const frontend::source &input, llvm::ArrayRef<llvm::StringRef> words) {
-  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> read;
-  read.insert(input.path);
-  for (std::size_t next = 0; next < read.size(); ++next) {
-    const llvm::StringRef text = program.files.at(read[next]).text;
-    if (llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); }))
-      return read[next];
-    read.insert_range(included_files(program, read[next], input));
-  }
+  for (const std::string &path : files_read_by(program, input))
+    if (llvm::any_of(words,
+                     [&](llvm::StringRef word) { return llvm::StringRef(program.files.at(path).text).contains(word); }))
+      return path;
   return "";
 }
 

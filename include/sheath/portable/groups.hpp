@@ -154,7 +154,7 @@ public:
 
 inline grid_group this_grid(const sycl::nd_item<3> &item) { return grid_group(item); }
 inline thread_block this_thread_block(const sycl::nd_item<3> &item) { return thread_block(item); }
-inline narrow_tile<1> this_thread(const sycl::nd_item<3> &item) { return {item, 0, 1}; }
+inline coalesced_group coalesced_threads(const sycl::nd_item<3> &item) { return {item, active_lanes(item)}; }
 
 template <class Group>
 void sync(const Group &group) {

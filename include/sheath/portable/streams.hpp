@@ -64,6 +64,9 @@ inline error_code stream_progress(stream queue) {
     sycl::detail::check(runtime::poll(*sycl::detail::inside::state(*queue)->native, state));
     return state == runtime::progress::complete ? success : not_ready;
   }
+#elif defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY)
+  if (queue != nullptr)
+    return queue->ext_oneapi_empty() ? success : not_ready;
 #endif
   queue_of(queue).wait();
   return success;

@@ -3,6 +3,9 @@
 
 #include <sheath/usm_sycl.hpp>
 
+#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
+#include <mutex>

@@ -65,6 +65,7 @@ rows collectives() {
       {"cooperative_groups", name, "sheath::groups"},
       {"this_thread_block", call, "sheath::groups::this_thread_block($W)", 0, 0},
       {"this_thread_block", call, "sheath::groups::this_thread_block($W, $0)", 1, 1},
+      {"coalesced_threads", call, "sheath::groups::coalesced_threads($W)", 0, 0},
       {"this_grid", call, "sheath::groups::this_grid($I)", 0, 0},
   };
   for (const std::string way : {"", "_up", "_down", "_xor"}) {

@@ -101,7 +101,8 @@ struct launch {
 /// The name of a kernel, where it is not launched.
 struct kernel_value {
   std::string kernel{};
-  place end{}; ///< the last token of the name and its template arguments
+  place end{};                           ///< the last token of the name and its template arguments
+  std::vector<std::string> parameters{}; ///< their names; none if its instances differ in their number
 };
 
 struct facts {
@@ -146,8 +147,8 @@ struct facts {
   void unite(const std::string &one, const std::string &other);
 };
 
-/// Adds what one parse shows.
-void gather_names(clang::ASTUnit &unit, facts &known);
+/// Adds what one parse shows. `words` are those of its source and of the headers that it may include.
+void gather_names(clang::ASTUnit &unit, const llvm::StringSet<> &words, facts &known);
 void gather_functions(clang::ASTUnit &unit, facts &known);
 
 } // namespace sheath::rewrite::migrate

@@ -309,8 +309,13 @@ private:
   void note_kernel_value(const clang::DeclRefExpr &name, const FunctionDecl &kernel) {
     if (is_template_argument(name, known_, context_))
       return;
-    const kernel_value found{key_of(kernel), at(name.getEndLoc())};
-    known_.unite(found.kernel, known_.kernel_values.try_emplace(at(name.getLocation()), found).first->second.kernel);
+    kernel_value found{key_of(kernel), at(name.getEndLoc())};
+    for (const clang::ParmVarDecl *each : kernel.parameters())
+      found.parameters.push_back(each->getName().empty() ? "argument" : each->getName().str());
+    kernel_value &known = known_.kernel_values.try_emplace(at(name.getLocation()), found).first->second;
+    known_.unite(found.kernel, known.kernel);
+    if (known.parameters.size() != found.parameters.size())
+      known.parameters.clear();
     note_definition(kernel);
   }
 

@@ -14,18 +14,19 @@ namespace {
 
 constexpr llvm::StringLiteral host_only[] = {"malloc", "free", "clock"};
 /// Standard functions of which Clang's CUDA headers hide the library's declarations.
-constexpr llvm::StringLiteral classifications[] = {"fpclassify", "isfinite", "isgreater", "isgreaterequal", "isinf", "isless",
- "islessequal", "islessgreater", "isnan", "isnormal", "isunordered", "signbit"};
+constexpr llvm::StringLiteral classifications[] = {"fpclassify", "isfinite", "isgreater",   "isgreaterequal",
+                                                   "isinf",      "isless",   "islessequal", "islessgreater",
+                                                   "isnan",      "isnormal", "isunordered", "signbit"};
 constexpr llvm::StringLiteral group_functions[] = {"this_thread_block", "this_grid", "coalesced_threads"};
 
 bool is_global(const clang::Decl &declared) {
   return declared.getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
-void classify_words(clang::ASTUnit &unit, facts &known) {
+void classify_words(clang::ASTUnit &unit, const llvm::StringSet<> &words, facts &known) {
   clang::Preprocessor &preprocessor = unit.getPreprocessor();
   const clang::ASTContext &context = unit.getASTContext();
-  for (const llvm::StringRef word : known.words.keys()) {
+  for (const llvm::StringRef word : words.keys()) {
     if (llvm::is_contained(classifications, word))
       continue;
     const clang::IdentifierInfo *identifier = preprocessor.getIdentifierInfo(word);
@@ -193,8 +194,8 @@ private:
 
 } // namespace
 
-void gather_names(clang::ASTUnit &unit, facts &known) {
-  classify_words(unit, known);
+void gather_names(clang::ASTUnit &unit, const llvm::StringSet<> &words, facts &known) {
+  classify_words(unit, words, known);
   note_preprocessing(unit, known);
   name_visitor visitor(unit, known);
   walk_users_code(visitor, unit.getASTContext());

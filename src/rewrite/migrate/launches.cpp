@@ -68,17 +68,24 @@ public:
                       : "\n" + indentation_at(file.text, file.tokens[text.kernel.first].begin) + "    ") {}
 
   /// The kernel as a value of its original type.
-  pieces write_value() {
+  pieces write_value(llvm::ArrayRef<std::string> parameters) {
     later_ = unused("launch");
     is_generic_ = true;
     call_.emplace_back(program_.item);
     pass_storages();
-    const std::string pack = unused("arguments");
-    capture({pack + "..."});
-    call_.emplace_back(", " + pack + "...");
+    std::string declared;
+    const auto pass = [&](const std::string &name, const std::string &dots) {
+      declared += ", auto" + dots + " " + name;
+      capture({name + dots});
+      call_.emplace_back(", " + name + dots);
+    };
+    for (const std::string &each : parameters)
+      pass(unused(file_.tokens[text_.kernel.first].directive != 0 ? each + "_argument" : each), "");
+    if (parameters.empty())
+      pass(unused("arguments"), "...");
     pieces all{"(sheath::kernel_value<", file_.span_at(text_.kernel),
                ", " + std::to_string(program_.arguments(kernel_).size()) + ">([](const sheath::launch &" + later_ +
-                   ", auto... " + pack + ") {" + new_line_};
+                   declared + ") {" + new_line_};
     llvm::append_range(all, submission());
     all.emplace_back("; }))");
     return all;
@@ -294,7 +301,8 @@ void translate_kernel_values(file_editor &file) {
         file.tokens[text.kernel.last].directive != file.tokens[name].directive ||
         (text.kernel.last != name && file.tokens[name + 1] != "<"))
       return file.refuse(name, "migrate.unsupported", "macros hold parts of this kernel's name; write it out");
-    file.replace(text.kernel, launch_writer(file, text, {.target = {value.kernel}}).write_value(), pointer_reason);
+    file.replace(text.kernel, launch_writer(file, text, {.target = {value.kernel}}).write_value(value.parameters),
+                 pointer_reason);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "rewrite/migrate/migrate.hpp"
 
 #include "frontend/cuda/nvcc_flags.hpp"
+#include "rewrite/inclusion.hpp"
 #include "rewrite/migrate/inactive.hpp"
 #include "rewrite/migrate/includes.hpp"
 #include "rewrite/migrate/mappings.hpp"
@@ -52,26 +53,33 @@ llvm::Expected<std::unique_ptr<clang::ASTUnit>> parse_like_nvcc(frontend::source
 /// Adds to `errors` for the sources that do not parse.
 facts gather(const tree &program, std::vector<report::finding> &errors) {
   facts known;
-  for (const auto &[path, each] : program.files)
+  std::map<std::string, llvm::StringSet<>> words_of;
+  for (const auto &[path, each] : program.files) {
+    llvm::StringSet<> &own = words_of[path];
     for (const token &word : token_list(each.text))
-      if (word.is_word)
+      if (word.is_word && own.insert(word.text).second)
         known.words.insert(word.text);
+  }
 
   const frontend::overlay texts = program.overlay();
   std::vector<frontend::source> sources = program.sources;
   std::ranges::stable_partition(sources, is_cuda);
-  for (const frontend::source &input : sources)
+  for (const frontend::source &input : sources) {
+    llvm::StringSet<> words;
+    for (const std::string &path : files_read_by(program, input))
+      words.insert_range(words_of.at(path).keys());
     for (const frontend::side side : {frontend::side::host, frontend::side::device}) {
-      if (side == frontend::side::device && !(is_cuda(input) && known.words.contains("__CUDA_ARCH__")))
+      if (side == frontend::side::device && !(is_cuda(input) && words.contains("__CUDA_ARCH__")))
         continue;
       auto unit = parse_like_nvcc(for_migration(input), texts, side);
       if (!unit) {
         llvm::append_range(errors, report::findings_of(unit.takeError()));
         break;
       }
-      gather_names(**unit, known);
+      gather_names(**unit, words, known);
       gather_functions(**unit, known);
     }
+  }
   return known;
 }
 
@@ -112,8 +120,10 @@ llvm::Expected<changes> translate(const tree &program) {
       all.now_sycl_files[input.path] = sycl_path(program, input.path);
   for (const frontend::source &input : program.sources)
     if (llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag))
-      all.findings.push_back({"migrate.c-file", report::severity::note,
-                              "this file stays C, and no stage reads it; its functions count as unknown code", {input.path}});
+      all.findings.push_back({"migrate.c-file",
+                              report::severity::note,
+                              "this file stays C, and no stage reads it; its functions count as unknown code",
+                              {input.path}});
   for (const auto &[path, each] : program.files) {
     if (path == absolute_path(portable_header_name, program.root))
       continue;
