@@ -1,7 +1,9 @@
 #include "verify/host_permissions.hpp"
 
 #include "host/kernels.hpp"
+#include "ir/accesses.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -18,24 +20,13 @@ struct access {
 };
 
 llvm::SmallVector<access, 2> accesses_of(const llvm::Instruction &instruction) {
-  if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-    return {{load->getPointerOperand(), {{true, false}, load->isAtomic(), load->getAlign().value()}}};
-  if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-    return {{store->getPointerOperand(), {{false, true}, store->isAtomic(), store->getAlign().value()}}};
-  if (const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
-    return {{update->getPointerOperand(), {{}, true, update->getAlign().value()}}};
-  if (const auto *exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
-    return {{exchange->getPointerOperand(), {{}, true, exchange->getAlign().value()}}};
-  if (const auto *block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
-    llvm::SmallVector<access, 2> both{
-        {block->getDest(), {{false, true}, false, block->getDestAlign().valueOrOne().value()}}};
-    if (const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(block))
-      both.push_back({copy->getSource(), {{true, false}, false, copy->getSourceAlign().valueOrOne().value()}});
-    return both;
-  }
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  const llvm::Function *callee = call == nullptr ? nullptr : call->getCalledFunction();
-  if (call == nullptr || call->onlyAccessesInaccessibleMemory() || call->isLifetimeStartOrEnd() ||
+  if (call == nullptr || llvm::isa<llvm::MemIntrinsic>(call))
+    return llvm::map_to_vector<2>(ir::accesses_of(instruction), [&](const ir::access &each) {
+      return access{each.address->get(), {{each.reads, each.writes}, instruction.isAtomic(), each.alignment.value()}};
+    });
+  const llvm::Function *callee = call->getCalledFunction();
+  if (call->onlyAccessesInaccessibleMemory() || call->isLifetimeStartOrEnd() ||
       (callee != nullptr && callee->getName().starts_with("__sheath_") &&
        llvm::none_of(call->args(), [](const llvm::Use &each) { return each->getType()->isPointerTy(); })))
     return {};

@@ -8,6 +8,7 @@
 #include "codegen/cpu/traps.hpp"
 #include "codegen/cpu/vector/vectorise.hpp"
 #include "codegen/cpu/waits.hpp"
+#include "codegen/guards/guards.hpp"
 #include "ir/builtins.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -81,7 +82,8 @@ class kernel_builder {
 public:
   kernel_builder(const ir::kernel &kernel, const cpu_options &options, ir::pass_runner &passes)
       : kernel_(kernel), options_(options), passes_(passes), name_(kernel.function->getName()),
-        is_rare_(kernel.function->hasFnAttribute("sheath-rare")), item_(make_work_item(kernel)) {}
+        is_rare_(kernel.function->hasFnAttribute(guards::fall_back_attribute)),
+        has_fall_back_(kernel.function->hasFnAttribute(guards::fast_attribute)), item_(make_work_item(kernel)) {}
 
   cpu_kernel build() {
     prepare();
@@ -89,6 +91,8 @@ public:
     const bool has_levels = options_.optimisation > 0 && options_.triple.isX86();
     cpu_kernel built{};
     for (const cpu_level level : {cpu_level::baseline, cpu_level::avx2, cpu_level::avx512}) {
+      if (level == cpu_level::baseline && has_levels && has_fall_back_)
+        continue;
       if (level == cpu_level::baseline)
         add({});
       else if (has_levels && level == cpu_level::avx2)
@@ -189,7 +193,8 @@ private:
   const cpu_options &options_;
   ir::pass_runner &passes_;
   std::string name_;
-  bool is_rare_; ///< it only stands in for another kernel, so one vector variant will do
+  bool is_rare_;       ///< it only stands in for another kernel, so one vector variant will do
+  bool has_fall_back_; ///< which serves the baseline too
   work_item item_;
   llvm::Function *newest_ = nullptr;
   std::optional<vectorised> newest_gang_;

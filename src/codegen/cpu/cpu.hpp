@@ -20,7 +20,7 @@ struct cpu_options {
 
 struct cpu_kernel {
   std::array<std::string, abi::cpu_level_count>
-      symbols; ///< of an `abi::cpu_entry` for each level; levels may share one
+      symbols; ///< of an `abi::cpu_entry` for each level; levels may share one, and a fast variant has no baseline
   std::uint32_t scratch_per_item;
 };
 

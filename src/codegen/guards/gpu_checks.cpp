@@ -2,17 +2,14 @@
 // decides whether its access is made, and the work-item goes on to the next place where it is cheap to stop.
 #include "codegen/guards/checks.hpp"
 #include "codegen/guards/gpu_exits.hpp"
+#include "codegen/loop_analyses.hpp"
 #include "ir/builtins.hpp"
 #include "ir/origins.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace sheath::codegen::guards {
 namespace {
@@ -21,6 +18,9 @@ namespace {
 constexpr unsigned most_unwatched_rounds = 4096;
 /// A loop that may wait for others asks this seldom whether one of them has failed, since that crosses the bus.
 constexpr unsigned rounds_between_polls = 1024;
+/// ptxas unrolls no loop that has a second exit, so LLVM is asked to, for loops of up to this many instructions.
+constexpr unsigned rounds_unrolled = 4;
+constexpr std::size_t largest_unrolled_loop = 200;
 constexpr std::uint64_t widest_diverted_load = 128;
 
 bool is_wait(const llvm::Instruction &instruction) {
@@ -37,22 +37,26 @@ bool has(const llvm::Loop &loop, Predicate is_wanted) {
   return llvm::any_of(loop.blocks(), [&](llvm::BasicBlock *block) { return llvm::any_of(*block, is_wanted); });
 }
 
+void ask_to_unroll(llvm::Loop &loop) {
+  std::size_t size = 0;
+  for (const llvm::BasicBlock *block : loop.blocks())
+    size += block->size();
+  if (loop.isInnermost() && size <= largest_unrolled_loop &&
+      llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified)
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", rounds_unrolled);
+}
+
 /// The instructions before which a work-item must be able to stop.
 struct stops {
   std::vector<llvm::Instruction *> after_failure{}, after_round{}, for_others{};
 
   explicit stops(llvm::Function &kernel) {
-    llvm::DominatorTree dominators(kernel);
-    llvm::LoopInfo loops(dominators);
-    const llvm::TargetLibraryInfoImpl no_library(kernel.getParent()->getTargetTriple());
-    llvm::TargetLibraryInfo library(no_library);
-    llvm::AssumptionCache assumptions(kernel);
-    llvm::ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
+    loop_analyses known(kernel);
     llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> back_edges;
     llvm::FindFunctionBackedges(kernel, back_edges);
     for (const auto [from, to] : back_edges)
-      add_cycle(const_cast<llvm::BasicBlock &>(*from), dominators.dominates(to, from) ? loops.getLoopFor(to) : nullptr,
-                evolution);
+      add_cycle(const_cast<llvm::BasicBlock &>(*from),
+                known.dominators.dominates(to, from) ? known.loops.getLoopFor(to) : nullptr, known.evolution);
     for (llvm::Instruction &instruction : llvm::instructions(kernel)) {
       const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (llvm::isa<llvm::ReturnInst>(instruction) || (call != nullptr && call->doesNotReturn()) ||
@@ -62,7 +66,7 @@ struct stops {
   }
 
   /// A cycle that is made of jumps has no `loop`.
-  void add_cycle(llvm::BasicBlock &last, const llvm::Loop *loop, llvm::ScalarEvolution &evolution) {
+  void add_cycle(llvm::BasicBlock &last, llvm::Loop *loop, llvm::ScalarEvolution &evolution) {
     if (loop == nullptr) {
       after_failure.push_back(last.getTerminator());
       for_others.push_back(last.getTerminator());
@@ -70,14 +74,15 @@ struct stops {
     }
     if (const unsigned rounds = evolution.getSmallConstantMaxTripCount(loop); rounds - 1 < most_unwatched_rounds)
       return;
-    llvm::BasicBlock *before = loop->getLoopPredecessor();
-    if (before == nullptr || has(*loop, [](llvm::Instruction &each) { return as_mark(each).has_value(); }))
-      after_round.push_back(last.getTerminator());
-    else
-      after_failure.push_back(before->getTerminator());
-    if (has(*loop, sees_others) &&
-        llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop)))
+    const bool is_counted = !llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop));
+    if (!is_counted && has(*loop, sees_others))
       for_others.push_back(last.getTerminator());
+    llvm::BasicBlock *before = loop->getLoopPredecessor();
+    if (before != nullptr && !has(*loop, [](llvm::Instruction &each) { return as_mark(each).has_value(); }))
+      return after_failure.push_back(before->getTerminator());
+    after_round.push_back(last.getTerminator());
+    if (loop->getExitingBlock() != nullptr && !has(*loop, sees_others))
+      ask_to_unroll(*loop);
   }
 };
 

@@ -31,12 +31,41 @@ valuation valuation_of(const world &launch, llvm::ArrayRef<term> sizes, wide siz
   return values;
 }
 
+/// Joins a quotient and its remainder again, as when an id was split into a row and a column to form an index.
+term recombined(term value) {
+  for (const auto &[part, coefficient] : polynomial(value).parts) {
+    if (part->kind != op::modulo || !part->operands[1]->is_constant())
+      continue;
+    const term dividend = part->operands[0], divisor = part->operands[1];
+    const term joined = value + (dividend - quotient(dividend, divisor) * divisor - part) * coefficient;
+    const auto divisions = [](term sum) {
+      return llvm::count_if(polynomial(sum).parts, [](const auto &each) {
+        return each.first->kind == op::modulo || each.first->kind == op::quotient;
+      });
+    };
+    if (divisions(joined) < divisions(value))
+      return recombined(joined);
+  }
+  return value;
+}
+
+/// The choices and quotients in a sum that vary within a launch.
+term_list coordinates_of(term value) {
+  term_list found;
+  for (const auto &[part, coefficient] : polynomial(value).parts)
+    for (const term atom : factors_of(part))
+      if ((atom->kind == op::choice || atom->kind == op::quotient) && !atom->is_of_launch() &&
+          !llvm::is_contained(found, atom))
+        found.push_back(atom);
+  return found;
+}
+
 } // namespace
 
 reach_finder::reach_finder(world &launch, const trace &run, const formula_list &formulas, llvm::ArrayRef<term> sizes)
     : launch_(launch), run_(run), formulas_(formulas),
-      preferences_{{{valuation_of(launch, sizes, 3, power_of_two(20), abi::max_group_size), widest_loaded_index},
-                    {valuation_of(launch, sizes, 1000, 2, 2), widest_loaded_index}}},
+      preferences_{{{valuation_of(launch, sizes, 3, power_of_two(20), abi::max_group_size), widest_loaded_index, true},
+                    {valuation_of(launch, sizes, power_of_two(24), 2, 2), widest_loaded_index, true}}},
       small_launch_(valuation_of(launch, sizes, 4, 4, 4)) {}
 
 estimator &reach_finder::known_at(const access &made) {
@@ -69,16 +98,9 @@ llvm::SmallVector<term_list, 2> reach_finder::bounds_on(const access &made, term
   return entry->second;
 }
 
-/// Bounds each clamped coordinate by itself, since searching their cases together would take their product in steps.
-term reach_finder::without_choices(const access &made, term value) {
-  llvm::SmallSetVector<term, 4> choices;
-  for (const auto &[part, coefficient] : polynomial(value).parts)
-    for (const term atom : factors_of(part))
-      if (atom->kind == op::choice && !atom->is_of_launch())
-        choices.insert(atom);
-  if (choices.size() < 2)
-    return value;
-  for (const term atom : choices) {
+/// Puts a bound of its own in the place of each of `atoms`.
+term reach_finder::bounded_apart(const access &made, term value, llvm::ArrayRef<term> atoms) {
+  for (const term atom : atoms) {
     const auto [factor, rest] = factor_out(value, atom);
     const int sign = known_at(made).is_at_least(factor, 0) ? 1 : known_at(made).is_at_most(factor, 0) ? -1 : 0;
     if (sign == 0)
@@ -94,10 +116,19 @@ term reach_finder::without_choices(const access &made, term value) {
   return value;
 }
 
-/// Neighbouring accesses differ by constants, and share one search.
+/// Neighbouring accesses differ by constants, and share one search. That search forgets that a quotient is a whole
+/// number, and takes the product of the cases of all choices in steps, so such coordinates are also bounded one by one.
 std::optional<distance> reach_finder::distance_of(const access &made, term value) {
-  const wide margin = polynomial(value).constant;
-  distance found{bounds_on(made, without_choices(made, value - margin)), margin};
+  value = recombined(value);
+  distance found{.margin = polynomial(value).constant};
+  value = value - found.margin;
+  const term_list coordinates = coordinates_of(value);
+  if (llvm::count_if(coordinates, [](term atom) { return atom->kind == op::choice; }) < 2)
+    found.alternatives = bounds_on(made, value);
+  if (!coordinates.empty())
+    for (term_list &bounds : bounds_on(made, bounded_apart(made, value, coordinates)))
+      if (!llvm::is_contained(found.alternatives, bounds))
+        found.alternatives.push_back(std::move(bounds));
   return found.alternatives.empty() ? std::nullopt : std::optional(std::move(found));
 }
 

@@ -33,7 +33,7 @@ private:
   estimator &known_at(const access &made);
   std::optional<distance> distance_of(const access &made, term value);
   llvm::SmallVector<term_list, 2> bounds_on(const access &made, term value);
-  term without_choices(const access &made, term value);
+  term bounded_apart(const access &made, term value, llvm::ArrayRef<term> atoms);
   term condition_of(const access &made);
 
   world &launch_;

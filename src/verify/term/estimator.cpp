@@ -56,7 +56,7 @@ term exact_ratio(term a, term b) {
 
 } // namespace
 
-const estimator::preference estimator::usual{valuation(), 65536};
+const estimator::preference estimator::usual{valuation(), 65536, false};
 
 wide estimator::score(llvm::ArrayRef<term> bounds) const {
   wide largest = -unbounded;
@@ -84,7 +84,7 @@ void estimator::learn(term condition) {
       continue;
     const term gap = conjunct->operands[0]->operands[0] - conjunct->operands[0]->value;
     for (const term excess : {gap, -gap})
-      if (llvm::is_contained(inequalities_, excess))
+      if (llvm::is_contained(inequalities_, excess) || (preferred_->seeks_excluded_ends && sign_of(-excess) > 0))
         inequalities_.push_back(excess + 1);
   }
 }

@@ -22,6 +22,7 @@ public:
   struct preference {
     valuation typical;        ///< the least bound for these values wins
     wide widest_loaded_index; ///< the range of its type does not count as a bound on a wider value from memory
+    bool seeks_excluded_ends; ///< whether to spend steps on seeing that `i != n` leaves `i < n`
   };
 
   /// Expressions of the launch alone, the largest of which `value` never exceeds.

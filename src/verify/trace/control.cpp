@@ -34,14 +34,14 @@ bool is_undefined(const llvm::BasicBlock &block) {
 }
 
 /// Whether arithmetic may break its promise not to overflow, even in a launch of modest size.
-bool may_overflow(const llvm::Instruction &instruction, llvm::ArrayRef<term> results) {
+bool may_overflow(const llvm::Instruction &instruction, llvm::ArrayRef<term> results, path &at) {
   if (!llvm::isa<llvm::OverflowingBinaryOperator>(instruction) || !instruction.hasPoisonGeneratingFlags())
     return false;
   const interval word = interval::of_word(std::min(bits_of(instruction.getType()), 64U), instruction.hasNoSignedWrap());
   const auto is_large = [](wide coefficient) { return magnitude(coefficient) >= power_of_two(16); };
   return llvm::any_of(results, [&](term value) {
-    return value->is_opaque ? !word.contains(value->range) || value->kind == op::apply
-                            : !word.contains(value->range) && llvm::any_of(value->coefficients, is_large);
+    return (value->is_opaque || llvm::any_of(value->coefficients, is_large)) &&
+           (value->kind == op::apply || !at.known().proves(within(value, word)));
   });
 }
 
@@ -158,7 +158,7 @@ void explorer::run_block(const edge &entry) {
       term_list value = compute(instruction);
       if (!shape_.feeds_address(instruction))
         at_.newest_nonlinear = nonlinear;
-      if (how_.for_guards && probes_ == 0 && may_overflow(instruction, value))
+      if (how_.for_guards && probes_ == 0 && may_overflow(instruction, value, at_))
         result_.may_overflow.push_back(&instruction);
       values_[&instruction] = std::move(value);
     }
