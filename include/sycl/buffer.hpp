@@ -196,7 +196,8 @@ public:
   accessor<T, Dimensions, Mode, Target> get_access(handler &group, extent_type part, id<Dimensions> offset = {}) {
     return {*this, group, part, offset};
   }
-  template <access_mode Mode>
+  /// SYCL 1.2 names the target too.
+  template <access_mode Mode, target Target = target::host_buffer, detail::when<Target == target::host_buffer> = 0>
   accessor<T, Dimensions, Mode, target::host_buffer> get_access() {
     return {*this};
   }

@@ -84,7 +84,7 @@ struct hierarchical_kernel {
   /// `size` may be null.
   template <class Name>
   static void launch(command_group &to, const Function &user, const range<D> &groups, const range<D> *size) {
-    const auto usual = [](int d) { return D == 1 ? 128 : d == D - 1 ? 32 : d == D - 2 ? 4 : 1; };
+    const auto usual = [](int d) { return sheath::abi::usual_group_size(D, D - 1 - d); };
     const range<D> logical = size != nullptr ? *size : each_dimension<range<D>>(usual);
     const auto is_too_long = [&](int d) { return d < D && logical[d] > sheath::abi::max_group_size; };
     if (is_too_long(0) || is_too_long(1) || is_too_long(2) || logical.size() > sheath::abi::max_group_size ||

@@ -1,5 +1,6 @@
 // Submitting and waiting. A command goes straight to its device's stream if it can, and to the scheduler otherwise.
 #include "core/deadline.hpp"
+#include "core/lanes.hpp"
 #include "core/recording.hpp"
 #include "core/scheduler.hpp"
 #include "guards/guards.hpp"
@@ -81,7 +82,7 @@ status send(queue &to, const command &work, const dependencies &after, event &su
   }
   SHEATH_TRY(flush_recording());
   if (direct)
-    return issue(to, work, after, submitted);
+    return issue(choose_lane(to, after), work, after, submitted);
   if (to.direct == nullptr || !to.in_order || work.kind != command_kind::host_task)
     return schedule(to, work, after, submitted);
 
@@ -142,6 +143,8 @@ status wait(queue &on) noexcept {
   SHEATH_TRY(scheduler::take_failure(on));
   if (on.direct != nullptr)
     SHEATH_TRY(on.direct->wait(on.direct->issued));
+  for (queue *lane : lanes_of(on))
+    SHEATH_TRY(lane->direct->wait(lane->direct->issued));
   return take_failed_checks();
 }
 
@@ -173,7 +176,11 @@ status poll(event of, progress &state) noexcept {
 
 status poll(queue &of, progress &state) noexcept {
   SHEATH_TRY(flush_recording());
-  return poll(newest_command(of), state);
+  SHEATH_TRY(poll(newest_command(of), state));
+  for (queue *lane : lanes_of(of))
+    if (state == progress::complete)
+      SHEATH_TRY(poll(newest_command(*lane), state));
+  return status::success;
 }
 
 std::size_t list_waits(event of, event *found, std::size_t room) noexcept {

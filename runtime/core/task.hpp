@@ -69,6 +69,10 @@ struct queue {
   bool open = false;
   queue *next = nullptr; ///< among all queues
 
+  queue *lanes[3] = {}; ///< see core/lanes.hpp
+  std::atomic<unsigned> lane_count{0};
+  std::atomic<unsigned> turns{0};
+
   task_list<&task::in_queue> tasks{};
   std::atomic<unsigned> task_count{0};
 

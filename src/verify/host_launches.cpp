@@ -2,6 +2,7 @@
 
 #include "frontend/invocation.hpp"
 #include "host/kernels.hpp"
+#include "verify/host_extents.hpp"
 #include "verify/host_numbers.hpp"
 
 #include <clang/AST/Decl.h>
@@ -73,8 +74,10 @@ public:
       for (const host::argument &each : given_.arguments)
         if (each.is_pointer == pointers)
           read_argument(each);
-    for (int dimension = 0; dimension < given_.range_dimensions; ++dimension) // the last parameters are the range
-      facts_.arguments[facts_.arguments.size() - 1 - dimension].value = numbers_->size(given_.items[dimension]);
+    for (int dimension = 0; dimension < given_.range_dimensions;
+         ++dimension) // the last parameters: the range or group size
+      facts_.arguments[facts_.arguments.size() - 1 - dimension].value =
+          numbers_->size((given_.group_size[0] != nullptr ? given_.group_size : given_.items)[dimension]);
     for (const term *each : truths_)
       facts_.constraints.push_back(numbers_->value(each));
     return std::move(facts_);
@@ -211,15 +214,23 @@ std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kern
   host::kernel_launch given = *at.launch;
   const auto has_choice = [](const host::argument &each) { return each.address.targets.size() > 1; };
   const auto chosen = llvm::find_if(given.arguments, has_choice);
-  if (llvm::count_if(given.arguments, has_choice) != 1)
-    return {facts_of(at, kernel)};
   std::vector<launch> launches;
-  if (chosen->address.unknown)
-    launches.push_back(facts_of(at, kernel));
+  const auto add = [&](launch facts) {
+    if (std::optional<launch> narrow = within_extents(facts, given, kernel))
+      launches.push_back(std::move(*narrow));
+    launches.push_back(std::move(facts));
+  };
+  const bool has_one_choice = llvm::count_if(given.arguments, has_choice) == 1;
+  if (!has_one_choice || chosen->address.unknown)
+    add(facts_of(at, kernel));
+  if (!has_one_choice)
+    return launches;
   const host::pointer any = std::exchange(chosen->address, {});
   for (const host::target &place : any.targets) {
     chosen->address.targets = {place};
-    mark_as_possible(launches.emplace_back(launch_reader(at, given, kernel).read()));
+    launch facts = launch_reader(at, given, kernel).read();
+    mark_as_possible(facts);
+    add(std::move(facts));
   }
   return launches;
 }

@@ -2,6 +2,7 @@
 
 #include "host/kernels.hpp"
 #include "ir/accesses.hpp"
+#include "ir/pipes.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CaptureTracking.h>
@@ -20,6 +21,8 @@ struct access {
 };
 
 llvm::SmallVector<access, 2> accesses_of(const llvm::Instruction &instruction) {
+  if (!ir::pipe_operation(instruction).empty()) // the kernel at the other end may do anything in between
+    return {{}};
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr || llvm::isa<llvm::MemIntrinsic>(call))
     return llvm::map_to_vector<2>(ir::accesses_of(instruction), [&](const ir::access &each) {

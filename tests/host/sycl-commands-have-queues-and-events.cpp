@@ -11,7 +11,7 @@ int main() {
   // CHECK: copy values[384] to data[384] on queue
   sycl::event copied = queue.copy(values.data(), data, values.size());
   const int factor = values.size() / 2;
-  // CHECK: launch kernel items (32, 3, 1) group size (16, 1, 1) with (tile, data+4, 48) on queue after
+  // CHECK: launch kernel items (32, 3, 1) group size (16, 1, 1) with (tile, 16, data+4, 48) on queue after
   queue.submit([&](sycl::handler &handler) {
     handler.depends_on(copied);
     sycl::local_accessor<float> tile(16, handler);

@@ -13,6 +13,13 @@ enum class group_form : unsigned {
   exact,  ///< as `spread`, in a launch whose groups have the very shape that the program asked for
 };
 
+/// A group's extent along an axis, where the program gives none.
+constexpr unsigned usual_group_size(int dimensions, int axis) {
+  if (axis == 0)
+    return dimensions == 1 ? 128 : 32;
+  return axis == 1 && dimensions > 1 ? 4 : 1;
+}
+
 } // namespace sheath::abi
 
 SHEATH_BUILTIN [[gnu::const]] sheath::abi::group_form __sheath_group_form() noexcept;

@@ -1,11 +1,17 @@
 // What CUDA and SYCL have in common: allocations, copies, fills and launches.
-#include "host/interpret/interpreter.hpp"
+#include "host/interpret/sycl_types.hpp"
 
 namespace sheath::host {
 namespace {
 
 /// The members of a larger argument are not told apart.
 constexpr std::size_t most_arguments = 512;
+
+/// SYCL's classes in which the model keeps what a kernel finds there.
+bool has_real_fields(clang::QualType type) {
+  return llvm::is_contained({"range", "id", "index", "view_state"}, sycl_class(type)) ||
+         base_named(type, "buffer_view") != nullptr || base_named(type, "local_accessor") != nullptr;
+}
 
 } // namespace
 
@@ -78,11 +84,10 @@ void interpreter::add_arguments(kernel_launch &launch, unsigned parameter, std::
   const clang::ConstantArrayType *array = context().getAsConstantArrayType(type);
   if (type_for(type)) {
     launch.arguments.push_back({parameter, here_offset, size, peek(address, type).number});
-  } else if (type->isPointerType() || type->isReferenceType() ||
-             (record != nullptr && library_of(*record) == "sycl" && plain_name(record) == "local_accessor")) {
+  } else if (type->isPointerType() || type->isReferenceType()) {
     launch.arguments.push_back({parameter, here_offset, size, nullptr, true, span(pointer_at(address), nullptr).start});
   } else if (record != nullptr && !record->isUnion() && record->getNumVBases() == 0 &&
-             (library_of(*record) != "sycl" || plain_name(record) == "range" || plain_name(record) == "id")) {
+             (library_of(*record) != "sycl" || has_real_fields(type))) {
     const auto add_part = [&](const pointer &part, const pointer &shifted, clang::QualType part_type) {
       add_arguments(launch, parameter, offset + shifted.targets.front().offset->value, part, part_type, node);
     };

@@ -197,9 +197,24 @@ private:
   bool launch_sycl(const invocation &call);
   step &emit_sycl_command(action kind, const invocation &call);
   std::vector<pointer> events_in(const invocation &call, std::size_t first);
-  std::array<const term *, 3> extents_at(const pointer &range, int dimensions);
+  void count_in_groups(kernel_launch &launch, const invocation &call);
   std::optional<value> call_portable(const invocation &call);
   value call_opaque(const invocation &call);
+
+  // sycl_ranges.cpp and sycl_buffers.cpp, of which the same is true.
+  std::optional<value> call_sycl_range(const invocation &call);
+  value combine_ranges(const invocation &call, op operation);
+  std::array<const term *, 3> extents_at(const pointer &range, int dimensions);
+  const term *product_at(const pointer &range, int dimensions);
+  std::optional<value> call_sycl_buffers(const invocation &call);
+  std::optional<value> call_buffer(const invocation &call, clang::QualType type);
+  std::optional<value> ask_size(const invocation &call, const pointer &range, clang::QualType type);
+  void construct_buffer(const invocation &call, clang::QualType type);
+  void construct_accessor(const invocation &call, const pointer &made, clang::QualType type, const pointer &buffer,
+                          std::size_t first);
+  const term *count_of_elements(const invocation &call, clang::QualType element_type);
+  const term *place_in(const pointer &corner, const pointer &whole, clang::QualType type);
+  void give_to_buffer(const pointer &data, const clang::Stmt *node);
 
   // commands.cpp: what CUDA and SYCL have in common.
   pointer allocate(const invocation &call, space where, const term *size);

@@ -1,8 +1,10 @@
-// SYCL with unified shared memory. Buffers, images, reductions and host tasks are unknown code.
+// SYCL's queues, commands and unified shared memory. Images, reductions and host tasks are unknown code.
 //
-// The model keeps its own contents in SYCL's classes, whatever their members are: a range has its extents in order, an
-// `nd_range` its global and then its local range, and a queue, an event or a local accessor starts with a pointer.
-#include "host/interpret/interpreter.hpp"
+// The model keeps its own contents in SYCL's classes, whatever their members are: a queue or an event starts with a
+// pointer, and a local accessor with a pointer and its range.
+#include "host/interpret/sycl_types.hpp"
+
+#include <sheath/abi/hierarchy.hpp>
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -18,19 +20,6 @@ const llvm::StringSet<> descriptions{"device",           "platform",      "conte
                                      "exception_list",   "vec",           "marray",  "half",          "in_order",
                                      "enable_profiling", "queue",         "event",   "range",         "id",
                                      "nd_range",         "local_accessor"};
-
-llvm::StringRef sycl_class(clang::QualType type) {
-  const clang::CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
-  return record != nullptr && library_of(*record) == "sycl" ? plain_name(record) : "";
-}
-
-const clang::TemplateArgumentList &class_arguments(clang::QualType type) {
-  return llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())->getTemplateArgs();
-}
-
-int dimensions_of(clang::QualType range) {
-  return static_cast<int>(class_arguments(range)[0].getAsIntegral().getExtValue());
-}
 
 /// The first template argument of a function, if it is a type.
 clang::QualType explicit_type(const clang::FunctionDecl &function) {
@@ -59,16 +48,6 @@ const clang::FunctionDecl *call_operator(clang::QualType type) {
 }
 
 } // namespace
-
-/// Fastest first.
-std::array<const term *, 3> interpreter::extents_at(const pointer &range, int dimensions) {
-  std::array<const term *, 3> extents{};
-  for (int axis = 0; axis < 3; ++axis)
-    extents[axis] = axis < dimensions
-                        ? peek(moved(range, word * (dimensions - 1 - axis)), context().getSizeType()).number
-                        : terms_.constant(1, {64, false});
-  return extents;
-}
 
 std::vector<pointer> interpreter::events_in(const invocation &call, std::size_t first) {
   std::vector<pointer> events;
@@ -99,12 +78,27 @@ step &interpreter::emit_sycl_command(action kind, const invocation &call) {
   return made;
 }
 
+/// The first range of a hierarchical kernel counts groups, unless it is an `nd_range`.
+void interpreter::count_in_groups(kernel_launch &launch, const invocation &call) {
+  const int dimensions = launch.range_dimensions = dimensions_of(call.type_of(0));
+  if (sycl_class(call.type_of(0)) == "nd_range")
+    return;
+  if (call.arguments.size() == 3)
+    launch.group_size = extents_at(call.address(1), dimensions);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (call.arguments.size() != 3)
+      launch.group_size[axis] = terms_.constant(abi::usual_group_size(dimensions, axis), {64, false});
+    launch.items[axis] = terms_.apply(op::multiply, launch.items[axis], launch.group_size[axis]);
+  }
+}
+
 bool interpreter::launch_sycl(const invocation &call) {
   const std::size_t last = call.arguments.size() - 1;
   const clang::QualType closure = call.type_of(last), shape = call.type_of(0), name = explicit_type(*call.callee);
   const bool is_single = call.name() == "single_task";
   const bool has_events = last > 0 && sycl_class(call.type_of(last - 1)) == "event_list";
-  if (!closure->isRecordType() || last != (is_single ? 0U : 1U) + (has_events ? 1U : 0U))
+  const bool is_hierarchical = call.name() == "parallel_for_work_group";
+  if (!closure->isRecordType() || (!is_hierarchical && last != (is_single ? 0U : 1U) + (has_events ? 1U : 0U)))
     return false;
   kernel_launch launch{.kernel = call_operator(closure), .closure = closure->getAsCXXRecordDecl()};
   const bool is_named =
@@ -119,6 +113,8 @@ bool interpreter::launch_sycl(const invocation &call) {
     launch.group_size = extents_at(moved(call.address(0), word * dimensions_of(shape)), dimensions_of(shape));
   else if (!is_single)
     launch.range_dimensions = sycl_class(shape) == "range" ? dimensions_of(shape) : 1;
+  if (is_hierarchical)
+    count_in_groups(launch, call);
   add_arguments(launch, 0, 0, call.address(last), closure, call.node);
   finish_launch(emit_sycl_command(action::launch, call), std::move(launch));
   return true;
@@ -145,7 +141,7 @@ std::optional<value> interpreter::call_sycl_command(const invocation &call) {
                 pattern);
   } else if (name == "prefetch" || name == "mem_advise") {
     emit_sycl_command(action::marker, call);
-  } else if (name == "parallel_for" || name == "single_task") {
+  } else if (name == "parallel_for" || name == "single_task" || name == "parallel_for_work_group") {
     if (!launch_sycl(call))
       return std::nullopt;
   } else if (name == "depends_on" && group_ != nullptr) {
@@ -173,31 +169,25 @@ std::optional<value> interpreter::call_sycl_value(const invocation &call) {
   const clang::QualType own =
       method != nullptr && call.self ? method->getFunctionObjectParameterType() : clang::QualType();
   const llvm::StringRef owner = sycl_class(own);
-  const clang::QualType size_type = context().getSizeType();
   if (method != nullptr && descriptions.contains(owner) &&
       (constructor != nullptr ? constructor->isCopyOrMoveConstructor()
                               : method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator())) {
     copy_object(*call.self, call.address(0), own, call.node);
-  } else if (constructor != nullptr && owner == "range" &&
-             llvm::all_of(call.arguments, [](const value &each) { return each.number; })) {
-    for (const auto [index, each] : llvm::enumerate(call.arguments))
-      poke(moved(*call.self, word * static_cast<std::int64_t>(index)), word, converted(each, size_type, call.node));
-  } else if (constructor != nullptr && owner == "nd_range" && call.arguments.size() == 2) {
-    const term *size = terms_.constant(word * dimensions_of(own));
-    copy_bytes({*call.self, size}, {call.address(0), size});
-    copy_bytes({moved(*call.self, size), size}, {call.address(1), size});
   } else if (constructor != nullptr && owner == "event_list") {
     const std::vector<pointer> events = events_in(call, 0);
     poke(*call.self, word, {.address = events.empty() ? pointer{.maybe_null = true} : events.front()});
-  } else if (owner == "index" &&
-             (call.name() == "get" || call.callee->getOverloadedOperator() == clang::OO_Subscript)) {
-    const pointer extent = element(*call.self, call.arguments[0].number, size_type);
-    return call.callee->getReturnType()->isReferenceType() ? value{.address = extent} : peek(extent, size_type);
-  } else if (constructor != nullptr && owner == "local_accessor") {
-    const term *size = call.arguments.empty() ? nullptr : size_of(class_arguments(own)[0].getAsType());
-    if (size != nullptr && sycl_class(call.type_of(0)) == "range")
-      for (const term *extent : extents_at(call.address(0), dimensions_of(call.type_of(0))))
-        size = terms_.apply(op::multiply, size, as_size(extent));
+  } else if (constructor != nullptr && base_named(own, "local_accessor") != nullptr) {
+    const bool has_range = !call.arguments.empty() && sycl_class(call.type_of(0)) == "range";
+    const int rank = has_range ? dimensions_of(call.type_of(0)) : 1;
+    if (!call.arguments.empty() && base_named(call.type_of(0), "local_accessor") != nullptr)
+      return copy_object(*call.self, call.address(0), own, call.node), value{.address = call.self};
+    if (has_range)
+      copy_bytes({moved(*call.self, word), terms_.constant(word * rank)},
+                 {call.address(0), terms_.constant(word * rank)});
+    else
+      poke(moved(*call.self, word), word, {terms_.constant(call.arguments.empty() ? 0 : 1, {64, false})});
+    const term *size = terms_.apply(op::multiply, size_of(class_arguments(own)[0].getAsType()),
+                                    product_at(moved(*call.self, word), rank));
     object &memory = object_for(call.node, storage::handle, call.self->only() ? call.self->only()->base->name : "");
     memory.where = space::local;
     poke(*call.self, word, {.address = create(memory, size, call.node)});
@@ -205,13 +195,6 @@ std::optional<value> interpreter::call_sycl_value(const invocation &call) {
     const pointer handle = create_handle(call.node, call.self->only() ? name_of(*call.self->only()) : "");
     model_.objects[handle.only()->base->id].in_order = llvm::any_of(call.written, mentions_in_order);
     poke(*call.self, word, {.address = handle});
-  } else if (call.callee->getOverloadedOperator() == clang::OO_Star && !call.self && call.arguments.size() == 2 &&
-             sycl_class(call.type_of(0)) == "range" && sycl_class(call.type_of(1)) == "range") {
-    for (std::int64_t at = 0; at < word * dimensions_of(call.type_of(0)); at += word)
-      poke(moved(call.result, at), word,
-           {terms_.apply(op::multiply, peek(moved(call.address(0), at), size_type).number,
-                         peek(moved(call.address(1), at), size_type).number)});
-    return value{.address = call.result};
   } else {
     return std::nullopt;
   }
@@ -226,8 +209,10 @@ std::optional<value> interpreter::call_sycl(const invocation &call) {
   if (const auto *made = llvm::dyn_cast<clang::CXXConstructorDecl>(call.callee);
       made != nullptr && !made->isCopyOrMoveConstructor() && (owner == "queue" || owner == "context"))
     emit_for(action::library, call); // it asks the system for resources
-  if (const auto result = call_sycl_value(call))
-    return result;
+  for (const auto model :
+       {&interpreter::call_sycl_value, &interpreter::call_sycl_range, &interpreter::call_sycl_buffers})
+    if (const auto result = (this->*model)(call))
+      return result;
   if (owner == "queue" || owner == "handler")
     if (const auto result = call_sycl_command(call))
       return result;

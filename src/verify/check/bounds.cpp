@@ -51,6 +51,19 @@ private:
     lengths.push_back(bytes);
   }
 
+  /// An accessor or a USMBuffer that has its length with it cannot be assumed to be longer than that.
+  bool exceeds_extent(const region &target, const term_list &lengths) const {
+    const auto *formal = llvm::dyn_cast_if_present<llvm::Argument>(target.origin);
+    if (formal == nullptr || formal->getArgNo() >= on_.kernel.parameters.size())
+      return false;
+    const ir::parameter &source = on_.kernel.parameters[formal->getArgNo()];
+    term bytes = launch_.terms.constant(source.element_size);
+    for (const unsigned each : source.extent)
+      bytes = bytes * on_.arguments[each];
+    estimator known(launch_.facts);
+    return !source.extent.empty() && llvm::any_of(lengths, [&](term length) { return known.proves(bytes < length); });
+  }
+
   bool infer_length(const access &each) {
     const term end = each.offset + each.bytes;
     const std::optional<term_list> bounds = known_at(each).launch_bounds(end);
@@ -59,7 +72,7 @@ private:
     const auto is_absurd = [&](term bound) {
       return !is_regular && evaluate(bound) / each.target->element_size >= longest_assumed_buffer;
     };
-    if (!bounds || llvm::any_of(*bounds, is_absurd))
+    if (!bounds || llvm::any_of(*bounds, is_absurd) || exceeds_extent(*each.target, *bounds))
       return false;
     for (const term bound : *bounds)
       require_length(*each.target, bound);

@@ -49,6 +49,8 @@ std::string launch_text(const subject &on, const witness &input) {
                                  "block " + coordinates(input.shape.items, input.shape.items)};
   for (const auto [formal, source, passed] :
        llvm::zip(on.kernel.function->args(), on.kernel.parameters, input.arguments)) {
+    if (formal.use_empty() && on.kernel.closure_size != 0) // such as the parts of an accessor
+      continue;
     if (!passed.object)
       parts.push_back(source.name + " = " +
                       (formal.getType()->isPointerTy() ? "null" : scalar_text(formal, source, passed.bits)));

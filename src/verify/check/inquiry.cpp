@@ -62,6 +62,9 @@ term pairing::theirs(term value) {
 std::string element_text(const region &target, term offset) {
   if (target.space == memory::anywhere)
     return target.name;
+  const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(target.origin);
+  if (variable != nullptr && variable->getValueType()->isSingleValueType() && offset->range == interval{0, 0})
+    return target.name;
   const term index = quotient(offset, target.element_size);
   if (modulo(offset, target.element_size)->is_constant())
     return target.name + '[' + to_string(index) + ']';
