@@ -1,4 +1,4 @@
-# Finds Clang, LLVM, Z3 and the parts of the CUDA toolkit that Sheath uses.
+# Finds Clang, LLVM, Z3, libzip, pugixml and the parts of the CUDA toolkit that Sheath uses.
 
 find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
@@ -10,6 +10,11 @@ link_directories(${LLVM_LIBRARY_DIR})
 
 find_path(SHEATH_Z3_INCLUDE_DIR z3.h REQUIRED)
 find_library(SHEATH_Z3_LIBRARY z3 REQUIRED)
+
+find_path(SHEATH_ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(SHEATH_ZIP_LIBRARY zip REQUIRED)
+find_path(SHEATH_PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
+find_library(SHEATH_PUGIXML_LIBRARY pugixml REQUIRED)
 
 # Clang wants bin, nvvm and include side by side, which not every toolkit has. Links give it that.
 set(cuda_homes ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /usr/lib/cuda /usr/lib/nvidia-cuda-toolkit)

@@ -16,7 +16,7 @@ llvm::StringRef source_lines::at(const location &where) {
     return {};
   const auto [entry, is_new] = files_.try_emplace(where.file);
   if (is_new)
-    if (auto text = llvm::MemoryBuffer::getFile(where.file))
+    if (auto text = llvm::MemoryBuffer::getFile(where.file); text && !(*text)->getBuffer().starts_with("PK\3\4"))
       entry->second = lines_of(read_.emplace_back(std::move(*text))->getBuffer());
   return where.line <= entry->second.size() ? entry->second[where.line - 1] : llvm::StringRef();
 }

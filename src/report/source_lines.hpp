@@ -18,7 +18,7 @@ public:
   /// Takes `text`, which must outlive this object, in place of what is on disk.
   void add(const std::string &file, llvm::StringRef text);
 
-  /// Empty if there is no such line.
+  /// Empty if there is no such line, as in a ZIP archive.
   llvm::StringRef at(const location &where);
 
 private:

@@ -101,12 +101,16 @@ std::error_code write_files(const tree &program, const output_files &files, cons
 } // namespace
 
 llvm::Error write_tree(const tree &program, const std::string &directory, output_files extra) {
+  extra["CMakeLists.txt"] = cmake_lists(program);
+  return write_tree_alone(program, directory, std::move(extra));
+}
+
+llvm::Error write_tree_alone(const tree &program, const std::string &directory, output_files extra) {
   if (directory.empty())
     return report::refusal("usage", "-o needs the name of a folder");
   output_files files = std::move(extra);
   for (const auto &[path, each] : program.files)
     files[program.relative(path)] = each.text;
-  files["CMakeLists.txt"] = cmake_lists(program);
   files[line_map_name.str()] = line_map(program);
 
   const std::string folder = absolute_path(directory);

@@ -13,6 +13,9 @@ using output_files = std::map<std::string, std::string>;
 /// or over files that no earlier rewrite made, and on failure leaves nothing half-written.
 llvm::Error write_tree(const tree &program, const std::string &directory, output_files extra = {});
 
+/// The same without a CMakeLists.txt, for files that are not C++.
+llvm::Error write_tree_alone(const tree &program, const std::string &directory, output_files extra = {});
+
 /// A sentence on what was written.
 std::string summary_of(const tree &program, const std::string &directory);
 

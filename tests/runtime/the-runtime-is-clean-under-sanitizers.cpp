@@ -1,6 +1,6 @@
 // RUN: sheath++ -O0 -fno-exceptions --targets=cpu,compute_75 -c %s -o %t.o
-// RUN: sheath++ -fsanitize=address,undefined %t.o %libraries/libruntime-asan.a -o %t.asan
-// RUN: sheath++ -fsanitize=thread %t.o %libraries/libruntime-tsan.a -o %t.tsan
+// RUN: sheath++ -fsanitize=address,undefined %t.o %libraries/libruntime-asan.a -Wl,-z,muldefs -o %t.asan
+// RUN: sheath++ -fsanitize=thread %t.o %libraries/libruntime-tsan.a -Wl,-z,muldefs -o %t.tsan
 // RUN: for program in %t.asan %t.tsan; do \
 // RUN:   for device in "env SHEATH_DEVICE=cpu SHEATH_CPU_THREADS=4" "env SHEATH_CPU_QUEUE=deferred" on-stand-in; do \
 // RUN:     $device $program crowded | FileCheck %s || exit 1; \

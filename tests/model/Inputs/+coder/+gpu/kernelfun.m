@@ -1,0 +1,2 @@
+function kernelfun
+end
