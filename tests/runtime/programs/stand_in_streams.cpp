@@ -133,6 +133,14 @@ result fill(char *target, std::size_t pitch, Word value, std::size_t width, std:
   });
 }
 
+/// A failure here tells of an earlier one. The object goes all the same, as those of a lost context do.
+template <class Object>
+result destroy(Object *gone, const char *name) {
+  const call this_call(name);
+  delete gone;
+  return this_call.failure;
+}
+
 } // namespace
 
 void finish_all_streams() {
@@ -150,7 +158,7 @@ STAND_IN_SIMPLE(cuStreamSynchronize, (stream * which), which->run_until(which->e
 STAND_IN_SIMPLE(cuStreamWaitEvent, (stream * later, event *first, unsigned),
                 later->add([at = *first] { at.in->run_until(at.position); }))
 STAND_IN_SIMPLE(cuEventCreate, (event * *made, unsigned), *made = new event)
-STAND_IN_SIMPLE(cuEventDestroy_v2, (event * gone), delete gone)
+result cuEventDestroy_v2(event *gone) { return destroy(gone, __func__); }
 STAND_IN_SIMPLE(cuEventSynchronize, (event * which), which->in->run_until(which->position))
 
 STAND_IN_SIMPLE(cuMemsetD8Async, (char *to, std::uint8_t value, std::size_t n, stream *in),
@@ -174,8 +182,8 @@ STAND_IN_SIMPLE(cuGraphInstantiateWithFlags, (graph * *made, graph *from, unsign
 STAND_IN_SIMPLE(cuGraphExecKernelNodeSetParams, (graph * in, std::size_t node, const kernel_parameters *given),
                 in->nodes.at(node - 1).run = launch(*given))
 STAND_IN_SIMPLE(cuGraphLaunch, (graph * run, stream *in), in->add([launched = *run] { launched.run(); }))
-STAND_IN_SIMPLE(cuGraphExecDestroy, (graph * gone), delete gone)
-STAND_IN_SIMPLE(cuGraphDestroy, (graph * gone), delete gone)
+result cuGraphExecDestroy(graph *gone) { return destroy(gone, __func__); }
+result cuGraphDestroy(graph *gone) { return destroy(gone, __func__); }
 
 result cuStreamGetCaptureInfo_v2(stream *which, int * /*state*/, void * /*id*/, void * /*graph*/, std::size_t **last,
                                  std::size_t *count) {
