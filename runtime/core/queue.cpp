@@ -65,8 +65,9 @@ status issue(queue &to, const command &work, const dependencies &after, event &s
   return to.direct->issue(work, submitted.serial);
 }
 
-/// A command may have waited for kernels of any device, so a wait asks them all.
-status take_failed_checks() {
+/// A command may have waited for the runtime's own tasks, and for kernels of any device, so a wait asks them all.
+status take_other_failures() {
+  SHEATH_TRY(scheduler::take_failure(scheduler::internal_queue()));
   for (std::size_t index = 0; index < used_devices.count; ++index)
     SHEATH_TRY(guards::take_failure(*used_devices.each[index]));
   return status::success;
@@ -145,7 +146,7 @@ status wait(queue &on) noexcept {
     SHEATH_TRY(on.direct->wait(on.direct->issued));
   for (queue *lane : lanes_of(on))
     SHEATH_TRY(lane->direct->wait(lane->direct->issued));
-  return take_failed_checks();
+  return take_other_failures();
 }
 
 status wait(event on) noexcept {
@@ -156,7 +157,7 @@ status wait(event on) noexcept {
   if (on.scheduled != nullptr)
     scheduler::wait(on);
   SHEATH_TRY(on.scheduled != nullptr ? scheduler::take_failure(*on.owner) : on.owner->direct->wait(on.serial));
-  return take_failed_checks();
+  return take_other_failures();
 }
 
 status poll(event of, progress &state) noexcept {
@@ -171,7 +172,7 @@ status poll(event of, progress &state) noexcept {
     SHEATH_TRY(of.owner->direct->poll(of.serial, finished));
     state = finished ? progress::complete : progress::submitted;
   }
-  return state == progress::complete ? take_failed_checks() : status::success;
+  return state == progress::complete ? take_other_failures() : status::success;
 }
 
 status poll(queue &of, progress &state) noexcept {
@@ -210,8 +211,7 @@ status close_gate(const dependencies &after, event &gate) noexcept {
 status wait_at_gate(event gate) noexcept {
   const timed_wait limit("a wait for a buffer");
   scheduler::wait_until_started(gate);
-  SHEATH_TRY(scheduler::take_failure(scheduler::internal_queue()));
-  return take_failed_checks();
+  return take_other_failures();
 }
 
 void open_gate(event gate) noexcept { scheduler::finish_gate(gate); }

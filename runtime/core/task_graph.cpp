@@ -167,7 +167,8 @@ void compute(task &shared, held_lock &lock) {
 }
 
 void finish(task &done, status outcome) {
-  keep_failure(*done.owner, outcome);
+  if (done.owner != &state.internal || done.followers == nullptr)
+    keep_failure(*done.owner, outcome);
   for (edge *each = done.followers; each != nullptr; each = each->next)
     keep_failure(*each->later->owner, outcome);
   finish(done);
