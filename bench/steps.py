@@ -31,7 +31,7 @@ class Builder:
             stdout=subprocess.DEVNULL,
             check=False,
         )
-        if done.returncode not in (0, 3):  # an undecided proof does not stop a measurement
+        if done.returncode not in (0, 1, 3):  # a finding does not stop a measurement
             raise SystemExit(f"sheath {command} ended with status {done.returncode}")
         return sorted(path for path in output.rglob("*") if path.suffix in (".cu", ".cpp"))
 

@@ -11,7 +11,9 @@ target_include_directories(sheath_verify SYSTEM PRIVATE ${SHEATH_Z3_INCLUDE_DIR}
 target_link_libraries(sheath_verify PRIVATE ${SHEATH_Z3_LIBRARY})
 
 sheath_library(codegen USES with_llvm DEPENDS sheath_verify)
-sheath_library(rewrite USES with_clang DEPENDS sheath_verify)
+sheath_library(rules USES with_clang DEPENDS sheath_verify)
+sheath_embed_pages(sheath_rules ${PROJECT_SOURCE_DIR}/docs/rules rule_pages.inc)
+sheath_library(rewrite USES with_clang DEPENDS sheath_verify sheath_rules)
 set_source_files_properties(rewrite/model/archive.cpp rewrite/model/charts.cpp PROPERTIES COMPILE_OPTIONS
                             "-idirafter${SHEATH_ZIP_INCLUDE_DIR};-idirafter${SHEATH_PUGIXML_INCLUDE_DIR}")
 target_link_libraries(sheath_rewrite PRIVATE ${SHEATH_ZIP_LIBRARY} ${SHEATH_PUGIXML_LIBRARY})

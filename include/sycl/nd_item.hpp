@@ -60,7 +60,7 @@ private:
   explicit nd_item(std::in_place_t /*tag*/) {}
   explicit nd_item(id<Dimensions> offset) : offset_(offset), has_offset_(true) {}
 
-  id<Dimensions> offset_;
+  id<Dimensions> offset_ = detail::each_dimension<id<Dimensions>>([](int) { return 0; }); // `{}` would be a loop
   bool has_offset_ = false; ///< a constant in each kernel, so that most have no sum
 };
 

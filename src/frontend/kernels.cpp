@@ -14,6 +14,7 @@
 #include "ir/library.hpp"
 #include "ir/normalise.hpp"
 #include "ir/origins.hpp"
+#include "ir/undefined.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -147,7 +148,8 @@ void point_at_callers(llvm::Function &function, const function_set &library) {
   }
 }
 
-llvm::Expected<ir::program> compile_for_analysis(const source &input, const overlay &in_memory, bool with_library) {
+llvm::Expected<ir::program> compile_for_analysis(const source &input, const overlay &in_memory, bool with_library,
+                                                 bool for_rules) {
   const auto files = file_system_for(input, in_memory);
   auto invocation = invocation_for(input, side::device, files);
   if (!invocation)
@@ -158,6 +160,12 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
   const auto find = [&](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
     lower_annotations(unit);
     library = library_functions(unit);
+    for (llvm::Function &each : unit.module)
+      if (for_rules && !library.contains(each.getSubprogram()))
+        ir::remember_operations(each);
+    for (const llvm::Function &each : unit.module)
+      if (for_rules && each.getName().starts_with("_ZN6sheath"))
+        library.insert(each.getSubprogram());
     if (input.language == ir::language::sycl)
       return find_sycl_kernels(unit);
     cuda::keep_calls(unit.module);
@@ -182,14 +190,16 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
   if (input.language != ir::language::sycl)
     if (llvm::Error error = ir::normalise(*result)) // variables whose addresses went to built-ins are now free
       return error;
+  ir::restore_operations(*result->module);
   return result;
 }
 
 } // namespace
 
-llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory) {
-  return with_library_if_it_helps(
-      input, in_memory, [&](bool with_library) { return compile_for_analysis(input, in_memory, with_library); });
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory, bool for_rules) {
+  return with_library_if_it_helps(input, in_memory, [&](bool with_library) {
+    return compile_for_analysis(input, in_memory, with_library, for_rules);
+  });
 }
 
 void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass) {

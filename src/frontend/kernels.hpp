@@ -14,7 +14,8 @@ class CompilerInvocation;
 namespace sheath::frontend {
 
 /// The kernels of a file, normalised, for analysis. What a kernel may not contain is left in it, as a call that stays.
-llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory = {});
+/// `for_rules` keeps each operation that may be undefined, and gives the portable header's code its caller's place.
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory = {}, bool for_rules = false);
 
 /// Writes a header as the device pass sees it to the invocation's output file. Nothing is written if it has errors.
 void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass);

@@ -66,6 +66,7 @@ std::shared_ptr<clang::CompilerInvocation> prelude_invocation(const clang::Compi
   frontend.ProgramAction = clang::frontend::GeneratePCH;
   frontend.OutputFile.clear();
   frontend.DisableFree = false;
+  invocation->getLangOpts().PCHInstantiateTemplates = true; // or each parse would instantiate what the headers use
   clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
   preprocessor.Includes.clear();
   llvm::erase_if(preprocessor.Macros, [](const auto &macro) { return !may_steer_headers(macro.first); });

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <map>
 #include <string>
 
 namespace sheath::frontend {
@@ -15,5 +16,8 @@ std::string installed(llvm::StringRef relative);
 
 /// A path under the folder that holds CUDA's headers, libdevice and ptxas.
 std::string cuda_path(llvm::StringRef relative = "");
+
+/// The texts in include/sheath/portable, by file name: the parts of the header that rewritten code carries.
+const std::map<std::string, std::string> &portable_parts();
 
 } // namespace sheath::frontend

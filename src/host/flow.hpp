@@ -38,11 +38,13 @@ public:
     for (const step &each : steps) {
       if (each.kind == action::landing)
         add_all(now, std::exchange(jumped_[each.label], {}));
-      else if (!now.empty())
+      if (!now.empty() && (each.kind != action::landing || sees_landings))
         now = run(each, std::move(now));
     }
     return now;
   }
+
+  bool sees_landings = false;
 
 private:
   static constexpr std::size_t most_paths = 64;
@@ -103,13 +105,16 @@ private:
 
 } // namespace detail
 
-/// Calls `transfer(const step &, State &)` on every step that can run, except branches, loops, jumps and landings,
-/// until it has seen every state that can reach that step. What must hold on all paths can be checked in `transfer`.
+/// Calls `transfer(const step &, State &)` on every step that can run, except branches, loops, jumps and (unless it
+/// `sees_landings`) landings, until it has seen every state that can reach that step. What must hold on all paths can
+/// be checked in `transfer`.
 /// `State` has `bool join(const State &)`, which says whether it changed, and can change only finitely often.
 template <class State, class Transfer>
-void run_flow(const program &model, llvm::ArrayRef<flag> flags, State initial, Transfer transfer) {
-  detail::flow<State, Transfer>(flags, transfer)
-      .run(model.steps, {{detail::flag_values(flags.size(), '?'), std::move(initial)}});
+void run_flow(const program &model, llvm::ArrayRef<flag> flags, State initial, Transfer transfer,
+              bool sees_landings = false) {
+  detail::flow<State, Transfer> analysis(flags, transfer);
+  analysis.sees_landings = sees_landings;
+  analysis.run(model.steps, {{detail::flag_values(flags.size(), '?'), std::move(initial)}});
 }
 
 } // namespace sheath::host

@@ -3,7 +3,7 @@
 #include "report/sarif.hpp"
 #include "rewrite/migrate/migrate.hpp"
 #include "rewrite/output.hpp"
-#include "verify/command.hpp"
+#include "rules/check.hpp"
 
 namespace sheath::rewrite {
 namespace {
@@ -17,40 +17,8 @@ std::vector<pass> passes_for(const harden_options &chosen) {
   return all;
 }
 
-/// A program without kernels has nothing to prove.
-llvm::Expected<verify::results> prove(const tree &program) {
-  llvm::Expected<verify::results> found = verify::verify_sources(program.sources, program.overlay(), {});
-  if (found)
-    return found;
-  std::vector<report::finding> refusals = report::findings_of(found.takeError());
-  llvm::erase_if(refusals, [](const report::finding &each) { return each.rule == "verify.no-kernel"; });
-  if (refusals.empty())
-    return verify::results{};
-  return report::failure(program.in_input(std::move(refusals)));
-}
-
-/// The results with each place named as it will be once written below `folder`, which is empty or ends in a slash.
-verify::results as_written(verify::results found, const tree &program, const std::string &folder) {
-  const auto move = [&](report::location &where) {
-    if (const std::string path = absolute_path(where.file); program.files.contains(path))
-      where.file = folder + program.relative(path);
-  };
-  const auto move_all = [&](std::vector<report::finding> &findings) {
-    for (report::finding &each : findings) {
-      report::location origin = program.in_input(each.where);
-      move(each.where);
-      for (report::related_place &place : each.related)
-        move(place.where);
-      if (!folder.empty() && origin.line != 0)
-        each.related.push_back({std::move(origin), "in the input"});
-    }
-  };
-  move_all(found.findings);
-  for (verify::kernel_result &kernel : found.kernels) {
-    move(kernel.where);
-    move_all(kernel.findings);
-  }
-  return found;
+void move_places(rules::results &found, llvm::function_ref<std::string(const std::string &)> rename) {
+  rules::for_each_place(found, [&](report::location &where) { where.file = rename(where.file); });
 }
 
 output_files evidence_of(const report::result &proofs) {
@@ -72,17 +40,29 @@ llvm::Expected<report::result> harden(std::vector<frontend::source> sources, con
   llvm::Expected<std::vector<report::finding>> notes = run_passes(*program, passes_for(chosen));
   if (!notes)
     return notes.takeError();
-  llvm::Expected<verify::results> proofs = prove(*program);
-  if (!proofs)
-    return proofs.takeError();
-  if (report::exit_status(proofs->findings) == 2)
-    return report::failure(program->in_input(std::move(proofs->findings)));
+  llvm::Expected<rules::results> found = rules::check_sources(program->sources, program->overlay(), chosen.accepted);
+  if (!found)
+    return report::failure(program->in_input(report::findings_of(found.takeError())));
+  std::vector<report::location> origins;
+  origins.reserve(found->findings.size());
+  for (const report::finding &each : found->findings)
+    origins.push_back(program->in_input(each.where));
 
-  if (llvm::Error error =
-          write_tree(*program, directory, evidence_of(verify::to_report(as_written(*proofs, *program, "")))))
+  std::set<std::string> written;
+  move_places(*found, [&](const std::string &file) {
+    return program->files.contains(absolute_path(file)) ? *written.insert(program->relative(absolute_path(file))).first
+                                                        : file;
+  });
+  if (llvm::Error error = write_tree(*program, directory, evidence_of(verify::to_report(found->proofs))))
     return error;
-  report::result outcome =
-      verify::to_report(as_written(*proofs, *program, llvm::StringRef(directory).rtrim('/').str() + "/"));
+  move_places(*found, [&](const std::string &file) {
+    return written.contains(file) ? llvm::StringRef(directory).rtrim('/').str() + "/" + file : file;
+  });
+  for (const auto [each, origin] : llvm::zip_equal(found->findings, origins))
+    if (origin.line != 0 && origin != each.where)
+      each.related.push_back({origin, "in the input"});
+  report::result outcome = rules::to_report(*found);
+  outcome.summary.insert(0, verify::to_report(found->proofs).summary);
   outcome.findings.insert(outcome.findings.begin(), notes->begin(), notes->end());
   outcome.summary += summary_of(*program, directory);
   outcome.details["output"] = report::json_text(directory);

@@ -4,8 +4,6 @@
 #include "rewrite/tokens.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 namespace sheath::rewrite {
@@ -15,7 +13,6 @@ constexpr llvm::StringLiteral banner =
     "// What standard SYCL 2020 lacks for this program. Written by Sheath; it works under any SYCL compiler.\n";
 
 using names = std::set<std::string>;
-using part_texts = std::map<std::string, std::string>;
 
 std::string header_path(const tree &program) { return absolute_path(portable_header_name, program.root); }
 
@@ -33,19 +30,6 @@ bool includes_header(const token_list &tokens) {
   });
 }
 
-const part_texts &parts() {
-  static const part_texts all = [] {
-    part_texts found;
-    std::error_code error;
-    for (llvm::sys::fs::directory_iterator entry(frontend::installed("include/sheath/portable"), error), end;
-         entry != end && !error; entry.increment(error))
-      if (const auto buffer = llvm::MemoryBuffer::getFile(entry->path()))
-        found.emplace(llvm::sys::path::filename(entry->path()), (*buffer)->getBuffer());
-    return found;
-  }();
-  return all;
-}
-
 bool provides_any(llvm::StringRef part, const names &used) {
   for (llvm::StringRef line : llvm::split(part, '\n'))
     if (line.consume_front("// Provides: "))
@@ -60,7 +44,7 @@ void append_part(const std::string &name, names &done, std::string &header) {
   if (!done.insert(name).second)
     return;
   std::string own;
-  for (llvm::StringRef line : llvm::split(llvm::StringRef(parts().at(name)).rtrim(), '\n')) {
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(frontend::portable_parts().at(name)).rtrim(), '\n')) {
     if (line.consume_front("#include \""))
       append_part(line.rtrim('"').str(), done, header);
     else if (!line.starts_with("// Provides: ") && !(line.empty() && own.ends_with("\n\n")))
@@ -112,7 +96,8 @@ std::vector<edit> missing_header_includes(const tree &program) {
     names used = names_used(tokens);
     if (llvm::StringRef(each.text).contains("void seal() noexcept;")) // a file without SYCL declares it for itself
       used.erase("seal");
-    const bool needs_it = llvm::any_of(parts(), [&](const auto &part) { return provides_any(part.second, used); });
+    const bool needs_it =
+        llvm::any_of(frontend::portable_parts(), [&](const auto &part) { return provides_any(part.second, used); });
     if (needs_it && !includes_header(tokens))
       edits.push_back({place_for_include(path, each.text),
                        {header_include(program, path) + "\n"},
@@ -136,13 +121,13 @@ llvm::Error update_portable_header(tree &program) {
     return llvm::Error::success();
   if (program.files.contains(path) && !llvm::StringRef(program.files[path].text).starts_with(banner.drop_back()))
     return report::refusal("rewrite.name-taken", "rewritten code needs a header of this name; rename this one", {path});
-  if (!parts().contains("core.hpp"))
+  if (!frontend::portable_parts().contains("core.hpp"))
     return llvm::createStringError("include/sheath/portable is missing from this installation");
 
   std::string header = banner.str();
   names done;
   append_part("core.hpp", done, header);
-  for (const auto &[name, text] : parts())
+  for (const auto &[name, text] : frontend::portable_parts())
     if (provides_any(text, used))
       append_part(name, done, header);
   program.files[path] = {.text = header, .lines = unchanged_lines(header)};

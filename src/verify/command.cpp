@@ -143,18 +143,7 @@ std::vector<kernel_result> merge_repeats(std::vector<kernel_result> all, llvm::A
   return merged;
 }
 
-} // namespace
-
-llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
-                                       const request &wanted) {
-  const compiled all = compile_all(sources, in_memory);
-  const selection chosen = select(all.programs, wanted.kernel_names);
-  if (llvm::Error error = check_selection(chosen, all, sources, wanted.kernel_names))
-    return error;
-  if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
-    return error;
-
-  const std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
+results verify_chosen(const selection &chosen, llvm::ArrayRef<std::vector<launch>> launches, const request &wanted) {
   std::vector<kernel_result> verdicts(chosen.kernels.size());
   std::mutex terminal;
   std::size_t done = 0;
@@ -169,10 +158,35 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
   if (wanted.progress != nullptr)
     *wanted.progress << "\r\033[K";
 
-  results found{merge_repeats(std::move(verdicts), chosen.kernels), all.refusals};
+  results found{merge_repeats(std::move(verdicts), chosen.kernels)};
   for (const ir::kernel *pattern : chosen.patterns)
     found.findings.push_back(without_instance(*pattern, report::severity::undecided));
   return found;
+}
+
+} // namespace
+
+llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
+                                       const request &wanted) {
+  const compiled all = compile_all(sources, in_memory);
+  const selection chosen = select(all.programs, wanted.kernel_names);
+  if (llvm::Error error = check_selection(chosen, all, sources, wanted.kernel_names))
+    return error;
+  if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
+    return error;
+
+  results found = verify_chosen(chosen, launches_of(chosen.kernels, sources, in_memory), wanted);
+  found.findings.insert(found.findings.begin(), all.refusals.begin(), all.refusals.end());
+  return found;
+}
+
+results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model) {
+  const selection chosen = select(programs, {});
+  std::vector<std::vector<launch>> launches;
+  launches.reserve(chosen.kernels.size());
+  for (const ir::kernel *each : chosen.kernels)
+    launches.push_back(launches_of(model, *each));
+  return verify_chosen(chosen, launches, {});
 }
 
 } // namespace sheath::verify

@@ -5,6 +5,10 @@
 #include "report/render.hpp"
 #include "verify/verify.hpp"
 
+namespace sheath::host {
+struct program;
+}
+
 namespace sheath::verify {
 
 struct request {
@@ -26,6 +30,9 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
                                        const request &wanted);
 
 verdict worst_of(const kernel_result &kernel);
+
+/// As `verify_sources`, for all the kernels of files that are compiled already. There may be none.
+results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model);
 
 /// Every finding, a table of verdicts with what they assume, and `kernels` for JSON.
 report::result to_report(const results &found);

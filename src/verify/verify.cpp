@@ -124,7 +124,7 @@ private:
           llvm::any_of(run.annotations, [](const annotation &each) { return each.is_precondition; })) {
         contract = check_preconditions(on_, run, known_.where);
         if (run.gap)
-          contract->add(gap_finding(*run.gap));
+          contract->add(gap_finding(*run.gap, on_.kernel));
         takes_annotations_ = contract->is != verdict::violated;
       }
       bool is_narrower = false;
@@ -135,13 +135,6 @@ private:
     }
     launch_.may_limit_sizes = true;
     return contract;
-  }
-
-  report::finding gap_finding(const unmodelled &gap) const {
-    return {.rule = "verify.not-modelled",
-            .level = report::severity::undecided,
-            .message = "nothing is proved of '" + on_.kernel.name + "', because " + gap.what + " is not modelled",
-            .where = place_of(gap.at, on_.kernel)};
   }
 
   /// A finding if the assumptions contradict each other, so that any proof would be empty.
@@ -181,7 +174,8 @@ private:
     const trace run = explore(on_.kernel, launch_, on_.arguments, how);
     may_gain_without_unrolling_ = run.has_unrolled;
     outcome result;
-    if (const std::optional<report::finding> obstacle = run.gap ? gap_finding(*run.gap) : contradiction(run)) {
+    if (const std::optional<report::finding> obstacle =
+            run.gap ? gap_finding(*run.gap, on_.kernel) : contradiction(run)) {
       for (conclusion *each : result.properties())
         each->add(*obstacle);
       if (run.gap)
@@ -200,7 +194,7 @@ private:
     }
     if (launch_.terms.is_spoiled())
       for (conclusion *each : result.properties())
-        each->add(gap_finding({.what = "arithmetic on numbers this large"}));
+        each->add(gap_finding({.what = "arithmetic on numbers this large"}, on_.kernel));
     if (may_unroll)
       try_plain_launches(result);
     result.assumes = list_assumptions(on_, run, result.bounds);
@@ -211,8 +205,8 @@ private:
 
   void recheck_despite_races(const trace &run, outcome &result) {
     if (run.gap) {
-      result.divergence.add(gap_finding(*run.gap));
-      result.bounds.add(gap_finding(*run.gap));
+      result.divergence.add(gap_finding(*run.gap, on_.kernel));
+      result.bounds.add(gap_finding(*run.gap, on_.kernel));
       return;
     }
     if (result.divergence.is == verdict::proved)
@@ -258,7 +252,11 @@ void add_conclusion(const conclusion &from, const launch &known, verdict &worst,
     const auto is_same = [&](const report::finding &old) {
       return old.rule == found.rule && old.level == found.level && old.where == found.where;
     };
-    if ((from.is == verdict::violated && found.level == report::severity::undecided) || llvm::any_of(findings, is_same))
+    const auto settles_it = [&](const report::finding &other) {
+      return found.level == report::severity::undecided && other.level == report::severity::violated &&
+             other.rule != "verify.same-value-race"; // which a team may accept by itself
+    };
+    if (llvm::any_of(from.findings, settles_it) || llvm::any_of(findings, is_same))
       continue;
     if (!known.where.file.empty() && found.where != known.where)
       found.related.push_back({known.where, "in this launch"});

@@ -9,7 +9,7 @@
 
 namespace sheath::verify {
 
-enum class property { race, divergence, bounds };
+enum class property { race, divergence, bounds, arithmetic };
 
 struct work_item {
   std::array<std::uint32_t, 3> group{};
@@ -58,7 +58,7 @@ struct event {
 /// A fault that happened when a witness was run.
 struct fault {
   property breaks = property::race;
-  std::vector<event> events{}; ///< two for a race or a divergence, one for an overrun
+  std::vector<event> events{}; ///< two for a race or a divergence, one for an overrun or an undefined operation
   /// The memory concerned: an `Argument`, a `GlobalVariable` or an `AllocaInst`. Null for a divergence.
   const llvm::Value *base = nullptr;
   std::optional<unsigned> object{};      ///< in place of `base`, for an object that only `pointers` lead to

@@ -1,11 +1,11 @@
-// RUN: rm -rf %t && sheath harden %s -o %t/once --memory traditional -- -DCASE=0 > %t.out
+// RUN: rm -rf %t && despite-rules sheath harden %s -o %t/once --memory traditional -- -DCASE=0 > %t.out
 // RUN: FileCheck %s --check-prefix=SEALED < %t/once/the-seal-goes-where-nothing-allocates-later.cpp
 // RUN: sheath++ -DCASE=0 --targets=cpu %t/once/*.cpp -o %t/program && env SHEATH_DEVICE=cpu %t/program | FileCheck %s
 // CHECK: total 30
 //
 // Memory of a size that is not known, and a stream, are made between the kernels.
 // RUN: for case in 1 2; do \
-// RUN:   sheath harden %s -o %t/$case --memory traditional -- -DCASE=$case 2>&1 | FileCheck %s --check-prefix=OPEN && \
+// RUN:   despite-rules sheath harden %s -o %t/$case --memory traditional -- -DCASE=$case 2>&1 | FileCheck %s --check-prefix=OPEN && \
 // RUN:   ! grep -q '^ *sheath::seal' %t/$case/*.cpp || exit 1; \
 // RUN: done
 // OPEN: the runtime is not sealed: no place that runs once lies between this and a later kernel

@@ -37,7 +37,7 @@ def output_after(rewrite, folder, with_main, changes):
     sources = [folder / "models.cu"] + [folder / "main.cpp"] * with_main
     for number, stage in enumerate(REWRITES[rewrite]):
         output = folder / f"{rewrite}.{number}"
-        report = run(["sheath", *stage, *sources, "-o", output, "--format", "json"], statuses=(0, 3))
+        report = run(["sheath", *stage, *sources, "-o", output, "--format", "json"], statuses=(0, 1, 3))
         changes.update(finding["rule"] for finding in json.loads(report)["findings"])
         sources = sorted([*output.glob("*.cu"), *output.glob("*.cpp")])
     sources += [folder / "main.cpp"] * (not with_main)

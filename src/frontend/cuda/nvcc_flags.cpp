@@ -49,7 +49,7 @@ constexpr option with_values[] = {
 constexpr llvm::StringRef without_meaning =
     "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
     "-expt-relaxed-constexpr --expt-relaxed-constexpr -expt-extended-lambda --expt-extended-lambda -extended-lambda "
-    "--extended-lambda -use_fast_math --use_fast_math -lineinfo --generate-line-info -G --device-debug --debug -dc "
+    "--extended-lambda -lineinfo --generate-line-info -G --device-debug --debug -dc "
     "--device-c -dw --device-w -dlto -keep --keep -src-in-ptx --source-in-ptx -res-usage --resource-usage "
     "-allow-unsupported-compiler --allow-unsupported-compiler -Wno-deprecated-gpu-targets --disable-warnings "
     "-extra-device-vectorization --extra-device-vectorization -restrict --restrict all-warnings "
@@ -75,6 +75,8 @@ public:
       const auto *row = llvm::find_if(with_values, [&](const option &each) { return is_among(each.names, name); });
       if (row != std::end(with_values) && (name != word || index + 1 < words.size()))
         apply(*row, name != word ? value : llvm::StringRef(words[++index]));
+      else if (is_among("-use_fast_math --use_fast_math", word)) // a part of it that changes no parse stands for it
+        flags.emplace_back("-fgpu-flush-denormals-to-zero");
       else if (!is_among(without_meaning, word))
         flags.push_back(words[index]);
     }

@@ -163,6 +163,8 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     step &copy = emit_for(action::copy, call);
     copy.queue = queue;
     finish_copy(copy, span(call.address(0), size, call.written[0]), span(call.address(1), size, call.written[1]));
+  } else if (name == "fail") {
+    emit_for(action::stop, call);
   } else if (name == "wait_all") {
     emit_for(action::wait, call).all_queues = true;
   } else if (name == "destroy_stream") {

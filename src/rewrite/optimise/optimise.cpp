@@ -2,6 +2,7 @@
 
 #include "rewrite/fuse/fuse.hpp"
 #include "rewrite/optimise/passes.hpp"
+#include "rewrite/restrict/limits.hpp"
 #include "rewrite/skipped_branches.hpp"
 #include "rewrite/trial.hpp"
 
@@ -63,21 +64,27 @@ std::vector<pass> as_passes(std::vector<optimisation> optimisations, bool seals)
   return passes;
 }
 
+/// Their edits lie apart, so one parse serves both.
+void record_and_limit(survey &program, changes &wanted) {
+  record_runs(program, wanted);
+  restricting::limit_arguments(program, wanted);
+}
+
 } // namespace
 
 std::vector<pass> hoisting_passes(bool seals) {
-  return as_passes({hoist_allocations, hoist_pins, share_storage}, seals);
+  return as_passes({hoist_allocations, hoist_pins, share_storage, restricting::limit_arguments}, seals);
 }
 
 std::vector<pass> all_passes(bool seals) {
   std::vector<optimisation> all{
-      hoist_allocations,   hoist_pins,  upload_once, read_tables_in_place, remove_dead_commands,
+      hoist_allocations,   hoist_pins,       upload_once, read_tables_in_place, remove_dead_commands,
       upload_once, // a dead command may have been all that changed a buffer
       remove_waits,        sink_waits,
       remove_waits, // a wait that has left its loop may cover others, or be covered
       fuse::fuse_launches,
       remove_waits, // a buffer that is gone may have left the wait of its release
-      share_storage,       record_runs,
+      share_storage,       record_and_limit,
   };
   return as_passes(std::move(all), seals);
 }

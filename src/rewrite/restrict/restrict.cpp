@@ -41,6 +41,7 @@ llvm::Expected<changes> apply_restrictions(const tree &program, const options &c
   changes needed;
   remove_exceptions(parsed, needed);
   name_kernels(parsed, needed);
+  state_defaults(parsed, needed);
   replace_atomic_loops(parsed, needed);
   if (!has_pipes(parsed)) {
     order_queues(parsed, needed);

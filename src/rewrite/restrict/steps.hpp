@@ -46,6 +46,7 @@ report::finding finding_at(clang::SourceLocation where, const clang::ASTContext 
 
 void remove_exceptions(const parsed_program &parsed, changes &all);
 void order_queues(const parsed_program &parsed, changes &all);
+void state_defaults(const parsed_program &parsed, changes &all);
 void wait_after_kernels(const parsed_program &parsed, changes &all);
 void name_kernels(const parsed_program &parsed, changes &all);
 void replace_atomic_loops(const parsed_program &parsed, changes &all);

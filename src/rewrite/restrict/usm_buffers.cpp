@@ -41,6 +41,8 @@ public:
       for (const auto &[call, made] : each.allocations)
         if (made.target && !each.is_tested)
           require(call);
+        else if (!is_chosen(key) && !each.is_tested)
+          check_raw(call, made, each);
     }
     for (const auto &[call, where] : known_.other_allocations)
       keep_raw(where, "this allocation gets no USMBuffer, because it does not go straight to a variable or a field");
@@ -93,6 +95,14 @@ private:
   void require(const span &call) {
     if (parsed_.is_statement(call) && !reads_last_error_)
       all_.edits.push_back({call, {"sheath::require(", call, ")"}, check_reason});
+  }
+
+  void check_raw(const span &call, const allocation &made, const pointer &each) {
+    if (made.queue && made.count && !each.pointee.empty() && each.element.empty())
+      all_.edits.push_back(
+          {call,
+           {"sheath::" + made.kind + "_buffer<" + each.pointee + ">(", *made.count, ", ", *made.queue, ").ptr"},
+           check_reason});
   }
 
   void rewrite_use(const span &name, const pointer_use &use) {

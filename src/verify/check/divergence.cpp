@@ -11,14 +11,35 @@ constexpr std::size_t most_doubts = 4;
 term is_expected(const meeting &place, const world &launch, const pairing &pair) {
   if (!place.mask.exists())
     return pair.is_pair;
-  const term lane = modulo(launch.linear_id(pair.other), abi::sub_group_size);
-  term_list lanes;
-  for (unsigned bit = 0; bit < abi::sub_group_size; ++bit)
-    lanes.push_back(implies(equal(lane, bit), modulo(quotient(place.mask, power_of_two(bit)), 2) >= 1));
-  return pair.is_pair && pair.shares_sub_group && conjoin(*lane->store, lanes);
+  return pair.is_pair && pair.shares_sub_group && is_in_mask(launch, pair.other, place.mask);
 }
 
 } // namespace
+
+term is_in_mask(const world &launch, const identity &item, term mask) {
+  const term lane = modulo(launch.linear_id(item), abi::sub_group_size);
+  term_list lanes;
+  for (unsigned bit = 0; bit < abi::sub_group_size; ++bit)
+    lanes.push_back(implies(equal(lane, bit), modulo(quotient(mask, power_of_two(bit)), 2) >= 1));
+  return conjoin(*lane->store, lanes);
+}
+
+std::optional<suspicion> absence_from(const meeting &place, world &launch, const trace &run, pairing &pair) {
+  term their_guard = pair.theirs(place.guard);
+  for (const term argument : place.agreed)
+    their_guard = their_guard && equal(argument, pair.theirs(argument));
+  if (their_guard == place.guard)
+    return std::nullopt;
+  const term core = place.guard && !their_guard && is_expected(place, launch, pair);
+  term_list subjects = place.counters;
+  subjects.push_back(place.guard);
+  subjects.append(place.agreed);
+  const term context = context_of(launch, llvm::ArrayRef(run.facts).take_front(place.facts), subjects);
+  const term question = pair.mine(core && context) && pair.theirs(context);
+  if (launch.oracle.refutes(question))
+    return std::nullopt;
+  return suspicion{property::divergence, question, core, &pair.other, {place.at}};
+}
 
 divergence_conclusion check_divergence(const subject &on, const trace &run) {
   world &launch = on.launch;
@@ -28,25 +49,14 @@ divergence_conclusion check_divergence(const subject &on, const trace &run) {
   std::size_t doubts = 0;
   for (const meeting &place : run.meetings) {
     pairing &pair = place.spans_grid ? in_grid : in_group;
-    term their_guard = pair.theirs(place.guard);
-    for (const term argument : place.agreed)
-      their_guard = their_guard && equal(argument, pair.theirs(argument));
-    if (their_guard == place.guard)
-      continue;
-    const term core = place.guard && !their_guard && is_expected(place, launch, pair);
-    term_list subjects = place.counters;
-    subjects.push_back(place.guard);
-    subjects.append(place.agreed);
-    const term context = context_of(launch, llvm::ArrayRef(run.facts).take_front(place.facts), subjects);
-    const term question = pair.mine(core && context) && pair.theirs(context);
-    if (launch.oracle.refutes(question))
+    const std::optional<suspicion> doubt = absence_from(place, launch, run, pair);
+    if (!doubt)
       continue;
     result.uniform.of_sub_groups = result.uniform.of_grid = false;
     result.uniform.of_groups &= place.mask.exists();
     if (result.is == verdict::violated || ++doubts > most_doubts)
       continue;
-    if (const std::optional<evidence> found =
-            confirm(on, {property::divergence, question, core, &pair.other, {place.at}})) {
+    if (const std::optional<evidence> found = confirm(on, *doubt)) {
       result.add(finding_for(on, *found));
       continue;
     }

@@ -21,6 +21,12 @@ struct evidence {
   bool needs_approximate_value = false;
 };
 
+/// The condition that a work-item's lane has its bit in `mask`.
+term is_in_mask(const world &launch, const identity &item, term mask);
+
+/// How one of those whom a meeting waits for might not come; nothing if all are proved to.
+std::optional<suspicion> absence_from(const meeting &place, world &launch, const trace &run, pairing &pair);
+
 /// Looks for a launch that really fails, small ones first.
 std::optional<evidence> confirm(const subject &on, const suspicion &doubt);
 
@@ -33,7 +39,11 @@ bool is_approximate(const world &launch, term condition);
 /// `verify.race`, `verify.divergence` or `verify.bounds`.
 std::string rule_for(property breaks);
 
-/// Both places, the work-items, the element, and the launch that leads there.
+/// Both places, the work-items, the element, and the launch that leads there. For arithmetic the message only names
+/// the work-item, since the caller knows what it does.
 report::finding finding_for(const subject &on, const evidence &found);
+
+/// Says that nothing is proved of a kernel.
+report::finding gap_finding(const unmodelled &gap, const ir::kernel &kernel);
 
 } // namespace sheath::verify

@@ -88,7 +88,7 @@ std::string memory_text(const subject &on, const witness &input) {
 } // namespace
 
 std::string rule_for(property breaks) {
-  constexpr const char *rules[] = {"verify.race", "verify.divergence", "verify.bounds"};
+  constexpr const char *rules[] = {"verify.race", "verify.divergence", "verify.bounds", "verify.arithmetic"};
   return rules[static_cast<int>(breaks)];
 }
 
@@ -119,6 +119,8 @@ report::finding finding_for(const subject &on, const evidence &found) {
                                      : second.instruction == first.instruction
                                          ? " waits here in another iteration, or with other arguments"
                                          : " waits here")});
+  } else if (seen.breaks == property::arithmetic) {
+    made.message = who(first);
   } else {
     made.message = "out of bounds: " + who(first) + verb(first) + element;
     if (target != nullptr && seen.length)
@@ -133,6 +135,13 @@ report::finding finding_for(const subject &on, const evidence &found) {
     made.message = "possibly " + made.message + ", if the host program can pass the values below";
   }
   return made;
+}
+
+report::finding gap_finding(const unmodelled &gap, const ir::kernel &kernel) {
+  return {.rule = "verify.not-modelled",
+          .level = report::severity::undecided,
+          .message = "nothing is proved of '" + kernel.name + "', because " + gap.what + " is not modelled",
+          .where = place_of(gap.at, kernel)};
 }
 
 } // namespace sheath::verify

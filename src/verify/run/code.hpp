@@ -106,6 +106,9 @@ void append_constant(const llvm::Constant &constant, const llvm::DataLayout &lay
 /// integers wrap, as they do on every device.
 value compute(const operation &step, const value &a, const value &b, const value &c);
 
+/// Whether an operation on integers overflows as signed, divides by zero, or shifts by its width or more.
+bool is_undefined(const operation &step, const value &a, const value &b);
+
 /// What an `atomicrmw` leaves in memory.
 value changed(const operation &step, const value &old, const value &operand);
 

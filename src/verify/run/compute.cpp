@@ -269,6 +269,23 @@ value compute(const operation &step, const value &a, const value &b, const value
   return result;
 }
 
+bool is_undefined(const operation &step, const value &a, const value &b) {
+  if (step.type.what != scalar_type::kind::integer || step.type.bits == 0 || b.is_unknown)
+    return false;
+  if (step.what == action::intrinsic)
+    return !a.is_unknown && llvm::SignExtend64(a.bits, step.type.bits) == llvm::minIntN(step.type.bits);
+  if (step.what != action::binary)
+    return false;
+  if (!binary(step.detail, step.type, a.is_unknown ? 0 : a.bits, b.bits))
+    return true;
+  const __int128 x = llvm::SignExtend64(a.bits, step.type.bits), y = llvm::SignExtend64(b.bits, step.type.bits);
+  const __int128 exact = step.detail == Instruction::Add   ? x + y
+                         : step.detail == Instruction::Sub ? x - y
+                         : step.detail == Instruction::Mul ? x * y
+                                                           : 0;
+  return !a.is_unknown && (exact < llvm::minIntN(step.type.bits) || exact > llvm::maxIntN(step.type.bits));
+}
+
 value changed(const operation &step, const value &old, const value &operand) {
   using llvm::AtomicRMWInst;
   const auto by = [&](action what, unsigned detail) {

@@ -171,6 +171,9 @@ void machine::advance(item &running) {
     const operation &step = code_.operations[running.next];
     const value &first = frame[step.operands[0]];
     if (step.what <= action::offset) {
+      if (witness_.breaks == property::arithmetic && llvm::is_contained(witness_.suspects, step.source) &&
+          is_undefined(step, first, frame[step.operands[1]]))
+        note({.breaks = property::arithmetic, .events = {{races_.agents[running.number].item, step.source}}});
       frame[step.result] = compute(step, first, frame[step.operands[1]], frame[step.operands[2]]);
     } else if (step.what != action::jump) {
       running.state = execute(running, step);

@@ -107,8 +107,11 @@ void explorer::run_call(const llvm::CallBase &call) {
   if (callee == nullptr) {
     give_up(&call, call.isInlineAsm() ? "inline assembly" : "a call through a pointer");
   } else if (const std::optional<ir::builtin> called = ir::builtin_of(call)) {
-    if (how_.exchanges_meet && probes_ == 0 && (called == ir::builtin::shuffle || called == ir::builtin::ballot))
-      result_.meetings.push_back({now(call), terms_.constant(power_of_two(32) - 1)});
+    if ((how_.exchanges_meet || how_.with_obligations) && probes_ == 0 &&
+        (called == ir::builtin::shuffle || called == ir::builtin::ballot))
+      result_.meetings.push_back({now(call), how_.exchanges_meet
+                                                 ? terms_.constant(power_of_two(32) - 1)
+                                                 : at_.number(scalar_of(*call.getArgOperand(0)), 32, false)});
     if (matters || call.getType()->isVoidTy())
       value = {run_builtin(call)};
   } else if (const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {

@@ -1,4 +1,5 @@
 // Blocks and branches.
+#include "ir/undefined.hpp"
 #include "verify/trace/explorer.hpp"
 #include "verify/trace/layout.hpp"
 #include "verify/trace/words.hpp"
@@ -143,6 +144,8 @@ void explorer::run_block(const edge &entry) {
       give_up(nullptr, "a kernel this large");
     if (result_.gap)
       return;
+    if (how_.with_obligations && ir::may_be_undefined(instruction) && record_obligations(instruction))
+      continue;
     if (instruction.isTerminator()) {
       leave(instruction);
     } else if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {

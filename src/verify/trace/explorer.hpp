@@ -75,6 +75,11 @@ private:
   term_list reinterpreted(const llvm::Value &source, llvm::Type *type);
   term_list rearranged(const llvm::Instruction &operation);
 
+  // obligations.cpp
+  void oblige(const llvm::Instruction &operation, hazard kind, term value, interval allowed);
+  /// Returns whether it has also computed the result.
+  bool record_obligations(const llvm::Instruction &operation);
+
   // memory.cpp
   void find_pointees(term address, term condition, std::vector<pointee> &found);
   std::vector<pointee> pointees_of(term address);

@@ -109,4 +109,24 @@ void recurrences::find_invariants(bool thoroughly, bool is_tested_last) {
   terms.narrow(counter, {0, last});
 }
 
+void recurrences::bound_sums() {
+  at_.guard = entry && again_;
+  substitution forms = closed_forms();
+  term_list known = known_under(at_.launch, at_.facts, at_.guard);
+  for (const carried_value &each : values)
+    if (each.is_exact && each.is == carried_value::role::integer)
+      known.push_back(within(each.symbol, forms(each.symbol)->range));
+  estimator in_iteration(known), at_entry(known_at_entry());
+  for (const carried_value &each : values) {
+    if (each.is_exact || each.is != carried_value::role::integer || each.bits == 1)
+      continue;
+    const interval step = in_iteration.range(each.next - each.symbol);
+    const term first = each.as_number(each.initial);
+    if (!step.is_empty() && interval::of_signed(62).contains(step) &&
+        each.range().contains(at_entry.range(first) + counter->range * step))
+      invariants.append({first + counter * step.low <= each.value, each.value <= first + counter * step.high});
+  }
+  at_.guard = entry;
+}
+
 } // namespace sheath::verify

@@ -124,7 +124,11 @@ void explorer::run_loop(const llvm::Loop &loop, const edge &entry) {
     if (!count)
       system.find_invariants(probes_ == 0 && !how_.for_guards,
                              !loop.isLoopExiting(loop.getHeader()) || loop.isRotatedForm());
+    if (!count && how_.with_obligations)
+      system.bound_sums();
   }
+  if (count && how_.with_obligations && probes_ == 0)
+    result_.loop_runs.push_back({now(*loop.getHeader()->getTerminator()), &loop, *count - 1});
   at_.keep_facts(facts);
   at_.newest_nonlinear = outer_nonlinear;
   if (count)
@@ -196,6 +200,12 @@ void explorer::summarise(const llvm::Loop &loop, const recurrences &system) {
       llvm::to_vector<4>(llvm::map_range(system.values, [](const carried_value &v) { return v.value; }));
   iteration any = run_iteration(loop, system.entry, values);
   add_loop_meetings(start, first_meeting, any.back ? any.back->guard : term());
+  if (how_.with_obligations && probes_ == 0)
+    result_.loop_runs.push_back(
+        {{start.at, any.back ? any.back->guard : terms_.truth(false), at_.facts.size(), at_.counters},
+         &loop,
+         std::nullopt,
+         llvm::any_of(system.values, [](const carried_value &each) { return each.is_tested && each.bits > 1; })});
   at_.counters.pop_back();
 
   at_.guard = system.entry;

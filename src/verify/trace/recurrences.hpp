@@ -50,6 +50,9 @@ public:
   /// Bounds the counter, and guesses and checks invariants; `thoroughly` with the solver.
   void find_invariants(bool thoroughly, bool is_tested_last);
 
+  /// Adds that a value whose step has bounds stays within those bounds times the counter. It follows `find_invariants`.
+  void bound_sums();
+
   /// The value of the counter when the loop is left through `exits`.
   term last_iteration(llvm::ArrayRef<term> exits) const;
 

@@ -1,6 +1,7 @@
 #include "verify/trace/structure.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/undefined.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
@@ -75,6 +76,15 @@ void structure::find_relevant(const llvm::Function &function, const trace_option
       add_with_operands(operand, relevant_);
       add_with_operands(operand, addressing_);
     }
+    if (how.with_obligations &&
+        ir::may_be_undefined(instruction)) // a shift or an unsigned division takes any left operand
+      add_with_operands(instruction.isShift() || instruction.getOpcode() == llvm::Instruction::UDiv ||
+                                instruction.getOpcode() == llvm::Instruction::URem
+                            ? instruction.getOperand(1)
+                            : &instruction,
+                        relevant_);
+    if (how.with_obligations && (called == ir::builtin::shuffle || called == ir::builtin::ballot))
+      add_with_operands(instruction.getOperand(0), relevant_);
     if (how.with_stored_values && llvm::isa<llvm::StoreInst>(instruction))
       add_with_operands(instruction.getOperand(0), relevant_);
   }

@@ -86,6 +86,25 @@ struct annotation : moment {
   bool is_precondition = false;
 };
 
+/// The ways in which an operation on integers can be undefined.
+enum class hazard { overflow, division, shift };
+
+/// An operation that is defined only where `value` lies in `allowed`, or for a division, where it is not zero.
+struct obligation : moment {
+  hazard kind = hazard::overflow;
+  term value{};
+  interval allowed{};
+
+  term condition() const { return kind == hazard::division ? !equal(value, 0) : within(value, allowed); }
+};
+
+/// One run of a loop. Unless it is unrolled, the last of `counters` is its own, and `guard` says whether it goes on.
+struct loop_run : moment {
+  const llvm::Loop *loop = nullptr;
+  std::optional<unsigned> unrolled{}; ///< the most times that it comes round
+  bool counts = true;                 ///< whether it tests an integer that it carries
+};
+
 struct unmodelled {
   const llvm::Instruction *at = nullptr;
   std::string what{};
@@ -99,6 +118,8 @@ struct trace {
   std::vector<uneven_loop> uneven_loops{};
   std::vector<async_copy> copies{};
   std::vector<annotation> annotations{};
+  std::vector<obligation> obligations{};
+  std::vector<loop_run> loop_runs{};
   term_list counters{};
   /// If there is one, the trace is incomplete and proves nothing.
   std::optional<unmodelled> gap{};
@@ -118,6 +139,9 @@ struct trace_options {
   /// up to the first race, and therefore in any proof that there is none.
   bool trusts_shared_reads = true;
   bool exchanges_meet = false; ///< count each shuffle and ballot as a meeting of the whole sub-group
+  /// Records obligations, loop runs, and each shuffle and ballot as a meeting of its mask. What follows a signed
+  /// operation may then rely on its not having overflowed.
+  bool with_obligations = false;
   /// Every load but from a constant table may give anything, and the solver is not asked. So that needs the kernel to
   /// keep clear of `__builtin_unreachable`.
   bool for_guards = false;

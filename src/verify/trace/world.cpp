@@ -122,9 +122,9 @@ term world::linear_id(const identity &item) const {
   return item.local[0] + items[0] * (item.local[1] + items[1] * item.local[2]);
 }
 
-term world::translate(const expression &source, llvm::ArrayRef<term> values) {
+term translate(term_store &terms, const expression &source, llvm::ArrayRef<term> values) {
   using enum expression::kind;
-  const auto operand = [&](unsigned index) { return translate(source.operands[index], values); };
+  const auto operand = [&](unsigned index) { return translate(terms, source.operands[index], values); };
   const auto holds = [&](unsigned index) { return !verify::equal(operand(index), 0); };
   switch (source.what) {
   case constant:

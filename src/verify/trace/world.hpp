@@ -58,6 +58,9 @@ struct identity {
 /// Makes a substitution turn the ids of one work-item into those of another.
 void rename(substitution &names, const identity &from, const identity &to);
 
+/// `values` gives the value of each of the expression's unknowns.
+term translate(term_store &terms, const expression &source, llvm::ArrayRef<term> values);
+
 /// Whether a proof may rest on the assumptions that docs/verify.md lists.
 enum class assuming { nothing, defaults };
 
@@ -68,8 +71,9 @@ public:
   /// The value of each scalar or pointer parameter. A parameter that is passed as bytes has their address.
   term_list bind(const ir::kernel &kernel, const launch &known);
 
-  /// `unknowns` gives the value of each of the expression's unknowns.
-  term translate(const expression &source, llvm::ArrayRef<term> unknowns);
+  term translate(const expression &source, llvm::ArrayRef<term> values) {
+    return verify::translate(terms, source, values);
+  }
 
   const region &add_region(region made);
   const region &region_of(const llvm::Value &variable);
@@ -112,7 +116,7 @@ public:
   llvm::DenseSet<term> approximate;       ///< symbols that the program may be unable to give every value
   std::vector<term> narrowed_contents{};  ///< values in memory that an assumption has bounded
 
-  std::array<unsigned, 3> failed_runs{}; ///< witnesses that showed nothing, for each property
+  std::array<unsigned, 4> failed_runs{}; ///< witnesses that showed nothing, for each property
 
   std::deque<region> regions{};
   const region *anywhere = nullptr;

@@ -1,0 +1,39 @@
+// What the text of a SYCL launch and of its kernel says.
+#pragma once
+
+#include <clang/AST/ExprCXX.h>
+
+namespace clang {
+class Preprocessor;
+}
+
+namespace sheath::host {
+
+/// The name of something that is declared in namespace `library`, at any depth; otherwise nothing.
+llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared);
+
+/// The name of the class of a type, of what it points to or of its elements, if that is declared in `library`.
+llvm::StringRef class_in(llvm::StringRef library, clang::QualType type);
+
+/// The class of the function object that a call launches as a SYCL kernel, or null.
+const clang::CXXRecordDecl *launched_by(const clang::Stmt &node);
+
+/// With each instance of a template.
+std::vector<const clang::FunctionDecl *> call_operators_of(const clang::CXXRecordDecl *closure);
+
+/// Whether a call launches a lambda, and gives it no name.
+bool is_unnamed_launch(const clang::Stmt &node);
+
+/// Whether a node gets or uses the work-item's sub-group.
+bool is_sub_group_use(const clang::Stmt &node);
+
+/// Whether a kernel has `reqd_sub_group_size`, which leaves no trace in the syntax tree.
+bool declares_sub_group_size(const clang::CXXMethodDecl &kernel, const clang::Preprocessor &macros);
+
+/// Whether a queue is made on the default device, by name or for want of another.
+bool is_on_default_device(const clang::CXXConstructExpr &queue);
+
+/// Whether an expression is the default selector, or a device that it picks.
+bool is_default_choice(const clang::Stmt *code);
+
+} // namespace sheath::host

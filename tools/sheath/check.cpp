@@ -1,0 +1,46 @@
+// sheath check
+#include "policy_options.hpp"
+
+#include "rules/check.hpp"
+
+namespace cl = llvm::cl;
+
+namespace sheath::tool {
+namespace {
+
+llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags);
+
+command check("check", "Apply the rule catalogue to SYCL or CUDA",
+              "sheath check hardened/*.cpp --deviations deviations.yaml", run);
+source_options sources(check);
+policy_options accepted(check);
+cl::opt<std::string> explained("explain", cl::sub(check.options), cl::value_desc("ID"),
+                               cl::desc("Print a rule's page, with a wrong and a right example"));
+cl::opt<bool> lists_rules("rules", cl::sub(check.options), cl::desc("List the rules"));
+
+llvm::Expected<report::result> explain() {
+  llvm::Expected<llvm::StringRef> page = rules::explain(explained);
+  if (!page)
+    return page.takeError();
+  return report::result{.summary = page->str(), .details = llvm::json::Object{{"page", *page}}};
+}
+
+llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
+  if (explained.getNumOccurrences() != 0)
+    return explain();
+  if (lists_rules)
+    return rules::to_report(rules::list_rules());
+  llvm::Expected<rules::policy> policy = accepted.read();
+  if (!policy)
+    return policy.takeError();
+  auto inputs = sources.read(compiler_flags);
+  if (!inputs)
+    return inputs.takeError();
+  llvm::Expected<rules::results> found = rules::check_sources(*inputs, {}, std::move(*policy));
+  if (!found)
+    return found.takeError();
+  return rules::to_report(*found);
+}
+
+} // namespace
+} // namespace sheath::tool
