@@ -49,13 +49,28 @@ private:
 
 loop_premises::loop_premises(llvm::Loop &loop, llvm::ScalarEvolution &evolution)
     : loop_(loop), evolution_(evolution), expander_(evolution, "premise"),
-      builder_(loop.getLoopPreheader()->getTerminator()) {}
+      builder_(loop.getLoopPreheader()->getTerminator()), repeats_(evolution.getSymbolicMaxBackedgeTakenCount(&loop)) {
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(repeats_) || evolution.getTypeSizeInBits(repeats_->getType()) > 64)
+    repeats_ = count_up_to_last();
+  if (repeats_ != nullptr && !expander_.isSafeToExpandAt(repeats_, &*builder_.GetInsertPoint()))
+    repeats_ = nullptr;
+}
 
-bool loop_premises::can_count(llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
-  const SCEV *repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
-  return loop.isLoopSimplifyForm() && !llvm::isa<llvm::SCEVCouldNotCompute>(repeats) &&
-         evolution.getTypeSizeInBits(repeats->getType()) <= 64 &&
-         llvm::SCEVExpander(evolution, "").isSafeToExpandAt(repeats, loop.getLoopPreheader()->getTerminator());
+/// LLVM does not count `for (; i <= last; ++i)` if it has a trap, since `last` may be the largest number.
+const SCEV *loop_premises::count_up_to_last() {
+  const auto *branch = llvm::dyn_cast<llvm::BranchInst>(loop_.getLoopLatch()->getTerminator());
+  const llvm::ICmpInst *test = loop_.getLatchCmpInst();
+  if (test == nullptr || !test->getOperand(0)->getType()->isIntegerTy() || test->getOperand(0)->getType()->getIntegerBitWidth() > 64)
+    return nullptr;
+  const auto goes_on = branch->getSuccessor(0) == loop_.getHeader() ? test->getPredicate() : test->getInversePredicate();
+  const auto *counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(test->getOperand(0)));
+  llvm::Value *last = test->getOperand(1);
+  if (goes_on != llvm::CmpInst::ICMP_ULE || !loop_.isLoopInvariant(last) || counter == nullptr || counter->getLoop() != &loop_ ||
+      !counter->getStepRecurrence(evolution_)->isOne())
+    return nullptr;
+  require(builder_.CreateICmpNE(last, llvm::Constant::getAllOnesValue(last->getType())));
+  const SCEV *end = evolution_.getAddExpr(evolution_.getSCEV(last), evolution_.getOne(last->getType()));
+  return evolution_.getMinusSCEV(evolution_.getUMaxExpr(end, counter->getStart()), counter->getStart());
 }
 
 llvm::Value *loop_premises::expand(const SCEV *value) {
@@ -87,7 +102,7 @@ std::array<llvm::Value *, 2> loop_premises::ends_of(const line &value) {
     return {first, first};
   llvm::Value *step = expand(value.step);
   llvm::Value *repeats =
-      builder_.CreateZExt(expand(evolution_.getSymbolicMaxBackedgeTakenCount(&loop_)), builder_.getInt64Ty());
+      builder_.CreateZExt(expand(repeats_), builder_.getInt64Ty());
   require(builder_.CreateICmpULT(repeats, builder_.getInt64(int_range)));
   require(
       builder_.CreateICmpULT(builder_.CreateAdd(step, builder_.getInt64(int_range)), builder_.getInt64(2 * int_range)));

@@ -12,9 +12,11 @@ namespace sheath::codegen::cpu {
 /// Builds one condition in a loop's preheader. Each `require` that returns true has added its part.
 class loop_premises {
 public:
-  /// The loop's rounds must have a bound: see `can_count`.
+  /// The loop must be in LLVM's simplified form.
   loop_premises(llvm::Loop &loop, llvm::ScalarEvolution &evolution);
-  static bool can_count(llvm::Loop &loop, llvm::ScalarEvolution &evolution);
+
+  /// Whether its rounds have a bound. Nothing can be required otherwise.
+  bool can_count() const { return repeats_ != nullptr; }
 
   /// Null while nothing is required.
   llvm::Value *condition() const { return condition_; }
@@ -36,6 +38,7 @@ private:
   };
   class extension_remover;
 
+  const llvm::SCEV *count_up_to_last();
   std::optional<line> line_of(const llvm::SCEV *value);
   std::array<llvm::Value *, 2> ends_of(const line &value);
   void require_below(const line &value, llvm::Value *limit);
@@ -47,6 +50,7 @@ private:
   llvm::SCEVExpander expander_;
   llvm::IRBuilder<> builder_;
   llvm::Value *condition_ = nullptr;
+  const llvm::SCEV *repeats_; ///< at most, after the first round
 };
 
 } // namespace sheath::codegen::cpu
