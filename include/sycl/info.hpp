@@ -20,6 +20,11 @@ std::vector<Enum> all_up_to(Enum last) {
   return values;
 }
 
+/// The size of a CPU's vector registers.
+inline std::uint32_t vector_bytes(const std::string &architecture) {
+  return architecture == "x86-64-v4" ? 64 : architecture == "x86-64-v3" ? 32 : 16;
+}
+
 template <class Device>
 std::vector<aspect> aspects_of(const Device &which) {
   std::vector<aspect> found;
@@ -73,7 +78,8 @@ enum class fp_config {
 
 #define SHEATH_SYCL_VECTOR_WIDTH_INFO(type, bytes)                                                                     \
   SHEATH_SYCL_INFO(preferred_vector_width_##type, std::uint32_t, 1);                                                   \
-  SHEATH_SYCL_INFO(native_vector_width_##type, std::uint32_t, it.is_cpu() ? 16 / (bytes) : 1)
+  SHEATH_SYCL_INFO(native_vector_width_##type, std::uint32_t,                                                          \
+                   it.is_cpu() ? detail::vector_bytes(facts.architecture) / (bytes) : 1)
 
 namespace platform {
 SHEATH_SYCL_INFO(name, std::string, it.has(aspect::cpu) ? "Sheath CPU" : "Sheath CUDA");

@@ -15,7 +15,6 @@ constexpr std::size_t block_bytes = 128 << 10;
 /// A masked vector access is slow if its idle lanes reach into a page that is not mapped.
 constexpr std::size_t margin = 2 * abi::group_memory_alignment;
 
-
 std::size_t local_bytes_of(const command &launch) { return round_up(launch.local_bytes, abi::group_memory_alignment); }
 
 /// Doubles the filled part until that is a few pages, which then stay in the cache while they are copied on.
@@ -71,6 +70,7 @@ void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, 
     _mm_setcsr(ieee_control);
   const abi::cpu_entry entry = entry_of(*launch.code->code, launch.is_fast);
   entry(launch.payload, &launch.shape, first, last, local, local + local_bytes_of(launch));
+  _mm_sfence(); // large outputs are written past the caches, in any order
   if (foreign)
     _mm_setcsr(control);
 }

@@ -96,13 +96,10 @@ struct range_reduction_kernel {
       const std::size_t step = local_size<1>(0);
       const std::size_t end = __builtin_elementwise_min((group_id<1>(0) + 1) * share, extent.size());
       std::size_t at = group_id<1>(0) * share + local_id<1>(0);
-      // With no test between them, the loads of four items are under way at once.
-      for (; at < end && at + 3 * step < end; at += 4 * step) {
-        run(at);
-        run(at + step);
-        run(at + 2 * step);
-        run(at + 3 * step);
-      }
+      // With no test between them, the loads of four items are under way at once. The first test is for proofs.
+      for (; at < end && at + 3 * step < end; at += 4 * step)
+        for (std::size_t number = 0; number < 4; ++number)
+          run(at + number * step);
       for (; at < end; at += step)
         run(at);
     };

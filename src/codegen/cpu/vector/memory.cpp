@@ -1,5 +1,6 @@
 // Loads and stores: one vector access where the addresses are neighbours, and gathers or a loop where they are not.
-#include "codegen/cpu/vector/gang.hpp"
+#include "codegen/cpu/target.hpp"
+#include "codegen/cpu/vector/streaming.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -33,6 +34,25 @@ public:
   }
 
   llvm::Value *store(llvm::Value *value) {
+    const std::int64_t register_bytes = register_bits(lanes_.how.level) / 8;
+    if (step_ != 1 || !instruction_.hasMetadata(llvm::LLVMContext::MD_nontemporal) ||
+        bits_ / 8 * width_ < register_bytes)
+      return store_in_cache(value);
+    llvm::Value *is_aligned =
+        lanes_.CreateIsNull(lanes_.CreateAnd(lanes_.CreatePtrToInt(at(0), lanes_.getInt64Ty()), register_bytes - 1));
+    llvm::Value *streams = lanes_.CreateAnd(is_worth_streaming(lanes_, bits_ / 8), lanes_.CreateFreeze(is_aligned));
+    const auto stream = [&] {
+      llvm::StoreInst *made = lanes_.CreateAlignedStore(lanes_.vector(value), at(0), llvm::Align(register_bytes));
+      made->copyMetadata(instruction_, llvm::LLVMContext::MD_nontemporal);
+      return made;
+    };
+    return lanes_.either(
+        lanes_.CreateNot(lanes_.CreateAnd(streams, guard_and_all_lanes())), [&] { return store_in_cache(value); },
+        stream);
+  }
+
+private:
+  llvm::Value *store_in_cache(llvm::Value *value) {
     const auto scatter = [&] { return for_each_lane(lanes_, instruction_); };
     if (step_ == 0)
       return lanes_.either(guard(), [&] { return store_last_lane(value); }, scatter);
@@ -47,7 +67,6 @@ public:
     return masked();
   }
 
-private:
   llvm::Value *masked_guard() {
     return step_ == 1 && (bits_ >= 32 || lanes_.has_quick_masks()) ? guard() : lanes_.getFalse();
   }

@@ -4,6 +4,7 @@
 #include "codegen/cpu/vector/legality.hpp"
 #include "codegen/cpu/vector/private_memory.hpp"
 #include "codegen/cpu/vector/row_pairs.hpp"
+#include "codegen/cpu/vector/streaming.hpp"
 #include "codegen/cpu/vector/widen.hpp"
 #include "codegen/loop_analyses.hpp"
 
@@ -142,6 +143,7 @@ std::optional<vectorised> vectorise(llvm::Function &item, const variant &how, ir
     of.emplace(item, how);
   if (!can_run_in_lock_step(item, of->order, of->known))
     return std::nullopt;
+  mark_streaming_stores(item, of->known);
   widen_function(item, how, of->order, of->known, find_records(item, of->known, of->evolution));
   // Nothing is shared between blocks yet, so that only what a barrier needs is kept across it.
   passes.run(item, "verify,mem2reg,sccp,instsimplify,adce,simplifycfg,lcssa");
