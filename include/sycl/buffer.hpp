@@ -309,6 +309,10 @@ template <class T, int D, class Allocator, class = typename Allocator::value_typ
 buffer(const T *, const range<D> &, Allocator, const property_list & = {}) -> buffer<T, D, Allocator>;
 template <class T, int D>
 buffer(const T *, const range<D> &, const property_list & = {}) -> buffer<T, D>;
+template <class T>
+buffer(const T *, const range<1> &, const property_list & = {}) -> buffer<T, 1>;
+template <class Owner, int D, class T = typename Owner::element_type>
+buffer(Owner, const range<D> &, const property_list & = {}) -> buffer<T, D>;
 template <class Container, class Allocator, class = decltype(std::declval<Allocator>().allocate(1))>
 buffer(Container &, Allocator, const property_list & = {}) -> buffer<typename Container::value_type, 1, Allocator>;
 template <class Container, class = decltype(std::data(std::declval<Container &>()))>

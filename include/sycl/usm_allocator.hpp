@@ -22,7 +22,10 @@ public:
 
   usm_allocator() = delete;
   usm_allocator(const context &home, const device &on, const property_list & /*properties*/ = {})
-      : home_(home), on_(on) {}
+      : home_(home), on_(on) {
+    if (Kind != usm::alloc::host && !detail::inside::state(home)->contains(on))
+      detail::raise(errc::invalid, "a usm_allocator's device must be one of its context");
+  }
   usm_allocator(const queue &on, const property_list & /*properties*/ = {})
       : home_(on.get_context()), on_(on.get_device()) {}
   template <class U>
