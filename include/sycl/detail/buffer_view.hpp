@@ -43,8 +43,8 @@ public:
   using value_type = std::conditional_t<Mode == access_mode::read, const T, T>;
   using reference = value_type &;
   using const_reference = const T &;
-  using iterator = std::conditional_t<rank == 1, value_type *, element_iterator<value_type, rank>>;
-  using const_iterator = std::conditional_t<rank == 1, const T *, element_iterator<const T, rank>>;
+  using iterator = element_iterator<value_type, rank>;
+  using const_iterator = element_iterator<const T, rank>;
   using reverse_iterator = std::reverse_iterator<iterator>;
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
   using difference_type = std::ptrdiff_t;
@@ -70,12 +70,7 @@ public:
   }
   operator reference_if_0d<element_reference, Dimensions>() const { return (*this)[id<rank>()]; }
 
-  iterator begin() const noexcept {
-    if constexpr (rank == 1)
-      return state_.corner;
-    else
-      return {state_.corner, state_.box, state_.whole};
-  }
+  iterator begin() const noexcept { return {state_.corner, state_.box, state_.whole}; }
   SHEATH_SYCL_CONTAINER_MEMBERS
   SHEATH_SYCL_PROPERTY_MEMBERS(state_.has_no_init ? property_list(no_init) : property_list())
 
