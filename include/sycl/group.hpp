@@ -18,6 +18,15 @@ private:
 
 namespace detail {
 
+/// An element of an id or a range. Unlike a subscript that is not constant, it lets the object stay in registers.
+template <class Index>
+std::size_t choose(const Index &values, [[maybe_unused]] int dimension) {
+  if constexpr (Index::dimensions == 1)
+    return values[0];
+  else
+    return dimension == 0 ? values[0] : dimension == 1 ? values[1] : values[Index::dimensions - 1];
+}
+
 /// The members that group and nd_item have in common.
 template <int Dimensions>
 class group_copies {
@@ -68,16 +77,16 @@ public:
 
   group() = delete;
 
-  id_type get_group_id() const noexcept { return detail::group_id<Dimensions>(); }
+  id_type get_group_id() const noexcept { return id_; }
   id_type get_local_id() const noexcept { return detail::local_id<Dimensions>(); }
-  range_type get_group_range() const noexcept { return detail::group_count<Dimensions>(); }
+  range_type get_group_range() const noexcept { return count_; }
   range_type get_local_range() const noexcept { return size_; }
   range_type get_max_local_range() const noexcept { return size_; }
 
-  std::size_t get_group_id(int dimension) const noexcept { return detail::group_id<Dimensions>(dimension); }
+  std::size_t get_group_id(int dimension) const noexcept { return detail::choose(id_, dimension); }
   std::size_t get_local_id(int dimension) const noexcept { return detail::local_id<Dimensions>(dimension); }
-  std::size_t get_group_range(int dimension) const noexcept { return detail::group_count<Dimensions>(dimension); }
-  std::size_t get_local_range(int dimension) const noexcept { return size_[dimension]; }
+  std::size_t get_group_range(int dimension) const noexcept { return detail::choose(count_, dimension); }
+  std::size_t get_local_range(int dimension) const noexcept { return detail::choose(size_, dimension); }
   std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
 
   std::size_t get_group_linear_id() const noexcept { return detail::linear_index(get_group_id(), get_group_range()); }
@@ -99,15 +108,19 @@ public:
   template <class Function>
   void parallel_for_work_item(range_type logical, const Function &function) const;
 
-  friend bool operator==(const group &a, const group &b) { return a.id_ == b.id_ && a.size_ == b.size_; }
+  friend bool operator==(const group &a, const group &b) {
+    return a.id_ == b.id_ && a.size_ == b.size_ && a.count_ == b.count_;
+  }
   friend bool operator!=(const group &a, const group &b) { return !(a == b); }
 
 private:
   friend detail::inside;
-  explicit group(range_type size) : size_(size), id_(get_group_id()) {}
+  explicit group(range_type size)
+      : size_(size), id_(detail::group_id<Dimensions>()), count_(detail::group_count<Dimensions>()) {}
 
   range_type size_; ///< the launch's, except in a hierarchical kernel
-  id_type id_;      ///< only for comparing
+  id_type id_;
+  range_type count_;
 };
 
 } // namespace sycl

@@ -87,15 +87,16 @@ struct hierarchical_kernel {
     const auto usual = [](int d) { return sheath::abi::usual_group_size(D, D - 1 - d); };
     const range<D> logical = size != nullptr ? *size : each_dimension<range<D>>(usual);
     const auto is_too_long = [&](int d) { return d < D && logical[d] > sheath::abi::max_group_size; };
-    if (is_too_long(0) || is_too_long(1) || is_too_long(2) || logical.size() > sheath::abi::max_group_size ||
-        (logical.size() == 0 && groups.size() != 0))
-      raise(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
+    const bool fits = !is_too_long(0) && !is_too_long(1) && !is_too_long(2) &&
+                      logical.size() <= sheath::abi::max_group_size && (logical.size() != 0 || groups.size() == 0);
     range<D> launched = logical;
     if (D == 3 && logical[0] > deepest_group) {
       launched = range_of_one<D>();
       launched[D - 1] = logical.size();
     }
-    to.launch<Name>(hierarchical_kernel{user, logical}, groups * launched, &launched);
+    to.launch<Name>(hierarchical_kernel{user, logical}, fits ? groups * launched : range<D>(), &launched);
+    if (!fits) // only now, since a required size that the device lacks has another code
+      to.refuse_launch(errc::nd_range, "a work-group must have from 1 to 1024 work-items");
     to.check_required_group(logical);
   }
 
