@@ -52,13 +52,13 @@ protected:
   bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
     if (!precompiles(compiler))
       compiler.getPreprocessor().addPPCallbacks(std::make_unique<start_on_sycl>(job_));
-    frontend::keep_sycl_attributes(compiler.getPreprocessor()); // or what they name would count as unused
     return WrapperFrontendAction::BeginSourceFileAction(compiler);
   }
 
   void ExecuteAction() override {
     if (!precompiles(getCompilerInstance()) && has_seen_sycl(getCompilerInstance())) // in a precompiled header
       job_.start();
+    frontend::keep_sycl_attributes(getCompilerInstance()); // or what they name would count as unused
     WrapperFrontendAction::ExecuteAction();
   }
 

@@ -37,12 +37,16 @@ public:
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
-    keep_sycl_attributes(compiler.getPreprocessor());
     auto generator = clang::CreateLLVMCodeGen(compiler.getDiagnostics(), file, compiler.getVirtualFileSystemPtr(),
                                               compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
                                               compiler.getCodeGenOpts(), *result_.context);
     generator_ = generator.get();
     return generator;
+  }
+
+  void ExecuteAction() override {
+    keep_sycl_attributes(getCompilerInstance());
+    ASTFrontendAction::ExecuteAction();
   }
 
   void EndSourceFileAction() override {
@@ -65,9 +69,9 @@ private:
 };
 
 class device_header_action : public clang::GeneratePCHAction {
-  bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
-    keep_sycl_attributes(compiler.getPreprocessor());
-    return GeneratePCHAction::BeginSourceFileAction(compiler);
+  void ExecuteAction() override {
+    keep_sycl_attributes(getCompilerInstance());
+    GeneratePCHAction::ExecuteAction();
   }
 };
 

@@ -1,6 +1,9 @@
 #include "frontend/sycl/attributes.hpp"
 
+#include "frontend/sycl/pipe_name.hpp"
+
 #include <clang/Basic/ParsedAttrInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace sheath::frontend {
@@ -72,6 +75,7 @@ private:
     parentheses_ = 0;
     if (token.is(tok::semi))
       return added_.clear();
+    add(tok::l_square, tok::l_square, "maybe_unused", tok::r_square, tok::r_square);
     add("typedef", "void", "__sheath_attributes", tok::semi);
     insert();
   }
@@ -127,9 +131,15 @@ void register_sycl_attributes() {
   static const clang::ParsedAttrInfoRegistry::Add<kernel_attributes> entry("sycl", "SYCL's kernel attributes");
 }
 
-void keep_sycl_attributes(clang::Preprocessor &tokens) {
-  if (tokens.getLangOpts().isSYCL())
-    tokens.setTokenWatcher(attribute_watcher(tokens));
+void keep_sycl_attributes(clang::CompilerInstance &compiler) {
+  if (!compiler.getLangOpts().isSYCL() || !compiler.hasASTContext())
+    return;
+  clang::Preprocessor &tokens = compiler.getPreprocessor();
+  tokens.setTokenWatcher([attributes = attribute_watcher(tokens),
+                          pipes = pipe_name_watcher(compiler.getASTContext())](const clang::Token &token) mutable {
+    pipes(token);
+    attributes(token);
+  });
 }
 
 } // namespace sheath::frontend

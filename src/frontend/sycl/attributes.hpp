@@ -2,7 +2,7 @@
 #pragma once
 
 namespace clang {
-class Preprocessor;
+class CompilerInstance;
 }
 
 namespace sheath::frontend {
@@ -12,6 +12,7 @@ void register_sycl_attributes();
 
 /// Adds, after each attribute, an annotation that Clang keeps and instantiates. Its argument is a
 /// call of the function with the attribute's name in <sycl/kernel_attributes.hpp>.
-void keep_sycl_attributes(clang::Preprocessor &tokens);
+/// Call it as the action is executed, when the plug-ins have started.
+void keep_sycl_attributes(clang::CompilerInstance &compiler);
 
 } // namespace sheath::frontend

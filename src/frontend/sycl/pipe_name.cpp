@@ -65,6 +65,8 @@ struct pipe_name : clang::PluginASTAction {
 
 } // namespace
 
+std::function<void(const clang::Token &)> pipe_name_watcher(clang::ASTContext &syntax) { return pipe_watcher(syntax); }
+
 void register_pipe_name() {
   static const clang::FrontendPluginRegistry::Add<pipe_name> entry("sycl-pipe", "tells sycl::pipe from POSIX's");
 }
