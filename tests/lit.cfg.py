@@ -32,11 +32,6 @@ if (outside / "data").is_dir():
     config.available_features.add("outside-data")
     config.substitutions.append(("%outside", str(outside)))
 
-if shutil.which("nvcc"):
-    config.available_features.add("nvcc")
-
-if shutil.which("octave-cli"):
-    config.available_features.add("octave")
-
-if shutil.which("gdb"):
-    config.available_features.add("gdb")
+for feature, program in {"chromium": "chromium", "gdb": "gdb", "nvcc": "nvcc", "octave": "octave-cli"}.items():
+    if shutil.which(program):
+        config.available_features.add(feature)
