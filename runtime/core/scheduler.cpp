@@ -157,9 +157,10 @@ status add(queue &to, const command &work, const dependencies &after, event &add
   return status::success;
 }
 
-void take_back(task &handed_over, status outcome) {
+void take_back(std::span<task *const> handed_over, status outcome) {
   const std::scoped_lock lock(state.lock);
-  finish(handed_over, outcome);
+  for (task *each : handed_over)
+    finish(*each, outcome);
 }
 
 standstill observe() {

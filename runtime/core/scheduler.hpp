@@ -23,8 +23,8 @@ bool can_drain();
 /// Adds a task. Every event of `after` is a scheduled one.
 status add(queue &to, const command &work, const dependencies &after, event &added);
 
-/// Ends a task that was given to its command's `hand_over`. A failure has this thread's message.
-void take_back(task &handed_over, status outcome);
+/// Ends tasks that were given to their commands' `hand_over`, all at once. A failure has this thread's message.
+void take_back(std::span<task *const> handed_over, status outcome);
 
 /// What could still make something happen.
 struct standstill {

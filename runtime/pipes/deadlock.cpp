@@ -1,6 +1,7 @@
 #include "pipes/deadlock.hpp"
 
 #include "core/scheduler.hpp"
+#include "guards/guards.hpp"
 #include "pipes/fibres.hpp"
 #include "pipes/process.hpp"
 #include "pipes/ring.hpp"
@@ -77,9 +78,16 @@ public:
   }
 
   /// Their stacks are simply left: a kernel owns nothing.
-  void end_all(status outcome) {
+  void end_all() {
+    // A kernel that a failed check has stopped leaves its partners waiting, and is the news.
+    status outcome = guards::take_failure(*held_[0].taken->launch->owner->home);
+    if (outcome == status::success)
+      outcome = describe("deadlock:", "and the host waits, so no kernel for the other end can start");
+    task *launches[max_fibres];
+    std::ranges::transform(held(), launches, [](const claim &each) { return each.taken->launch; });
+    scheduler::take_back({launches, count_}, outcome);
     for (const claim &each : held())
-      retire(*each.taken, outcome);
+      retire(*each.taken);
     count_ = 0;
   }
 
@@ -117,7 +125,7 @@ void deadlock_watch::look() {
   }
 
   if (can_no_thread_act(before) && scheduler::observe() == before) {
-    fibres.end_all(fibres.describe("deadlock:", "and the host waits, so no kernel for the other end can start"));
+    fibres.end_all();
   } else if (before.host_tasks == 0 && now() - still_since_ > warning_nanoseconds &&
              !std::exchange(has_warned_, true)) {
     (void)fibres.describe("sheath: possible deadlock:", "only another thread of the program can end this");

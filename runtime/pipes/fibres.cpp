@@ -127,8 +127,7 @@ void add_fibre(task &launch) {
   slot.parked.store(stack, std::memory_order_release);
 }
 
-void retire(fibre &ended, status outcome) {
-  scheduler::take_back(*ended.launch, outcome);
+void retire(fibre &ended) {
   const std::scoped_lock lock(slots_lock);
   ended.launch = nullptr;
   while (slots_used > 0 && slots[slots_used - 1].launch == nullptr)
@@ -156,8 +155,10 @@ unsigned run_turns(unsigned most) {
   sheath_switch_stacks(static_cast<void *>(&mine.home), stack);
   mine.home = nullptr;
   guards::current_escape = nullptr;
-  if (std::exchange(mine.has_ended, false))
-    retire(*mine.current, status::success);
+  if (std::exchange(mine.has_ended, false)) {
+    scheduler::take_back({&mine.current->launch, 1}, status::success);
+    retire(*mine.current);
+  }
   return std::max(most - mine.turns_left, 1U);
 }
 

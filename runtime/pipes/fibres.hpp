@@ -33,8 +33,8 @@ std::span<fibre> all_fibres();
 /// Makes a fibre that is ready to run.
 void add_fibre(task &launch);
 
-/// Tells the scheduler how the launch of a claimed fibre ended, and frees the slot.
-void retire(fibre &ended, status outcome);
+/// Frees the slot of a claimed fibre, once the scheduler has its launch back.
+void retire(fibre &ended);
 
 /// For a claimed fibre: whether it can go on.
 bool is_ready(fibre &waiting);

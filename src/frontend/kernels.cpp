@@ -8,6 +8,7 @@
 #include "frontend/opencl/lower.hpp"
 #include "frontend/precompiled.hpp"
 #include "frontend/sycl/attributes.hpp"
+#include "frontend/sycl/captures.hpp"
 #include "frontend/sycl/spaces.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/hierarchy/hierarchy.hpp"
@@ -218,9 +219,13 @@ void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pas
 
 llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::CompilerInvocation> device_pass,
                                                  std::vector<std::string> &headers, device_part &part) {
+  const clang::CodeGenOptions &asked = device_pass->getCodeGenOpts();
+  const bool is_debugged = asked.OptimizationLevel == 0 && asked.hasReducedDebugInfo();
   const auto find_and_check = [&](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
     if (llvm::Error error = check_sycl_restrictions(unit))
       return error;
+    if (is_debugged)
+      show_captures(unit);
     llvm::Expected<std::vector<ir::kernel>> kernels = find_sycl_kernels(unit);
     for (const llvm::DISubprogram *each : library_functions(unit))
       ir::mark_as_library(each, unit.module);

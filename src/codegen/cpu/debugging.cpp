@@ -19,6 +19,24 @@ std::optional<std::uint64_t> offset_of(const llvm::DbgVariableRecord &record, co
   return first_bit % 8 == 0 && first_bit + bits <= *variable_bits ? std::optional(first_bit / 8) : std::nullopt;
 }
 
+/// A line that only calls, such as `sum += x`, has no instruction of its own to stop at once the call is inlined.
+void give_calls_an_instruction(llvm::Function &item) {
+  llvm::IRBuilder<> builder(&item.getEntryBlock().front());
+  llvm::Value *unused = builder.CreateAlloca(builder.getInt8Ty());
+  llvm::DenseSet<const llvm::DILocation *> seen;
+  for (llvm::Instruction &instruction : llvm::instructions(item)) {
+    if (!instruction.getDebugLoc() || llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction))
+      continue;
+    llvm::Instruction *next = &instruction;
+    for (const llvm::DILocation *call = instruction.getDebugLoc().getInlinedAt();
+         call != nullptr && seen.insert(call).second; call = call->getInlinedAt()) {
+      builder.SetInsertPoint(next);
+      builder.SetCurrentDebugLocation(call);
+      next = builder.CreateStore(builder.getInt8(0), unused);
+    }
+  }
+}
+
 } // namespace
 
 void keep_variables_in_memory(llvm::Function &item) {
@@ -51,6 +69,8 @@ void keep_variables_in_memory(llvm::Function &item) {
     }
     record->eraseFromParent();
   }
+  if (!records.empty())
+    give_calls_an_instruction(item);
 }
 
 } // namespace sheath::codegen::cpu

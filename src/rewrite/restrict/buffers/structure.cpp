@@ -1,6 +1,8 @@
 // The calls, submissions and blocks of a source file.
 #include "rewrite/restrict/buffers/survey.hpp"
 
+#include <clang/Basic/Builtins.h>
+
 namespace sheath::rewrite::restricting::buffers {
 namespace {
 
@@ -63,6 +65,13 @@ private:
   llvm::DenseSet<const clang::Expr *> called_;
 };
 
+/// A buffer that is moved ends with its new holder, which an array's copy does not.
+bool only_passes_on(const clang::CallExpr &call) {
+  return llvm::is_contained({clang::Builtin::BIforward, clang::Builtin::BImove, clang::Builtin::BIas_const},
+                            call.getBuiltinCallee()) &&
+         (call.isLValue() || kind_of(call.getType()) != kind::buffer);
+}
+
 } // namespace
 
 const clang::Expr *bare(const clang::Expr *value) {
@@ -76,6 +85,8 @@ const clang::Expr *bare(const clang::Expr *value) {
       value = list->getInit(0);
     else if (const auto *usual = dyn_cast<clang::CXXDefaultInitExpr>(value))
       value = usual->getExpr();
+    else if (const auto *call = dyn_cast<clang::CallExpr>(value); call != nullptr && only_passes_on(*call))
+      value = call->getArg(0);
   }
   return value;
 }

@@ -121,6 +121,8 @@ public:
   }
 
   bool VisitCallExpr(clang::CallExpr *call) override {
+    if (bare(call) != call)
+      return true;
     const clang::FunctionDecl *callee = call->getDirectCallee();
     llvm::ArrayRef<const Expr *> arguments = written(call->getArgs(), call->getNumArgs());
     const auto *on_object = dyn_cast<clang::CXXMemberCallExpr>(call);
