@@ -120,6 +120,9 @@ status open_queue(device &on, bool in_order, queue *&opened) noexcept {
   refuse_if_sealed("making a queue");
   SHEATH_TRY(read_default_deadline());
   SHEATH_TRY(guards::prepare(on));
+  // Loading takes a millisecond, which would otherwise delay the first launch. That launch reports any failure.
+  if (on.info.kind == backend::cuda && !std::ranges::count(std::span(used_devices.each, used_devices.count), &on))
+    (void)on.prepare({__start_sheath_images, __stop_sheath_images});
   used_devices.add(on);
   return scheduler::open(on, in_order, opened);
 }

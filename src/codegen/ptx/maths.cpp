@@ -2,6 +2,7 @@
 
 #include "ir/maths.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -79,6 +80,28 @@ llvm::Value *call_libdevice(llvm::Instruction &instruction, llvm::StringRef name
   return both;
 }
 
+/// A sine and a cosine of one angle share its reduction, and then need no table.
+void pair_sines_with_cosines(llvm::BasicBlock &block) {
+  llvm::MapVector<llvm::Value *, llvm::SmallVector<llvm::IntrinsicInst *, 2>> by_angle;
+  for (llvm::Instruction &instruction : block)
+    if (auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
+      if (llvm::is_contained({llvm::Intrinsic::sin, llvm::Intrinsic::cos}, call->getIntrinsicID()) &&
+          !call->hasApproxFunc())
+        by_angle[call->getArgOperand(0)].push_back(call);
+  for (const auto &[angle, calls] : by_angle) {
+    if (calls.size() != 2 || calls[0]->getIntrinsicID() == calls[1]->getIntrinsicID())
+      continue;
+    llvm::IRBuilder<> builder(calls[0]);
+    llvm::Value *both =
+        builder.CreateIntrinsic(llvm::Intrinsic::sincos, calls[0]->getType(), calls[0]->getArgOperand(0));
+    for (llvm::IntrinsicInst *each : calls)
+      each->replaceAllUsesWith(
+          builder.CreateExtractValue(both, each->getIntrinsicID() == llvm::Intrinsic::cos ? 1 : 0));
+    for (llvm::IntrinsicInst *each : calls)
+      each->eraseFromParent();
+  }
+}
+
 /// libdevice asks how it is being compiled. Unanswered questions count as no, which is right for all but this one.
 void ask_for_precise_square_roots(llvm::Module &module) {
   llvm::Function *question = module.getFunction("__nvvm_reflect");
@@ -102,6 +125,7 @@ llvm::Error link_maths(llvm::Module &module, const std::string &libdevice) {
       function.replaceAllUsesWith(
           module.getOrInsertFunction(symbol_for(function.getName()), function.getFunctionType()).getCallee());
   for (llvm::Function &function : module) {
+    llvm::for_each(function, pair_sines_with_cosines);
     for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
       if (const llvm::StringRef name = function_for(instruction); !name.empty()) {
         instruction.replaceAllUsesWith(call_libdevice(instruction, name));

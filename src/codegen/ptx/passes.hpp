@@ -10,6 +10,12 @@ namespace sheath::codegen::ptx {
 /// Asks for more unrolling of loops that only read buffers. The loops must be in their simplified, rotated form.
 void unroll_gathering_loops(llvm::Function &entry);
 
+/// Asks for the complete unrolling of short loops that index a small array, so that the array can be registers.
+void unroll_loops_over_variables(llvm::Function &entry);
+
+/// Makes an entry read its closure in place of unchanged copies of parts of it.
+void remove_closure_copies(llvm::Function &entry);
+
 /// Replaces a kernel's function by a CUDA entry, which takes the closure and an `abi::cuda_slice`.
 llvm::Function &make_entry(const ir::kernel &kernel, const llvm::Twine &symbol);
 

@@ -39,8 +39,10 @@ void drop_if_piped(llvm::Function &kernel) {
 void lower(const ir::kernel &kernel, const std::string &symbol) {
   const bool is_fall_back = kernel.function->hasFnAttribute(guards::fall_back_attribute);
   llvm::Function &entry = ptx::make_entry(kernel, symbol);
-  if (is_fall_back) // it takes the groups that are too large for the fast variant's registers
+  if (is_fall_back) { // it takes the groups that are too large for the fast variant's registers
     entry.addFnAttr("nvvm.maxntid", std::to_string(abi::max_group_size));
+    entry.addFnAttr("nvvm.minctasm", "1"); // or ptxas spills to make room for a second group
+  }
   ptx::lower_builtins(entry);
   ptx::lower_atomics(entry);
   ptx::lower_system_calls(entry);
@@ -81,8 +83,11 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
   optimiser.run(
       module, "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),simplifycfg,loop-simplify)");
   for (llvm::Function &function : module)
-    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel)
+    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) {
+      ptx::remove_closure_copies(function);
+      ptx::unroll_loops_over_variables(function);
       ptx::unroll_gathering_loops(function);
+    }
   optimiser.run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
   for (llvm::Function &function : module)
     guards::finish_gpu_checks(function);
@@ -138,7 +143,7 @@ llvm::Expected<cuda_module> build_for_cuda(ir::program &program, const ptx_optio
     lower(kernel, built.symbol);
     result.kernels.push_back(std::move(built));
   }
-  ir::pass_runner().run(module, "function(scalarizer)"); // libdevice takes no vectors
+  ir::pass_runner().run(module, "function(scalarizer,early-cse)"); // libdevice takes no vectors
   if (llvm::Error error = ptx::link_maths(module, options.libdevice))
     return error;
 

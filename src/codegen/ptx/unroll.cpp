@@ -3,6 +3,8 @@
 #include "codegen/loop_analyses.hpp"
 #include "codegen/ptx/passes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace sheath::codegen::ptx {
@@ -34,7 +36,45 @@ unsigned unroll_count(const llvm::Loop &loop, unsigned rounds) {
   return 1;
 }
 
+bool indexes_small_variable(const llvm::Loop &loop, const llvm::Instruction &instruction) {
+  constexpr std::uint64_t most_bytes = 512;
+  const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
+  if (const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction))
+    address = llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(copy->getDest())) ? copy->getRawDest()
+                                                                                      : copy->getRawSource();
+  const auto *variable =
+      address != nullptr ? llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(address)) : nullptr;
+  return variable != nullptr && variable->isStaticAlloca() && !loop.isLoopInvariant(address) &&
+         *variable->getAllocationSize(variable->getDataLayout()) <= most_bytes;
+}
+
+/// The instructions of a loop nest once it is gone. A call of a maths function stands for many.
+std::uint64_t unrolled_size(const llvm::Loop &loop, loop_analyses &of) {
+  constexpr std::uint64_t call_size = 40, too_large = 1 << 20;
+  const unsigned rounds = of.evolution.getSmallConstantTripCount(&loop);
+  std::uint64_t size = 0;
+  for (const llvm::Loop *inner : loop)
+    size += unrolled_size(*inner, of);
+  for (const llvm::BasicBlock *block : loop.blocks())
+    if (of.loops.getLoopFor(block) == &loop)
+      for (const llvm::Instruction &each : *block)
+        size += llvm::isa<llvm::CallInst>(each) && !llvm::isa<llvm::IntrinsicInst>(each) ? call_size : 1;
+  return rounds == 0 ? too_large : std::min(too_large, size * rounds);
+}
+
 } // namespace
+
+void unroll_loops_over_variables(llvm::Function &entry) {
+  loop_analyses of(entry);
+  for (llvm::Loop *loop : of.loops.getLoopsInPreorder()) {
+    const auto has_index = [&](const llvm::BasicBlock *block) {
+      return llvm::any_of(*block, [&](const llvm::Instruction &each) { return indexes_small_variable(*loop, each); });
+    };
+    if (llvm::hasUnrollTransformation(loop) == llvm::TM_Unspecified && llvm::any_of(loop->blocks(), has_index) &&
+        unrolled_size(*loop, of) <= most_instructions)
+      llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", of.evolution.getSmallConstantTripCount(loop));
+  }
+}
 
 void unroll_gathering_loops(llvm::Function &entry) {
   loop_analyses of(entry);
