@@ -1,6 +1,7 @@
 #include "verify/command.hpp"
 
 #include "frontend/kernels.hpp"
+#include "verify/effort.hpp"
 #include "verify/host_launches.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -143,11 +144,13 @@ std::vector<kernel_result> merge_repeats(std::vector<kernel_result> all, llvm::A
   return merged;
 }
 
-results verify_chosen(const selection &chosen, llvm::ArrayRef<std::vector<launch>> launches, const request &wanted) {
+/// `run` calls its second argument for each kernel's number.
+results verify_chosen(const selection &chosen, llvm::ArrayRef<std::vector<launch>> launches, const request &wanted,
+                      llvm::function_ref<void(std::size_t, llvm::function_ref<void(std::size_t)>)> run) {
   std::vector<kernel_result> verdicts(chosen.kernels.size());
   std::mutex terminal;
   std::size_t done = 0;
-  in_parallel(verdicts.size(), [&](std::size_t index) {
+  run(verdicts.size(), [&](std::size_t index) {
     verdicts[index] = verify_kernel(*chosen.kernels[index], launches[index], wanted.given);
     for (const launch &each : launches[index])
       append_new(verdicts[index].assumes, each.assumes);
@@ -175,7 +178,7 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
   if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
     return error;
 
-  results found = verify_chosen(chosen, launches_of(chosen.kernels, sources, in_memory), wanted);
+  results found = verify_chosen(chosen, launches_of(chosen.kernels, sources, in_memory), wanted, in_parallel);
   found.findings.insert(found.findings.begin(), all.refusals.begin(), all.refusals.end());
   return found;
 }
@@ -186,7 +189,7 @@ results verify_programs(llvm::ArrayRef<ir::program> programs, const host::progra
   launches.reserve(chosen.kernels.size());
   for (const ir::kernel *each : chosen.kernels)
     launches.push_back(launches_of(model, *each));
-  return verify_chosen(chosen, launches, {});
+  return verify_chosen(chosen, launches, {}, share_effort);
 }
 
 } // namespace sheath::verify

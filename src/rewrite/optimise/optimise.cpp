@@ -5,11 +5,15 @@
 #include "rewrite/restrict/limits.hpp"
 #include "rewrite/skipped_branches.hpp"
 #include "rewrite/trial.hpp"
+#include "verify/effort.hpp"
 
 namespace sheath::rewrite::optimise {
 namespace {
 
 using optimisation = void (*)(survey &, changes &);
+
+/// Past this, what is still to be proved counts as unknown, and the code stays as it is.
+constexpr std::uint64_t effort_of_a_pass = 24'000'000;
 
 /// Runs one optimisation after another. A survey serves until one of them changes the program.
 class optimiser {
@@ -18,6 +22,7 @@ public:
     if (llvm::Error error = look_at(program))
       return error;
     changes wanted;
+    const verify::effort_limit limit(effort_of_a_pass);
     each(*latest_, wanted);
     if (wanted.edits.empty())
       return wanted;

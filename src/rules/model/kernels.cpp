@@ -4,7 +4,7 @@
 #include "verify/host_claims.hpp"
 #include "verify/host_launches.hpp"
 
-#include <llvm/Support/Parallel.h>
+#include "verify/effort.hpp"
 
 namespace sheath::rules {
 namespace {
@@ -110,7 +110,9 @@ std::vector<examined_kernel> examine_kernels(const results &found, llvm::ArrayRe
         kernels.back().guards = verify::summarise_guards(each);
     }
   }
-  llvm::parallelFor(0, kernels.size(), [&](std::size_t index) { examine(kernels[index], found.host.model); });
+  const std::vector<examined_kernel> unexamined = kernels;
+  verify::share_effort(kernels.size(),
+                       [&](std::size_t index) { examine(kernels[index] = unexamined[index], found.host.model); });
   return kernels;
 }
 

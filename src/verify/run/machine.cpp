@@ -1,5 +1,8 @@
 #include "verify/run/machine.hpp"
 
+#include "verify/effort.hpp"
+
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace sheath::verify {
@@ -7,6 +10,7 @@ namespace run {
 namespace {
 
 constexpr std::int64_t most_steps = 12'000'000;
+constexpr std::int64_t steps_per_effort = 8;
 /// After a fault, this many more may go to looking for one that tells more.
 constexpr std::int64_t steps_after_fault = 100'000;
 /// A work-item then gives way, since it may be spinning.
@@ -197,6 +201,7 @@ void machine::advance(item &running) {
 }
 
 std::optional<fault> machine::run() {
+  const llvm::scope_exit account([&] { spend_effort((most_steps - steps_left_) / steps_per_effort); });
   // The work-items under suspicion go first, in case the steps do not last for all.
   std::vector<item *> order(llvm::pointer_iterator(items_.begin()), llvm::pointer_iterator(items_.end()));
   const auto others = std::ranges::stable_partition(
@@ -226,7 +231,8 @@ std::optional<fault> machine::run() {
 } // namespace run
 
 std::optional<fault> run_witness(const ir::kernel &kernel, const witness &candidate) {
-  return run::is_possible(candidate, kernel) ? run::machine(kernel, candidate).run() : std::nullopt;
+  return !is_out_of_effort() && run::is_possible(candidate, kernel) ? run::machine(kernel, candidate).run()
+                                                                    : std::nullopt;
 }
 
 } // namespace sheath::verify

@@ -1,5 +1,6 @@
 #include "verify/solver/solver.hpp"
 
+#include "verify/effort.hpp"
 #include "verify/solver/lemmas.hpp"
 #include "verify/solver/session.hpp"
 
@@ -14,6 +15,7 @@ constexpr unsigned linear_effort = 300'000;
 constexpr unsigned nonlinear_effort = 40'000;
 constexpr unsigned bit_vector_effort = 1'000'000;
 constexpr std::uint64_t budget = 5'000'000;
+constexpr unsigned effort_of_asking = 2'000;
 
 bool has(const subterms &parts, op kind) {
   return llvm::any_of(parts, [&](term part) { return part->kind == kind; });
@@ -34,10 +36,12 @@ void solver::renew_budget() { limit_ = (session_ ? session_->spent() : 0) + budg
 solution solver::check(term condition, theory kind, unsigned effort) {
   if (!session_)
     session_ = std::make_unique<z3_session>();
-  if (session_->spent() > limit_)
+  const std::uint64_t before = session_->spent();
+  if (before > limit_ || is_out_of_effort())
     return {};
   solution found = session_->check(condition, kind == theory::bit_vector ? std::vector<term>() : lemmas_for(condition),
                                    kind, effort);
+  spend_effort(session_->spent() - before + effort_of_asking);
   if (found.is == answer::possible && evaluate(condition, found.values) == 0)
     found.is = answer::undecided;
   return found;

@@ -4,6 +4,7 @@
 #include "verify/trace/layout.hpp"
 #include "verify/trace/words.hpp"
 
+#include "verify/effort.hpp"
 #include <llvm/IR/Instructions.h>
 
 namespace sheath::verify {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t most_steps = 3'000'000;
 constexpr unsigned most_terms = 1'500'000;
+constexpr unsigned effort_of_a_step = 4;
 
 /// Adds the regions that a trace writes. Returns whether it had taken one of them to be constant.
 bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
@@ -142,6 +144,8 @@ void explorer::run_block(const edge &entry) {
   for (const llvm::Instruction &instruction : *entry.to) {
     if (++steps_ > most_steps || terms_.size() > most_terms || terms_.work() - first_work_ > how_.most_work)
       give_up(nullptr, "a kernel this large");
+    else if (spend_effort(effort_of_a_step); is_out_of_effort())
+      give_up(nullptr, "what lies past its share of the effort for this program");
     if (result_.gap)
       return;
     if (how_.with_obligations && ir::may_be_undefined(instruction) && record_obligations(instruction))

@@ -1,0 +1,36 @@
+// A limit on the work of many proofs together, so that a program with many hard kernels still takes seconds.
+// The unit is Z3's resource count, which does not depend on the machine.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <cstdint>
+
+namespace sheath::verify {
+
+/// While it lives, this thread's proofs give up, undecided, once they have spent `units`.
+class effort_limit {
+public:
+  explicit effort_limit(std::uint64_t units);
+  effort_limit(const effort_limit &) = delete;
+  ~effort_limit();
+
+  std::uint64_t spent() const { return spent_; }
+
+private:
+  friend void spend_effort(std::uint64_t units);
+  friend bool is_out_of_effort();
+
+  std::uint64_t limit_;
+  std::uint64_t spent_ = 0;
+  effort_limit *outer_;
+};
+
+void spend_effort(std::uint64_t units);
+bool is_out_of_effort();
+
+/// Calls `work` with each number below `count`, in parallel, and each with an equal share of one program's effort.
+/// Those that run out are called again, with what the others left.
+void share_effort(std::size_t count, llvm::function_ref<void(std::size_t)> work);
+
+} // namespace sheath::verify
