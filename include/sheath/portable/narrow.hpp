@@ -28,7 +28,7 @@ float compare(A a, B b) {
 /// `a * b + c`, ready to be rounded to 16 bits. The product is exact.
 inline float fused_as_float(float a, float b, float c) {
   const float product = a * b;
-  return rounded::made_odd(product + c, rounded::error_of_sum(product, c));
+  return rounded::made_odd(sycl::fma(a, b, c), rounded::error_of_sum(product, c));
 }
 
 inline half fused(half a, half b, half c) {

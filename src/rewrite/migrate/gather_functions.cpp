@@ -192,6 +192,12 @@ public:
     return true;
   }
 
+  bool VisitImplicitCastExpr(clang::ImplicitCastExpr *cast) override {
+    if (cast->getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble) && !is_constant_here())
+      if_reached(cast->getExprLoc(), "a kernel cannot use long double, which CUDA took for double; write double");
+    return true;
+  }
+
   bool VisitCXXNewExpr(clang::CXXNewExpr *made) override {
     if (made->getNumPlacementArgs() == 0)
       if_reached(made->getBeginLoc(), "a kernel cannot allocate; allocate on the host, and pass the memory");

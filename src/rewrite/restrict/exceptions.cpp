@@ -89,6 +89,8 @@ public:
         thrown->getSubExpr() == nullptr ? std::nullopt : written_span(thrown->getSubExpr()->getSourceRange(), context_);
     if (whole && value && whole->file == value->file && whole->begin < value->begin && value->end <= whole->end)
       all_.edits.push_back({*whole, {"sheath::fail_with(", *value, ")"}, reason});
+    else if (const std::optional<std::pair<span, span>> parts = spelled_on_one_line(*thrown))
+      all_.edits.push_back({parts->first, {"sheath::fail_with(", parts->second, ")"}, reason});
     else
       refuse(thrown->getThrowLoc(), "this throw cannot be rewritten; call sheath::fail with a message instead");
     return true;
@@ -109,6 +111,17 @@ public:
   }
 
 private:
+  /// A throw and its operand in a macro that is used within another's arguments, where each token has its own expansion.
+  std::optional<std::pair<span, span>> spelled_on_one_line(const clang::CXXThrowExpr &thrown) const {
+    const std::optional<span> word = spelling_of(thrown.getThrowLoc(), context_);
+    const std::optional<span> last = spelling_of(thrown.getEndLoc(), context_);
+    const clang::SourceManager &sources = context_.getSourceManager();
+    if (!word || !last || word->file != last->file || last->begin <= word->end ||
+        sources.getSpellingLineNumber(thrown.getThrowLoc()) != sources.getSpellingLineNumber(thrown.getEndLoc()))
+      return std::nullopt;
+    return std::pair(span{word->file, word->begin, last->end}, span{word->file, word->end, last->end});
+  }
+
   /// Whether the program goes on in a way of its own. Merely reporting a failure of SYCL's is no recovery.
   bool recovers(const clang::CXXCatchStmt &handler, const clang::CXXTryStmt &attempt) const {
     bool only_reports = !handler.getHandlerBlock()->children().empty();
