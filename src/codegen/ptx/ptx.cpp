@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/FileUtilities.h>
@@ -65,6 +66,12 @@ llvm::StringRef features_for(const llvm::Module &module, const ptx_options &opti
   return options.oldest_architecture < 100 && llvm::any_of(module, has_large_closure) ? "+ptx81" : "";
 }
 
+bool computes_with_halves(const llvm::Function &entry) {
+  return llvm::any_of(llvm::instructions(entry), [](const llvm::Instruction &each) {
+    return each.getType()->isHalfTy() && llvm::isa<llvm::BinaryOperator, llvm::CallInst>(each);
+  });
+}
+
 llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
   std::string problem;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
@@ -87,10 +94,15 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
       ptx::remove_closure_copies(function);
       ptx::unroll_loops_over_variables(function);
       ptx::unroll_gathering_loops(function);
+      // This keeps out the vectorisers, which `default<O3>` brings back. They gain only on halves, and can take minutes.
+      if (!computes_with_halves(function))
+        function.addFnAttr(llvm::Attribute::NoImplicitFloat);
     }
   optimiser.run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
-  for (llvm::Function &function : module)
+  for (llvm::Function &function : module) {
+    function.removeFnAttr(llvm::Attribute::NoImplicitFloat);
     guards::finish_gpu_checks(function);
+  }
 
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream out(text);
