@@ -1,10 +1,27 @@
 #include "ir/hierarchy/scopes.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace sheath::ir {
+namespace {
+
+/// Whether `user` is a phi that leads only to phis, as the padding of a temporary does round an outer loop.
+bool is_dead_phi(const llvm::User *user) {
+  llvm::SmallSetVector<const llvm::User *, 8> reached;
+  reached.insert(user);
+  for (std::size_t next = 0; next < reached.size(); ++next) { // it grows meanwhile
+    if (!llvm::isa<llvm::PHINode>(reached[next]))
+      return false;
+    reached.insert_range(reached[next]->users());
+  }
+  return true;
+}
+
+} // namespace
 
 llvm::StringRef mark_of(const llvm::Value &value) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
@@ -42,7 +59,7 @@ bool item_scopes::owns(const llvm::AllocaInst &variable) const {
 bool item_scopes::is_regular() const {
   return llvm::all_of(inside_, [&](const llvm::Value *each) {
     return mark_of(*each) != "begin" && !llvm::isa<llvm::ReturnInst>(each) &&
-           llvm::all_of(each->users(), [&](const llvm::User *user) { return contains(user); });
+           llvm::all_of(each->users(), [&](const llvm::User *user) { return contains(user) || is_dead_phi(user); });
   });
 }
 
