@@ -97,7 +97,7 @@ public:
         add({});
       else if (has_levels && level == cpu_level::avx2)
         add_avx2(traits);
-      else if (has_levels && !is_rare_)
+      else if (has_levels)
         add_avx512(traits);
       newest_->setLinkage(llvm::GlobalValue::ExternalLinkage);
       built.symbols[static_cast<int>(level)] = newest_->getName();
@@ -143,6 +143,12 @@ private:
 
   void add_avx512(const kernel_traits &traits) {
     constexpr cpu_level level = cpu_level::avx512;
+    if (is_rare_) {
+      // A proof's bounds are too loose mostly where there are loops or barriers.
+      if (newest_gang_ && (traits.has_loops || traits.has_waits))
+        add({level, traits.width(level), gangs::fill_rows});
+      return;
+    }
     if (!newest_gang_ && traits.has_loops && !traits.has_waits)
       add({.level = level});
     if (newest_gang_ && traits.has_collectives)
@@ -193,7 +199,7 @@ private:
   const cpu_options &options_;
   ir::pass_runner &passes_;
   std::string name_;
-  bool is_rare_;       ///< it only stands in for another kernel, so one vector variant will do
+  bool is_rare_;       ///< it only stands in for another kernel, so few variants will do
   bool has_fall_back_; ///< which serves the baseline too
   work_item item_;
   llvm::Function *newest_ = nullptr;
