@@ -169,7 +169,7 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
       if (for_rules && !library.contains(each.getSubprogram()))
         ir::remember_operations(each);
     for (const llvm::Function &each : unit.module)
-      if (for_rules && each.getName().starts_with("_ZN6sheath"))
+      if (for_rules && each.getName().ltrim("_ZNK").starts_with("6sheath"))
         library.insert(each.getSubprogram());
     if (input.language == ir::language::sycl)
       return find_sycl_kernels(unit);

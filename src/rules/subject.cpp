@@ -28,15 +28,23 @@ bool subject::is_sycl(const routine &in) { return in.context().getLangOpts().isS
 
 void subject::add_proofs(llvm::StringRef rule, findings &out) const {
   const bool is_classic = llvm::is_contained({"verify.race", "verify.divergence", "verify.bounds"}, rule);
+  const auto add = [&](const report::finding &found, bool is_of_known_launch) {
+    report::finding &made = out.add(found);
+    if (made.level == report::severity::violated && model.has_main && !is_of_known_launch) {
+      made.level = report::severity::undecided;
+      made.message += ", in a launch that the program may never make";
+    }
+  };
   for (const examined_kernel &each : kernels) {
     out.about(each.kernel);
     for (const report::finding &found : each.proofs->findings)
       if (found.rule == rule || (is_classic && found.rule == "verify.not-modelled"))
-        out.add(found);
-    for (const verify::conduct &launch : each.conducts) {
+        add(found, llvm::any_of(found.related, [](const auto &place) { return place.message == "in this launch"; }) ||
+                       rule == "verify.precondition");
+    for (const auto [index, launch] : llvm::enumerate(each.conducts)) {
       for (const report::finding &found : launch.findings)
         if (found.rule == rule)
-          out.add(found);
+          add(found, llvm::is_contained(llvm::make_second_range(each.conduct_of), index));
       if (launch.gap && !is_classic && rule != "verify.same-value-race" && rule != "verify.precondition")
         out.add(*launch.gap);
     }

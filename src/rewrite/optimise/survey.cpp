@@ -4,6 +4,9 @@
 #include "rewrite/optimise/expressions.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/Threading.h>
+
+#include <future>
 
 namespace sheath::rewrite::optimise {
 
@@ -19,9 +22,36 @@ bool reads_changed_file(const clang::ASTUnit &unit, const tree &before, const tr
   });
 }
 
+std::vector<frontend::source> sources_that_launch(const tree &program, const units &parsed,
+                                                  llvm::ArrayRef<const step *> steps) {
+  std::vector<frontend::source> found;
+  for (const auto &[input, unit] : llvm::zip_equal(program.sources, parsed)) {
+    const auto is_launch_here = [context = &unit->getASTContext()](const step *each) {
+      return each->launch != nullptr && each->function != nullptr && &each->function->getASTContext() == context;
+    };
+    if (llvm::any_of(steps, is_launch_here))
+      found.push_back(input);
+  }
+  return found;
+}
+
+/// Kernels that do not compile are taken to do anything; a later stage reports them.
+std::vector<ir::program> compile_all(const std::vector<frontend::source> &sources, const frontend::overlay &texts) {
+  std::vector<ir::program> programs;
+  for (const frontend::source &each : sources)
+    if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(each, texts)))
+      programs.push_back(std::move(*compiled));
+  return programs;
+}
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::unique_ptr<survey> earlier) {
+  // Where one survey has needed the kernels, the next will too, so they are compiled beside the parse.
+  std::future<std::vector<ir::program>> kernels;
+  if (earlier != nullptr && earlier->kernels_ && llvm::hardware_concurrency().compute_thread_count() > 1)
+    kernels = std::async(std::launch::async, compile_all,
+                         sources_that_launch(program, earlier->units_, earlier->steps_), program.overlay());
   units parsed;
   for (const auto [index, input] : llvm::enumerate(program.sources)) {
     if (earlier != nullptr && !reads_changed_file(*earlier->units_[index], earlier->program_, program))
@@ -30,7 +60,10 @@ llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::u
       return error;
   }
   earlier.reset();
-  return std::make_unique<survey>(program, std::move(parsed));
+  auto made = std::make_unique<survey>(program, std::move(parsed));
+  if (kernels.valid())
+    made->compiled_ = kernels.get();
+  return made;
 }
 
 survey::survey(const tree &program, units parsed)
@@ -57,15 +90,8 @@ bool survey::describes(const tree &program) const { return program.overlay() == 
 const verify::host_permissions &survey::kernels() {
   if (kernels_)
     return *kernels_;
-  for (const auto &[input, unit] : llvm::zip_equal(program_.sources, units_)) {
-    const auto is_launch_here = [context = &unit->getASTContext()](const step *each) {
-      return each->launch != nullptr && each->function != nullptr && &each->function->getASTContext() == context;
-    };
-    // Kernels that do not compile are taken to do anything; a later stage reports them.
-    if (llvm::any_of(steps_, is_launch_here))
-      if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(input, program_.overlay())))
-        compiled_.push_back(std::move(*compiled));
-  }
+  if (compiled_.empty())
+    compiled_ = compile_all(sources_that_launch(program_, units_, steps_), program_.overlay());
   const host::kernel_permissions permissions = kernels_.emplace(model_, compiled_).for_effects();
   for (const step *each : steps_)
     effects_.push_back(host::effects_of(model_, *each, permissions));

@@ -23,6 +23,14 @@ llvm::Error try_out(tree program, const changes &wanted) {
     each.input = path;
     each.lines = unchanged_lines(each.text);
   }
+  const auto is_in = [](const edit &each, const frontend::source &input) { return each.where.file == input.path; };
+  const auto is_in_a_source = [&](const edit &each) {
+    return llvm::any_of(program.sources, [&](const frontend::source &input) { return is_in(each, input); });
+  };
+  if (llvm::all_of(wanted.edits, is_in_a_source)) // then the others compile as before
+    llvm::erase_if(program.sources, [&](const frontend::source &input) {
+      return llvm::none_of(wanted.edits, [&](const edit &each) { return is_in(each, input); });
+    });
   const pass apply = [&](const tree &) -> llvm::Expected<changes> { return changes{.edits = wanted.edits}; };
   return run_passes(program, {apply, check_compiles}).takeError();
 }

@@ -18,8 +18,8 @@ bool can_fail(const code &program, const clang::FunctionDecl *callee) {
 /// Copies work without pinning, and a query's "failure" is its answer.
 bool may_fail_harmlessly(const clang::Stmt &node) {
   const llvm::StringRef cuda = global_name(callee_of(node)), portable = name_in("sheath", callee_of(node));
-  return cuda == "cudaHostRegister" || cuda == "cudaHostUnregister" || cuda.ends_with("Query") || portable == "pin" ||
-         portable == "unpin" || portable == "keep_pinned" || portable.starts_with("query");
+  return cuda == "cudaHostRegister" || cuda == "cudaHostUnregister" || asks_for_progress(node) || portable == "pin" ||
+         portable == "unpin" || portable == "keep_pinned";
 }
 
 bool has_harmless_call(const clang::Stmt *code) {

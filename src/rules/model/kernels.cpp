@@ -46,6 +46,8 @@ void examine(examined_kernel &examined, const host::program &model) {
     if (!llvm::is_contained(done, facts)) {
       done.push_back(facts);
       examined.conducts.push_back(verify::examine(*examined.kernel, facts));
+      for (report::finding &each : examined.conducts.back().findings)
+        each.level = done.size() > most_launches ? report::severity::undecided : each.level;
     }
     return llvm::find(done, facts) - done.begin();
   };

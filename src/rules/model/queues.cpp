@@ -29,6 +29,7 @@ public:
     for (const site<clang::CallExpr> &call : program.code.all<clang::CallExpr>()) {
       const bool has_flags = global_name(call->getDirectCallee()).starts_with("cudaStreamCreateWith") ||
                              name_in("sheath", call->getDirectCallee()).starts_with("create_stream");
+      polls_ |= asks_for_progress(*call.node);
       if (has_flags && call->getNumArgs() > 1)
         streams_block_ &=
             call->getArg(1)->getIntegerConstantExpr(call.in->context()).value_or(llvm::APSInt::get(1)) == 0;
@@ -39,7 +40,7 @@ public:
   }
 
   ties of(const step &at) {
-    ties found;
+    ties found{.is_vague = at.kind == action::unknown || polls_};
     if (at.kind == action::call)
       for (const host::object *queue : queues_)
         if (queue->function == at.callee && local_declaration_of(*queue) != nullptr)
@@ -140,6 +141,7 @@ private:
 
   const subject &program_;
   bool streams_block_ = true;
+  bool polls_ = false; ///< which is a wait that the model does not have
   llvm::SetVector<const host::object *> pinned_, queues_;
 };
 
