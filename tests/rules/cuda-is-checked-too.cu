@@ -38,6 +38,7 @@ done:;
 int main() {
   int *cells, *sum, *pinned;
   cudaStream_t first, second;
+  CHECKED(cudaGetLastError());
   CHECKED(cudaStreamCreate(&first));
   CHECKED(cudaStreamCreate(&second));
   CHECKED(cudaMalloc(&cells, 1000 * sizeof(int)));
@@ -49,7 +50,6 @@ int main() {
   fill<<<2, 128, 0, first>>>(cells, 1000);
   // CHECK: :[[@LINE+1]]:{{.*}} error: nothing orders this command after an earlier one that also uses 'cells'
   gather<<<1, 64, 0, second>>>(cells, sum);
-  CHECKED(cudaGetLastError());
   CHECKED(cudaMemcpyAsync(pinned, sum, sizeof(int), cudaMemcpyDeviceToHost));
   // CHECK: :[[@LINE+1]]:{{.*}} error: the host reads 'pinned' while a command can still be using it
   const int result = *pinned;

@@ -2,6 +2,7 @@
 
 #include "rewrite/optimise/optimise.hpp"
 #include "rewrite/restrict/dpct.hpp"
+#include "rewrite/restrict/statuses.hpp"
 #include "rewrite/restrict/steps.hpp"
 
 namespace sheath::rewrite::restricting {
@@ -101,6 +102,7 @@ std::vector<pass> passes(const options &chosen) {
                         [chosen](const tree &program) { return apply_restrictions(program, chosen); }, buffers_to_usm};
   llvm::append_range(all, chosen.sync == synchronisation::minimal ? optimise::all_passes(chosen.seals)
                                                                   : optimise::hoisting_passes(chosen.seals));
+  all.emplace_back(require_releases);
   return all;
 }
 

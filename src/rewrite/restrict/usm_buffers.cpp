@@ -1,5 +1,6 @@
 // A USMBuffer, with its count of elements, in place of each pointer that holds an allocation.
 #include "rewrite/restrict/pointers.hpp"
+#include "rewrite/restrict/statuses.hpp"
 
 namespace sheath::rewrite::restricting {
 namespace {
@@ -214,7 +215,10 @@ private:
   const parsed_program &parsed_;
   pointer_facts known_;
   changes &all_;
-  const bool reads_last_error_ = parsed_.mentions("take_last_error") || parsed_.mentions("peek_last_error");
+  const bool reads_last_error_ =
+      llvm::any_of(llvm::make_first_range(parsed_.program.files), [&](const std::string &path) {
+        return reads_last_error(parsed_.tokens(path), 0, parsed_.tokens(path).size());
+      });
   std::set<std::string> keeps_arrays_;
   std::map<span, std::map<span, std::string>> declarators_; ///< the new types of the names of each declaration
 };

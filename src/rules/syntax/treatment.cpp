@@ -65,6 +65,14 @@ public:
     return passes_on(*user) ? follow(*user, in) : treatment::dropped;
   }
 
+  treatment follow_stored(const clang::Expr &place, const clang::Stmt &store, const routine &in) {
+    const clang::ValueDecl *name = named_by(place);
+    const auto *variable = llvm::dyn_cast_if_present<clang::VarDecl>(name);
+    if (name != nullptr && (variable == nullptr || variable->hasGlobalStorage()))
+      return follow_variable(*name, nullptr);
+    return follow_uses([&](const clang::Stmt &node) { return is_same_place(place, node); }, in, &store);
+  }
+
 private:
   static constexpr std::size_t most_nodes = 2000;
 
@@ -149,14 +157,6 @@ private:
     return best;
   }
 
-  treatment follow_stored(const clang::Expr &place, const clang::Stmt &store, const routine &in) {
-    const clang::ValueDecl *name = named_by(place);
-    const auto *variable = llvm::dyn_cast_if_present<clang::VarDecl>(name);
-    if (name != nullptr && (variable == nullptr || variable->hasGlobalStorage()))
-      return follow_variable(*name, nullptr);
-    return follow_uses([&](const clang::Stmt &node) { return is_same_place(place, node); }, in, &store);
-  }
-
   /// The uses after `store`, if there is one, up to a statement of the same block that overwrites the place.
   treatment follow_uses(llvm::function_ref<bool(const clang::Stmt &)> is_use, const routine &in,
                         const clang::Stmt *store) {
@@ -180,8 +180,22 @@ private:
 
 } // namespace
 
-treatment treatment_of(const code &program, const clang::Stmt &value, const routine &in) {
-  return follower(program).follow(value, in);
+treatment treatment_of(const code &program, const clang::CallExpr &call, const routine &in) {
+  treatment best = follower(program).follow(call, in);
+  const allocator kind = allocator_of(call.getDirectCallee());
+  if (best == treatment::handled || reads_last_error(call.getDirectCallee()) || kind == allocator::pointer ||
+      kind == allocator::buffer)
+    return best;
+  if (kind != allocator::none) {
+    const clang::Expr *target = call.getArg(0)->IgnoreParenCasts();
+    if (const auto *address = dyn_cast<clang::UnaryOperator>(target);
+        address && address->getOpcode() == clang::UO_AddrOf)
+      target = address->getSubExpr()->IgnoreParens();
+    best = std::max(best, follower(program).follow_stored(*target, call, in));
+  }
+  const auto is_reader = [](const clang::Stmt *node) { return reads_last_error(callee_of(*node)); };
+  const auto reader = std::find_if(llvm::find(in.nodes, &call), in.nodes.end(), is_reader);
+  return reader == in.nodes.end() ? best : std::max(best, follower(program).follow(**reader, in));
 }
 
 bool is_fatal(const clang::Stmt &node) {

@@ -12,8 +12,9 @@ enum class treatment {
   handled, ///< a test of it can end the program, throw, or leave the function
 };
 
-/// Follows the value through variables, calls and returns.
-treatment treatment_of(const code &program, const clang::Stmt &value, const routine &in);
+/// Follows a call's result through variables, calls and returns. A status may also be told from the pointer that the
+/// call sets, or from the last error, later in the same function.
+treatment treatment_of(const code &program, const clang::CallExpr &call, const routine &in);
 
 /// Whether a node itself ends the program or throws.
 bool is_fatal(const clang::Stmt &node);
