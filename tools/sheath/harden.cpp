@@ -46,7 +46,7 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
     return inputs.takeError();
   return harden::harden(std::move(*inputs), output,
                         {.memory = memory,
-                         .restrictions = {.sync = waits},
+                         .restrictions = {.sync = waits, .seals = true},
                          .accepted = std::move(*policy),
                          .test = test.read(),
                          .settings = {setting_of(memory), setting_of(waits)}});
