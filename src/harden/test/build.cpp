@@ -3,6 +3,7 @@
 #include "rewrite/cmake_lists.hpp"
 #include "rewrite/output.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -32,7 +33,7 @@ tool_result run_tool(const words &command) {
   return result;
 }
 
-/// One of Clang's words as nvcc takes it, which hands its words to a shell and splits some at commas.
+/// One of Clang's words as nvcc takes it, which splits lists at commas.
 words for_nvcc(llvm::StringRef word) {
   if (word == "-iquote")
     return {"-I"};
@@ -40,10 +41,7 @@ words for_nvcc(llvm::StringRef word) {
     return {"-fmad=false", "-Xcompiler", word.str()};
   if (word.starts_with("-f") || word.starts_with("-std=gnu"))
     return {"-Xcompiler", word.str()};
-  std::string escaped;
-  for (const char c : word)
-    escaped += c == ',' || c == '$' || c == '`' ? std::string{'\\', c} : std::string{c};
-  return {escaped};
+  return {llvm::join(llvm::split(word, ','), "\\,")};
 }
 
 words compile_command(const rewrite::tree &program, const frontend::source &input, const std::string &folder) {
@@ -97,6 +95,11 @@ llvm::Expected<std::string> build(const rewrite::tree &program, const std::strin
   commands.push_back(std::move(link));
 
   for (words &command : commands) {
+    for (const llvm::StringRef word : command)
+      if (has_cuda(program) &&
+          (word.find_first_of("$`") != llvm::StringRef::npos || (!word.starts_with("-D") && word.contains('"'))))
+        return report::refusal("test.build", "nvcc would have a shell expand '" + word +
+                                                 "'; rename it, or define the macro in a header");
     command.insert(command.begin(), compiler);
     if (const tool_result ran = run_tool(command); !ran.succeeded)
       return report::refusal("test.build", "a program for the back-to-back test does not build:\n" + ran.printed);
