@@ -68,8 +68,8 @@ private:
       is_kept[origin_of(line)] = true;
     const auto dropped_after = [&](unsigned line) {
       std::vector<unsigned> dropped;
-      while (++line <= before_.size() && !is_kept[line])
-        dropped.push_back(line);
+      for (unsigned next = line + 1; next <= before_.size() && !is_kept[next]; ++next)
+        dropped.push_back(next);
       return dropped;
     };
 
@@ -96,8 +96,10 @@ private:
   void add_row(std::vector<pairing> &rows, pairing row, const std::vector<unsigned> &dropped) const {
     const bool is_same = row.before.size() == 1 && row.after.size() == 1 &&
                          before_[row.before.front() - 1] == after_[row.after.front() - 1];
-    if (!rows.empty() && rows.back().after.empty() && rows.back().reasons.empty())
-      rows.back().reasons = row.reasons;
+    if (!is_same && !rows.empty() && rows.back().after.empty()) {
+      row.before.insert(row.before.begin(), rows.back().before.begin(), rows.back().before.end());
+      rows.pop_back();
+    }
     if (is_same && !rows.empty() && rows.back().before.size() > rows.back().after.size())
       rows.back().reasons.merge(std::exchange(row.reasons, {}));
     if (!is_same)

@@ -15,7 +15,7 @@ markup codes(llvm::ArrayRef<std::string> texts) {
 }
 
 markup remaining_checks(const rules::kernel_facts &known, const places &at) {
-  std::vector<markup> items;
+  llvm::SmallVector<markup> items;
   for (const std::string &condition : known.launch_checks)
     items.push_back("at the launch: " + element("code", condition));
   for (const report::location &where : known.checked)
@@ -38,7 +38,7 @@ markup loops(const rules::kernel_facts &known, const places &at) {
 }
 
 markup fact_table(llvm::StringRef name, llvm::StringRef value, const facts &all) {
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const auto &[left, right] : all)
     rows.push_back({left, styled("code", "long", right)});
   return rows.empty() ? markup() : table({name, value}, rows);
@@ -47,7 +47,7 @@ markup fact_table(llvm::StringRef name, llvm::StringRef value, const facts &all)
 } // namespace
 
 markup kernels(const evidence &shown, const places &at) {
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const auto [proof, known] : llvm::zip_equal(shown.checked.proofs.kernels, shown.checked.kernels))
     rows.push_back({element("div", styled("code", "long", proof.name)) + at.link(proof.where),
                     badge(name_of(proof.race)), badge(name_of(proof.divergence)), badge(name_of(proof.bounds)),
@@ -66,7 +66,7 @@ markup kernels(const evidence &shown, const places &at) {
 
 markup memory(const evidence &shown, const places &at) {
   const rules::memory_budget &budget = shown.checked.memory;
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const rules::allocation &each : budget.allocations)
     rows.push_back({element("code", each.name), each.kind, at.link(each.where), bytes(each.bytes)});
   rows.push_back({element("strong", "Total"), {}, {}, element("strong", bytes(budget.total))});

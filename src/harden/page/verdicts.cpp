@@ -76,7 +76,7 @@ markup verdict(const evidence &shown) {
 markup findings(const evidence &shown, const places &at) {
   std::vector<report::finding> all = shown.findings();
   std::ranges::stable_sort(all, std::greater(), &report::finding::level);
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const report::finding &found : all) {
     markup message = found.message;
     for (const report::related_place &other : found.related)
@@ -89,7 +89,7 @@ markup findings(const evidence &shown, const places &at) {
 }
 
 markup deviations(const evidence &shown, const places &at) {
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const rules::deviation &each : shown.checked.deviations)
     rows.push_back({element("code", each.rule), place_of(each), each.reason, each.precautions, each.approved_by,
                     list(llvm::map_to_vector(each.matched, [&](const auto &where) { return at.link(where); }))});
@@ -100,7 +100,7 @@ markup deviations(const evidence &shown, const places &at) {
 }
 
 markup rule_table(const evidence &shown) {
-  std::vector<std::vector<markup>> rows;
+  table_rows rows;
   for (const rules::rule_result &rule : shown.checked.catalogue)
     rows.push_back({rule.group, element("code", rule.id), rule.title, rule.basis, badge(name_of(rule.is))});
   return element(
@@ -122,7 +122,7 @@ markup test_results(const test_record &test) {
   for (const std::string &pattern : asked.ignored)
     all += element("p", "Lines that match " + element("code", pattern) + " are left out.");
   for (const test_run &run : test.runs) {
-    std::vector<std::vector<markup>> rows;
+    table_rows rows;
     for (const tested_output &each : run.outputs)
       rows.push_back({each.name, badge(name_of(each.is)), each.detail});
     all += element("h3", run.command_line.empty() ? "No arguments" : "Arguments " + element("code", run.command_line)) +

@@ -60,7 +60,7 @@ markup styled(llvm::StringLiteral name, llvm::StringRef style, const markup &con
   return element(name, {{"class", style}}, content);
 }
 
-markup table(llvm::ArrayRef<markup> headings, llvm::ArrayRef<std::vector<markup>> rows) {
+markup table(llvm::ArrayRef<markup> headings, const table_rows &rows) {
   const auto row_of = [](llvm::StringLiteral kind, llvm::ArrayRef<markup> cells) {
     markup row;
     for (const markup &cell : cells)

@@ -5,6 +5,7 @@
 #include <llvm/ADT/Twine.h>
 
 #include <string>
+#include <vector>
 
 namespace sheath::report::html {
 
@@ -41,7 +42,9 @@ markup element(llvm::StringLiteral name, const markup &content);
 /// An element with only a class.
 markup styled(llvm::StringLiteral name, llvm::StringRef style, const markup &content);
 
-markup table(llvm::ArrayRef<markup> headings, llvm::ArrayRef<std::vector<markup>> rows);
+using table_rows = llvm::SmallVector<std::vector<markup>>;
+
+markup table(llvm::ArrayRef<markup> headings, const table_rows &rows);
 
 /// A bulleted list, or the word "none".
 markup list(llvm::ArrayRef<markup> items);
