@@ -43,7 +43,14 @@ abi::bounds bounds_of(const command &launch, const abi::guarded_pointer &pointer
     found = {std::min(found.before, before), std::min(found.after, after)};
   if (found.before < 0 || found.before + found.after <= 0)
     return {};
-  return {static_cast<std::uint64_t>(found.before), static_cast<std::uint64_t>(found.before + found.after)};
+  abi::bounds limits{static_cast<std::uint64_t>(found.before), static_cast<std::uint64_t>(found.before + found.after)};
+  const abi::guards &guards = *launch.code->code->guarded;
+  if (guards.header_offset != 0 && found.after >= 0) {
+    const std::uint64_t element = guards.regions[&pointer - guards.pointers].element_size;
+    limits.elements_before = std::min<std::uint64_t>(limits.before / element, INT32_MAX);
+    limits.elements_after = std::min<std::uint64_t>(found.after / element, UINT32_MAX);
+  }
+  return limits;
 }
 
 } // namespace sheath::runtime::guards

@@ -44,18 +44,19 @@ phrase what_exists(const abi::region &indexed, abi::bounds limits) {
 
 status describe(const abi::failed_check &failed) {
   const abi::guards &guards = *failed.code->guarded;
-  const abi::check_site &site = guards.sites[failed.tag >> abi::region_bits];
+  const abi::check_site &site = guards.sites[(failed.tag & ~abi::tag_of_index) >> abi::region_bits];
   const std::uint32_t number = failed.tag % (1U << abi::region_bits);
   const abi::region &indexed = guards.regions[number];
   const abi::bounds limits = number < guards.pointer_count ? failed.limits : abi::bounds{0, indexed.bytes};
+  const std::int64_t index = (failed.tag & abi::tag_of_index) != 0 ? static_cast<std::int64_t>(failed.position)
+                                                                   : index_at(failed.position - limits.before, indexed);
   phrase size;
   if (site.bytes != 0 && site.bytes != indexed.element_size)
     std::snprintf(size.letters, sizeof size.letters, "%u bytes at ", site.bytes);
   return fail_at({site.file, site.line}, status::kernel,
                  "out of bounds in kernel %.100s: work-item %s %s %s%.60s[%" PRId64 "], but %s",
                  failed.code->source_name, work_item_of(failed).letters, site.writes != 0 ? "writes" : "reads",
-                 size.letters, indexed.name, index_at(failed.position - limits.before, indexed),
-                 what_exists(indexed, limits).letters);
+                 size.letters, indexed.name, index, what_exists(indexed, limits).letters);
 }
 
 } // namespace

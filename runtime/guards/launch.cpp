@@ -123,8 +123,7 @@ guarded_launch::guarded_launch(const device &on, const command &launch) : work(l
   const abi::guards &guards = *code.guarded;
   launch_facts facts(launch);
   std::size_t culprit = guards.pointer_count;
-  const char *obstacle =
-      facts.obstacle(on.info.kind == backend::cpu ? guards.cpu_premises : guards.cuda_premises, culprit);
+  const char *obstacle = facts.obstacle(on.info.kind == backend::cpu ? 0 : guards.cuda_premises, culprit);
   const mode asked = chosen_mode.load(std::memory_order_relaxed);
   work.is_fast = obstacle == nullptr && asked != mode::checked;
   if (obstacle != nullptr && asked == mode::explain)

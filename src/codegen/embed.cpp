@@ -82,13 +82,10 @@ private:
     const auto site = [&](const guards::site &each) {
       return record({file_name(each.file), word(each.line), word(each.bytes), word(each.writes)});
     };
-    const auto premises = [&](const std::optional<guards::fast_variant> &fast) {
-      return word(fast ? fast->premises : 0);
-    };
     return array(record({table(guarded.formulas, formula), table(guarded.pointers, pointer),
                          table(guarded.regions, region), table(guarded.sites, site), word(guarded.formulas.size()),
-                         word(guarded.pointers.size()), word(guarded.precondition), premises(guarded.on_cpu),
-                         premises(guarded.on_gpu), word(guarded.header_offset)}));
+                         word(guarded.pointers.size()), word(guarded.precondition),
+                         word(guarded.on_gpu ? guarded.on_gpu->premises : 0), word(guarded.header_offset)}));
   }
 
   /// A kernel with checks runs inside `__sheath_run_guarded`.

@@ -9,6 +9,8 @@ namespace sheath::abi {
 struct bounds {
   std::uint64_t before;
   std::uint64_t size;
+  /// The same in whole elements, as far as an index of 32 bits can reach.
+  std::uint32_t elements_before = 0, elements_after = 0;
 };
 
 /// Where `size` is zero, `before` may say why.
@@ -28,6 +30,8 @@ inline constexpr std::size_t max_guard_bytes = sizeof(guard_header) + max_guarde
 
 /// A check's tag is the number of its `check_site`, shifted by this, plus the number of its `region`.
 inline constexpr unsigned region_bits = 12;
+/// Set in a tag if the check gives the index of an element in place of a position.
+inline constexpr std::uint32_t tag_of_index = 1U << 31;
 
 /// The first check to fail on a device since the host last looked. Kernels and the host both reach it.
 struct failed_check {
@@ -96,7 +100,7 @@ struct check_site {
   std::uint32_t writes;
 };
 
-/// What a fast variant relies on, besides its formulas, as a set of bits.
+/// What a fast variant for a GPU relies on, besides its formulas, as a set of bits.
 enum premise : std::uint32_t {
   separate = 1, ///< no byte that is written through one pointer is reached through another
   aligned = 2,  ///< each pointer to global memory has `separate_alignment`
@@ -110,7 +114,7 @@ struct guards {
   std::uint32_t formula_count;
   std::uint32_t pointer_count;
   std::uint32_t precondition; ///< the formula that is 1 if the launch suits the fast variant
-  std::uint32_t cpu_premises, cuda_premises;
+  std::uint32_t cuda_premises;
   std::uint32_t header_offset; ///< from the start of the closure; 0 if the kernel has no checks
 };
 

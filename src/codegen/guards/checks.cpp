@@ -9,6 +9,10 @@ namespace {
 
 constexpr llvm::StringLiteral mark_name = "__sheath_check";
 
+// The sizes of the fields of these structs.
+constexpr std::uint32_t header_fields[] = {8, 8}, bounds_fields[] = {8, 8, 4, 4};
+static_assert(sizeof(abi::guard_header) == 16 && sizeof(abi::bounds) == 24);
+
 llvm::Value *is_inside(llvm::IRBuilder<> &builder, const located &at, llvm::Value *bytes) {
   const auto *fixed = llvm::dyn_cast<llvm::ConstantInt>(bytes);
   if (fixed == nullptr || fixed->isZero()) {
@@ -31,11 +35,16 @@ std::uint32_t add_bounds_parameters(ir::kernel &kernel, std::size_t pointers) {
   llvm::Function &old = *kernel.function;
   llvm::SmallVector<llvm::Type *> types(old.getFunctionType()->params());
   kernel.closure_size = offset;
-  for (std::size_t word = 0; word < 2 + 2 * pointers; ++word) {
-    kernel.parameters.push_back({.closure_offset = kernel.closure_size, .size = sizeof(std::uint64_t)});
-    kernel.closure_size += sizeof(std::uint64_t);
-    types.push_back(llvm::Type::getInt64Ty(old.getContext()));
-  }
+  const auto append = [&](llvm::ArrayRef<std::uint32_t> sizes) {
+    for (const std::uint32_t size : sizes) {
+      kernel.parameters.push_back({.closure_offset = kernel.closure_size, .size = size});
+      kernel.closure_size += size;
+      types.push_back(llvm::Type::getIntNTy(old.getContext(), 8 * size));
+    }
+  };
+  append(header_fields);
+  for (std::size_t each = 0; each < pointers; ++each)
+    append(bounds_fields);
   auto *longer = llvm::Function::Create(llvm::FunctionType::get(old.getReturnType(), types, false), old.getLinkage(),
                                         "", old.getParent());
   longer->takeName(&old);
@@ -49,6 +58,16 @@ std::uint32_t add_bounds_parameters(ir::kernel &kernel, std::size_t pointers) {
   old.eraseFromParent();
   kernel.function = longer;
   return offset;
+}
+
+bounds_parameters bounds_of(llvm::Function &kernel, std::size_t pointer, std::size_t pointers) {
+  llvm::Argument *first = kernel.arg_end() - std::size(bounds_fields) * (pointers - pointer);
+  return {first, first + 1, first + 2, first + 3};
+}
+
+header_parameters header_of(llvm::Function &kernel, std::size_t pointers) {
+  llvm::Argument *first = kernel.arg_end() - std::size(bounds_fields) * pointers - std::size(header_fields);
+  return {first, first + 1};
 }
 
 unsigned check_marker::number_of(const site &place) {

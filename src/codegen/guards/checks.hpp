@@ -12,8 +12,20 @@
 namespace sheath::codegen::guards {
 
 /// Gives a kernel the further parameters that a launch appends to its closure: the two words of an
-/// `abi::guard_header`, and two for each pointer. Returns the offset of the first.
+/// `abi::guard_header`, and the `abi::bounds` of each pointer. Returns the offset of the first.
 std::uint32_t add_bounds_parameters(ir::kernel &kernel, std::size_t pointers);
+
+struct bounds_parameters {
+  llvm::Value *before, *size, *elements_before, *elements_after;
+};
+
+struct header_parameters {
+  llvm::Value *record, *code;
+};
+
+/// `pointers` is how many the kernel has.
+bounds_parameters bounds_of(llvm::Function &kernel, std::size_t pointer, std::size_t pointers);
+header_parameters header_of(llvm::Function &kernel, std::size_t pointers);
 
 /// Marks the checks of a kernel's variants, and gathers their regions and sites.
 class check_marker {
@@ -38,6 +50,11 @@ struct check_mark {
   llvm::Value *passes() const { return call->getArgOperand(0); }
   llvm::Value *tag() const { return call->getArgOperand(1); }
   llvm::Value *position() const { return call->getArgOperand(2); }
+
+  void replace(llvm::Value *passes, llvm::Value *tag, llvm::Value *position) const {
+    for (const auto [index, operand] : llvm::enumerate(std::array{passes, tag, position}))
+      call->setArgOperand(index, operand);
+  }
 };
 
 std::optional<check_mark> as_mark(llvm::Instruction &instruction);
@@ -45,6 +62,9 @@ std::vector<check_mark> marks_of(llvm::Function &function);
 
 /// A failed check gives up the thread's groups.
 void lower_checks_for_cpu(llvm::Function &kernel);
+
+/// Makes a mark compare an index of 32 bits, if that is enough.
+void check_by_index(const check_mark &mark, const kernel_guards &guarded);
 
 /// A failed check skips its access, and is reported when the work-item ends, which it then soon does.
 void lower_checks_for_gpu(llvm::Function &kernel, const kernel_guards &guarded);

@@ -103,6 +103,7 @@ public:
 
     llvm::MapVector<llvm::Instruction *, llvm::Value *> conditions;
     for (const check_mark &mark : marks) {
+      check_by_index(mark, guarded_);
       remember(mark);
       llvm::Instruction *next = mark.call->getNextNode();
       llvm::Value *&condition = conditions[as_mark(*next) ? next->getNextNode() : next];
@@ -142,10 +143,10 @@ private:
     CreateStore(round, counter);
     SetInsertPoint(llvm::SplitBlockAndInsertIfThen(CreateIsNull(CreateAnd(round, rounds_between_polls - 1)),
                                                    place.getIterator(), false));
-    llvm::Argument *header = kernel_.arg_end() - 2 * (guarded_.pointers.size() + 1);
-    llvm::Value *abandoned = CreatePtrAdd(CreateIntToPtr(header, getPtrTy(ir::space::global)),
+    const auto [record, code] = header_of(kernel_, guarded_.pointers.size());
+    llvm::Value *abandoned = CreatePtrAdd(CreateIntToPtr(record, getPtrTy(ir::space::global)),
                                           getInt64(offsetof(abi::failed_check, abandoned)));
-    llvm::Value *is_abandoned = CreateICmpEQ(CreateLoad(getInt64Ty(), abandoned, true), header + 1);
+    llvm::Value *is_abandoned = CreateICmpEQ(CreateLoad(getInt64Ty(), abandoned, true), code);
     llvm::Instruction *end = llvm::SplitBlockAndInsertIfThen(is_abandoned, GetInsertPoint(), true);
     SetInsertPoint(end);
     CreateRetVoid();

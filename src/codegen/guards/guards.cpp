@@ -73,8 +73,8 @@ private:
     const verify::access_survey own = verify::survey_accesses(fast);
     verify::guard_plan plan = verify::plan_guards(fast, own, {.proves = made_.header_offset != 0, .is_flat = is_flat});
     const bool is_better = is_flat || !plan.proved.empty();
-    if (const bool gains = is_separable && repeats_an_access(*fast.function); gains || is_better)
-      made_.on_cpu = {.premises = gains ? abi::separate : 0U};
+    if (is_better)
+      made_.on_cpu.emplace();
     // Checks cost registers, and only a fall-back has to make do with as few as the largest group leaves.
     if (is_separable || is_better || made_.header_offset != 0)
       made_.on_gpu = {.premises = is_separable ? abi::separate | abi::aligned : 0U};
@@ -127,9 +127,12 @@ void lower_guards(ir::program &program, llvm::ArrayRef<kernel_guards> guarded, t
     if (!wanted)
       continue;
     const auto pointers = llvm::map_to_vector(each.pointers, [](const auto &pointer) { return pointer.argument; });
-    rely_on(*fast, pointers, wanted->premises, where == target::gpu);
+    rely_on(*fast, pointers, wanted->premises);
     lower_checks(*fast, each, where);
-    std::exchange(variant.function, fast)->addFnAttr(fall_back_attribute);
+    llvm::Function *fall_back = std::exchange(variant.function, fast);
+    fall_back->addFnAttr(fall_back_attribute);
+    fast->takeName(fall_back); // it is the one that profilers and debuggers mostly show
+    fall_back->setName(fast->getName() + ".fall_back");
     program.kernels.push_back(std::move(variant));
   }
 }

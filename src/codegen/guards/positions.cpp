@@ -1,5 +1,6 @@
 #include "codegen/guards/positions.hpp"
 
+#include "codegen/guards/checks.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
@@ -43,8 +44,8 @@ located locator::at_origin(llvm::Value *origin) {
   const auto *parameter = llvm::dyn_cast<llvm::Argument>(origin);
   if (parameter != nullptr && !parameter->hasByValAttr()) {
     const unsigned number = llvm::find(pointers_, parameter->getArgNo()) - pointers_.begin();
-    llvm::Argument *bounds = kernel_.function->arg_end() - 2 * (pointers_.size() - number);
-    return {bounds, bounds + 1, builder_.getInt32(number)};
+    const bounds_parameters limits = bounds_of(*kernel_.function, number, pointers_.size());
+    return {limits.before, limits.size, builder_.getInt32(number)};
   }
   const region made = region_of(*origin, kernel_);
   const auto is_same = [&](const region &old) {

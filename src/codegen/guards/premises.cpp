@@ -4,42 +4,9 @@
 
 #include <sheath/abi/guards.hpp>
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace sheath::codegen::guards {
-namespace {
-
-constexpr unsigned deepest_address = 10;
-
-bool is_steady(const llvm::Value *value, const llvm::Loop &loop, unsigned depth = 0) {
-  const auto *step = llvm::dyn_cast<llvm::Instruction>(value);
-  if (step == nullptr || !loop.contains(step))
-    return true;
-  return depth < deepest_address && !llvm::isa<llvm::PHINode>(step) && !step->mayReadOrWriteMemory() &&
-         llvm::all_of(
-             step->operand_values(), [&](const llvm::Value *each) { return is_steady(each, loop, depth + 1); });
-}
-
-bool repeats_an_access(const llvm::Loop &loop) {
-  bool writes = false, repeats = false;
-  for (const llvm::BasicBlock *block : loop.blocks()) {
-    for (const llvm::Instruction &instruction : *block) {
-      const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
-      const auto *buffer =
-          address != nullptr ? llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address)) : nullptr;
-      if (buffer == nullptr || buffer->getType()->getPointerAddressSpace() == ir::space::local)
-        continue;
-      writes |= instruction.mayWriteToMemory();
-      repeats = repeats || is_steady(address, loop);
-    }
-  }
-  return writes && repeats;
-}
-
-} // namespace
 
 bool can_be_separate(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers) {
   const std::optional<ir::pointer_uses> uses = ir::trace_pointer_uses(kernel);
@@ -47,19 +14,12 @@ bool can_be_separate(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers) 
          llvm::count_if(pointers, [&](unsigned each) { return uses->of_parameter[each] != abi::access::none; }) > 1;
 }
 
-bool repeats_an_access(llvm::Function &kernel) {
-  const llvm::DominatorTree dominators(kernel);
-  const llvm::LoopInfo loops(dominators);
-  return llvm::any_of(loops.getLoopsInPreorder(), [](const llvm::Loop *loop) { return repeats_an_access(*loop); });
-}
-
-void rely_on(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers, std::uint32_t premises, bool marks_loads) {
+void rely_on(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers, std::uint32_t premises) {
   const std::optional<ir::pointer_uses> uses = premises != 0 ? ir::trace_pointer_uses(kernel) : std::nullopt;
   if (!uses)
     return;
-  if (marks_loads)
-    for (llvm::LoadInst *load : uses->unchanging_loads)
-      load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(load->getContext(), {}));
+  for (llvm::LoadInst *load : uses->unchanging_loads)
+    load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(load->getContext(), {}));
   llvm::IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   for (const unsigned each : pointers) {
     const abi::access how = uses->of_parameter[each];

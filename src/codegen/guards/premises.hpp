@@ -1,4 +1,5 @@
-// What a fast variant gains from buffers that are separate, or aligned.
+// What a fast variant on a GPU gains from buffers that are separate and aligned. The CPU back end tests for overlap by
+// itself, loop by loop, so a kernel that works in place stays fast there.
 #pragma once
 
 #include "ir/kernel.hpp"
@@ -9,11 +10,7 @@ namespace sheath::codegen::guards {
 /// buffers must go through `pointers`.
 bool can_be_separate(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers);
 
-/// Whether a loop both writes and reaches one address in every round. Separate buffers let that value stay in a register,
-/// which is all that the CPU gains from them.
-bool repeats_an_access(llvm::Function &kernel);
-
-/// Tells the optimiser of the `abi::premise`s. Only a GPU has a use for loads that never change.
-void rely_on(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers, std::uint32_t premises, bool marks_loads);
+/// Tells the optimiser of the `abi::premise`s.
+void rely_on(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers, std::uint32_t premises);
 
 } // namespace sheath::codegen::guards
