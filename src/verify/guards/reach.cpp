@@ -117,13 +117,13 @@ term reach_finder::bounded_apart(const access &made, term value, llvm::ArrayRef<
 }
 
 /// Neighbouring accesses differ by constants, and share one search. That search forgets that a quotient is a whole
-/// number, and takes the product of the cases of all choices in steps, so such coordinates are also bounded one by one.
+/// number, and takes the product of the cases of all choices in steps, so such coordinates are bounded one by one.
 std::optional<distance> reach_finder::distance_of(const access &made, term value) {
   value = recombined(value);
   distance found{.margin = polynomial(value).constant};
   value = value - found.margin;
   const term_list coordinates = coordinates_of(value);
-  if (llvm::count_if(coordinates, [](term atom) { return atom->kind == op::choice; }) < 2)
+  if (llvm::none_of(coordinates, [](term atom) { return atom->kind == op::choice; }))
     found.alternatives = bounds_on(made, value);
   if (!coordinates.empty())
     for (term_list &bounds : bounds_on(made, bounded_apart(made, value, coordinates)))

@@ -179,6 +179,14 @@ llvm::SmallVector<estimator::step, 4> estimator::steps_from(term value, term ato
     const bool is_small = magnitude(end) <= preferred_->widest_loaded_index;
     if ((may_use_range || is_small) && magnitude(end) < power_of_two(factor->is_constant() ? 72 : 40))
       steps.push_back({factor * end + rest});
+    // An inequality on a quotient loses its rounding. That matters where no solver comes after.
+    if (preferred_ != &usual && sign > 0 && atom->kind == op::quotient && atom->operands[1]->is_constant()) {
+      const llvm::SaveAndRestore briefly(fuel_, std::min(fuel_ / 2, 8));
+      const term dividend = atom->operands[0];
+      if (const wide most = upper(dividend, -unbounded);
+          most < dividend->range.high && magnitude(most) < largest_coefficient)
+        steps.push_back({factor * floor_divide(most, std::max<wide>(atom->operands[1]->value, 1)) + rest});
+    }
   }
   return steps;
 }

@@ -48,6 +48,19 @@ bool may_overflow(const llvm::Instruction &instruction, llvm::ArrayRef<term> res
   });
 }
 
+/// Takes out of each disjunction what the conjuncts before it rule out. `a && b && c` comes with such disjunctions,
+/// which only the solver would see through.
+term resolved(term condition) {
+  term known = condition->store->truth(true);
+  for (const term conjunct : conjuncts_of(condition)) {
+    const bool is_disjunction = conjunct->kind == op::negation && conjunct->operands[0]->kind == op::all;
+    term_list open = is_disjunction ? conjunct->operands[0]->operands : term_list{!conjunct};
+    llvm::erase_if(open, [&](term part) { return plainly_implies(known, part); });
+    known = known && !conjoin(*condition->store, open);
+  }
+  return known;
+}
+
 } // namespace
 
 trace explore(const ir::kernel &kernel, world &launch, llvm::ArrayRef<term> arguments, const trace_options &how) {
@@ -103,7 +116,9 @@ term_list explorer::merged_values(llvm::ArrayRef<term> guards, llvm::ArrayRef<te
   for (std::size_t way = guards.size() - 1; way-- > 0;) {
     if (values[way] == result)
       continue;
-    const term condition = relative_to(guards[way], disjoin(terms_, guards.drop_front(way)));
+    term condition = relative_to(guards[way], disjoin(terms_, guards.drop_front(way)));
+    if (how_.for_guards)
+      condition = condition->kind == op::negation ? !resolved(!condition) : resolved(condition);
     for (auto [merged, own] : llvm::zip(result, values[way]))
       merged = choice(condition, own, merged);
   }
