@@ -39,7 +39,8 @@ const clang::Expr *condition_of(const clang::Stmt &node) {
 
 class follower {
 public:
-  explicit follower(const code &program) : program_(program) {}
+  explicit follower(const code &program, bool enters_library = true)
+      : program_(program), enters_library_(enters_library) {}
 
   treatment follow(const clang::Stmt &value, const routine &in) {
     const clang::Stmt *user = program_.parent_of(value);
@@ -63,14 +64,6 @@ public:
         if (const auto *variable = dyn_cast<clang::VarDecl>(each); variable != nullptr && variable->getInit() == &value)
           return follow_variable(*variable, &in);
     return passes_on(*user) ? follow(*user, in) : treatment::dropped;
-  }
-
-  treatment follow_stored(const clang::Expr &place, const clang::Stmt &store, const routine &in) {
-    const clang::ValueDecl *name = named_by(place);
-    const auto *variable = llvm::dyn_cast_if_present<clang::VarDecl>(name);
-    if (name != nullptr && (variable == nullptr || variable->hasGlobalStorage()))
-      return follow_variable(*name, nullptr);
-    return follow_uses([&](const clang::Stmt &node) { return is_same_place(place, node); }, in, &store);
   }
 
 private:
@@ -116,6 +109,8 @@ private:
   treatment follow_argument(const clang::Stmt &value, const clang::CallExpr &call) {
     if (call.getBuiltinCallee() == clang::Builtin::BI__builtin_expect)
       return treatment::handled;
+    if (!enters_library_ && !name_in("sheath", call.getDirectCallee()).empty())
+      return treatment::dropped;
     const routine *callee = program_.routine_of(call.getDirectCallee());
     const unsigned skipped =
         isa<clang::CXXOperatorCallExpr>(call) && llvm::isa_and_present<clang::CXXMethodDecl>(call.getDirectCallee())
@@ -157,6 +152,14 @@ private:
     return best;
   }
 
+  treatment follow_stored(const clang::Expr &place, const clang::Stmt &store, const routine &in) {
+    const clang::ValueDecl *name = named_by(place);
+    const auto *variable = llvm::dyn_cast_if_present<clang::VarDecl>(name);
+    if (name != nullptr && (variable == nullptr || variable->hasGlobalStorage()))
+      return follow_variable(*name, nullptr);
+    return follow_uses([&](const clang::Stmt &node) { return is_same_place(place, node); }, in, &store);
+  }
+
   /// The uses after `store`, if there is one, up to a statement of the same block that overwrites the place.
   treatment follow_uses(llvm::function_ref<bool(const clang::Stmt &)> is_use, const routine &in,
                         const clang::Stmt *store) {
@@ -175,6 +178,7 @@ private:
   }
 
   const code &program_;
+  bool enters_library_;
   llvm::DenseSet<const clang::Stmt *> seen_;
 };
 
@@ -186,16 +190,21 @@ treatment treatment_of(const code &program, const clang::CallExpr &call, const r
   if (best == treatment::handled || reads_last_error(call.getDirectCallee()) || kind == allocator::pointer ||
       kind == allocator::buffer)
     return best;
-  if (kind != allocator::none) {
+  const auto start = llvm::find(in.nodes, &call);
+  auto end = in.nodes.end();
+  if (kind != allocator::none) { // the test must come no later than the memory's first use
     const clang::Expr *target = call.getArg(0)->IgnoreParenCasts();
     if (const auto *address = dyn_cast<clang::UnaryOperator>(target);
         address && address->getOpcode() == clang::UO_AddrOf)
       target = address->getSubExpr()->IgnoreParens();
-    best = std::max(best, follower(program).follow_stored(*target, call, in));
+    end = std::find_if(start, end,
+                       [&](const clang::Stmt *node) { return node != target && is_same_place(*target, *node); });
+    if (end != in.nodes.end())
+      best = std::max(best, follower(program, false).follow(**end, in));
   }
-  const auto is_reader = [](const clang::Stmt *node) { return reads_last_error(callee_of(*node)); };
-  const auto reader = std::find_if(llvm::find(in.nodes, &call), in.nodes.end(), is_reader);
-  return reader == in.nodes.end() ? best : std::max(best, follower(program).follow(**reader, in));
+  const auto reader =
+      std::find_if(start, end, [](const clang::Stmt *node) { return reads_last_error(callee_of(*node)); });
+  return reader == end ? best : std::max(best, follower(program).follow(**reader, in));
 }
 
 bool is_fatal(const clang::Stmt &node) {

@@ -13,7 +13,7 @@ enum class treatment {
 };
 
 /// Follows a call's result through variables, calls and returns. A status may also be told from the pointer that the
-/// call sets, or from the last error, later in the same function.
+/// call sets, or from the last error, later in the same function. For an allocation that must be before any use.
 treatment treatment_of(const code &program, const clang::CallExpr &call, const routine &in);
 
 /// Whether a node itself ends the program or throws.
