@@ -84,6 +84,11 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
   language.MathErrno = false;
   language.NoBuiltinFuncs.emplace_back("printf"); // or Clang packs its arguments in NVIDIA's way
 
+  if (language.OpenMP != 0) { // its directives are for the host, but both passes must take the same branches
+    language.OpenMP = 0;
+    invocation.getPreprocessorOpts().addMacroDef("_OPENMP=202011");
+  }
+
   // The triple is only the kernel IR's carrier: the same code goes to every back end.
   for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"})
     invocation.getPreprocessorOpts().addMacroUndef(macro);

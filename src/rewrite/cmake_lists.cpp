@@ -107,7 +107,7 @@ std::vector<compile_word> compile_words(const tree &program, const frontend::sou
     for (const std::string &value : flag_values(input, flag))
       words.push_back({flag.str() + value});
   for (const std::string &flag : input.flags)
-    if (llvm::is_contained({"-fsigned-char", "-funsigned-char", "-fwrapv", "-fno-strict-aliasing"}, flag))
+    if (llvm::is_contained({"-fsigned-char", "-funsigned-char", "-fwrapv", "-fno-strict-aliasing", "-fopenmp"}, flag))
       words.push_back({flag});
   if (stays_c(input))
     llvm::append_values(words, compile_word{"-xc"}, compile_word{"-std=gnu17"});
@@ -132,6 +132,8 @@ std::string cmake_lists(const tree &program) {
             quoted(frontend::installed("bin")) + " REQUIRED)\nendif()\n" + sycl_project.str();
   text += "if(NOT CMAKE_BUILD_TYPE)\n  add_compile_options(-O2)\nendif()\n\n";
 
+  if (llvm::any_of(program.sources, [](const auto &input) { return llvm::is_contained(input.flags, "-fopenmp"); }))
+    text += "add_link_options($<HOST_LINK:-fopenmp>)\n";
   std::map<std::string, const frontend::source *> sources;
   for (const frontend::source &input : program.sources)
     sources.emplace(program.relative(input.path), &input);

@@ -140,7 +140,7 @@ private:
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(value.trim('"'), words, " ,");
     for (const llvm::StringRef word : words)
-      if (word.size() > 2 && (llvm::is_contained({"-D", "-U", "-I"}, word.take_front(2)) ||
+      if (word.size() > 2 && (llvm::is_contained({"-D", "-U", "-I"}, word.take_front(2)) || word == "-fopenmp" ||
                               word.ends_with("signed-char") || word.starts_with("-ffp-contract")))
         flags.push_back(word.str());
   }
