@@ -12,6 +12,16 @@ using llvm::dyn_cast;
 /// The elements of a longer array are not told apart.
 constexpr std::size_t most_elements = 64;
 
+bool holds_only_numbers(clang::QualType type) {
+  const clang::Type *base = type->getBaseElementTypeUnsafe();
+  const clang::CXXRecordDecl *record = base->getAsCXXRecordDecl();
+  if (record == nullptr)
+    return base->isArithmeticType();
+  return record->isAggregate() && record->getNumBases() == 0 &&
+         llvm::all_of(record->fields(),
+                      [](const clang::FieldDecl *each) { return holds_only_numbers(each->getType()); });
+}
+
 } // namespace
 
 const clang::Expr *unwrapped(const clang::Expr *expression) {
@@ -56,7 +66,7 @@ void interpreter::initialise_list(const pointer &address, clang::QualType type, 
     const clang::QualType each = array->getElementType();
     zero(address, size_of(type), &list);
     const bool is_table =
-        parts.size() > most_elements && context().getBaseElementType(each)->isArithmeticType() &&
+        parts.size() > most_elements && holds_only_numbers(each) &&
         const_cast<clang::Expr &>(list).isConstantInitializer(const_cast<clang::ASTContext &>(context()), false);
     if (is_table)
       return forget(emit(action::write, &list).to = span(address, size_of(type)), {});

@@ -210,8 +210,9 @@ void interpreter::forget(const region &bytes, const pointer &may_hold) {
     // Pointers that a pointer's write may have changed are still in their own cells.
     const bool adds_pointers = !may_hold.is_null() && constant_of(bytes.size) == pointer_size && !may_hold.unknown;
     std::map<std::int64_t, cell> kept;
-    for (const auto &[offset, other] : edited.cells)
-      if (adds_pointers && other.held.address && range.overlaps({offset, offset + other.size}))
+    for (const auto &[offset, other] :
+         llvm::make_range(adds_pointers ? edited.cells.begin() : edited.cells.end(), edited.cells.end()))
+      if (other.held.address && range.overlaps({offset, offset + other.size}))
         kept[offset] = {other.size, {.address = join(*other.held.address, may_hold)}};
     for (const auto &[offset, other] : kept)
       edited.cells.erase(offset);
