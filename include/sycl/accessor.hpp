@@ -11,9 +11,6 @@ namespace detail {
 template <class State>
 runtime::device *require(command_group &group, const State &view, access_mode mode, bool on_host) {
   buffer_storage &storage = *storage_of(view.token);
-  if (storage.properties.has_property<property::buffer::context_bound>() &&
-      storage.properties.get_property<property::buffer::context_bound>().get_context() != group.to.home)
-    raise(errc::invalid, "the buffer is bound to another context");
   runtime::device *where = place_for(group, on_host);
   group.add(new requirement(storage, where, view.access(mode)));
   return where;

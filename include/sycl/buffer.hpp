@@ -24,6 +24,7 @@ private:
   std::mutex *mutex_;
 };
 
+/// It has no effect, since all contexts of a device share its memory.
 class context_bound
     : public detail::property_base<detail::property_kind::context_bound, detail::property_owner::buffer> {
 public:
