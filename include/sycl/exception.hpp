@@ -77,9 +77,34 @@ namespace detail {
 namespace runtime = sheath::runtime;
 using runtime::source_place;
 
+#ifdef __cpp_exceptions
+inline std::terminate_handler earlier_terminate = nullptr;
+
+/// Any other reason to terminate goes to the handler that was there before.
+inline void report_uncaught() {
+  try {
+    if (const std::exception_ptr thrown = std::current_exception())
+      std::rethrow_exception(thrown);
+  } catch (const exception &failure) {
+    const auto code = failure.category() == sycl_category() ? static_cast<errc>(failure.code().value()) : errc::runtime;
+    sheath::report_fault({static_cast<sheath::status_code>(code), failure.what()});
+  } catch (...) {
+    earlier_terminate();
+  }
+  earlier_terminate();
+}
+
+/// From the first call on, a `sycl::exception` that nothing catches goes to the fault handler.
+inline bool send_uncaught_to_handler() {
+  static const bool is_installed = (earlier_terminate = std::set_terminate(report_uncaught)) != nullptr;
+  return is_installed;
+}
+#endif
+
 /// Every failure ends here: as an exception, or in the fault handler if the program is built without exceptions.
 [[noreturn, gnu::cold, gnu::noinline]] inline void raise(errc code, const char *message) {
 #ifdef __cpp_exceptions
+  send_uncaught_to_handler();
   throw exception(code, message);
 #else
   sheath::report_fault({static_cast<sheath::status_code>(code), message});

@@ -26,6 +26,7 @@ status allocate(allocation &request, std::size_t alignment) noexcept {
   if (request.bytes > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2)
     return fail(status::memory_allocation, "%zu bytes are more than any device has", request.bytes);
   const timed_wait limit("allocating memory", driver_allowance);
+  offer_for_reuse(request.bytes);
   SHEATH_TRY(release_retired());
 
   void *whole = nullptr;

@@ -18,6 +18,10 @@ constexpr std::size_t weight_of_addresses = most_bytes / 4;
 /// Under a limit on its addresses, a process can ill afford the holes that larger blocks would leave in its heap.
 constexpr std::size_t largest_under_limit = 4096;
 
+/// Blocks of one size are offered for reuse once there are this many, with this many bytes.
+constexpr std::size_t enough_alike = 4;
+constexpr std::size_t enough_alike_bytes = std::size_t{2} << 20;
+
 struct block_list {
   block *first = nullptr;
   block *last = nullptr;
@@ -74,6 +78,24 @@ void retire(block &freed, bool holds_back) {
   (freed.weight != 0 ? held : leaving).push(freed);
   while (held.count > most_blocks || held.weight > most_bytes)
     leaving.push(held.pop());
+}
+
+void offer_for_reuse(std::size_t bytes) {
+  if (bytes <= enough_alike_bytes / most_blocks)
+    return;
+  auto &[mutex, held, leaving] = freed_so_far;
+  const std::scoped_lock lock(mutex);
+  std::size_t alike = 0;
+  const block *oldest = nullptr;
+  for (const block *each = held.first; each != nullptr; each = each->next)
+    if (each->visible.bytes == bytes && alike++ == 0)
+      oldest = each;
+  if (alike < enough_alike || alike * bytes < enough_alike_bytes)
+    return;
+  for (std::size_t left = held.count; left != 0; --left) {
+    block &each = held.pop();
+    (&each == oldest ? leaving : held).push(each);
+  }
 }
 
 status release_retired() {

@@ -9,6 +9,9 @@ namespace sheath::runtime {
 /// Takes a block that has just been freed. Without `holds_back`, it goes as soon as its commands have finished.
 void retire(block &freed, bool holds_back);
 
+/// Before an allocation: lets the oldest block of its size go if many are held, so that a loop stays in the cache.
+void offer_for_reuse(std::size_t bytes);
+
 /// Gives back the oldest blocks whose time has come.
 status release_retired();
 

@@ -20,9 +20,8 @@
 // A thread's own deadline takes the place of the default.
 // RUN: env SHEATH_DEVICE=cpu SHEATH_DEADLINE_MS=1 %t patient
 // RUN: exits 1 env SHEATH_DEADLINE_MS=soon %t queue 2>&1 | FileCheck %s --check-prefix=SETTING
-// SETTING: SHEATH_DEADLINE_MS is 'soon', but must be from 1 to
+// SETTING: sheath: fault (invalid): SHEATH_DEADLINE_MS is 'soon', but must be from 1 to
 #include <sheath/deadline.hpp>
-#include <sheath/uncaught.hpp>
 #include <sycl/sycl.hpp>
 
 #include <cstdio>

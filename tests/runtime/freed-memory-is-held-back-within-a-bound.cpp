@@ -29,14 +29,15 @@ std::set<void *> addresses_of(sycl::queue &queue, std::size_t bytes, int rounds)
 int main(int argc, char **argv) {
   sycl::queue queue;
   if (argc > 1) {
-    addresses_of(queue, 3 * megabyte, 30);
+    for (std::size_t round = 0; round < 30; ++round)
+      addresses_of(queue, 3 * megabyte + round, 1);
     addresses_of(queue, std::strtoul(argv[1], nullptr, 10) * megabyte, 2);
     return finish();
   }
   EXPECT(addresses_of(queue, 100, 257).size() == 257);
   EXPECT(addresses_of(queue, 100, 20'000).size() < 10'000);
-  EXPECT(addresses_of(queue, 8 * megabyte, 9).size() == 9);
+  EXPECT(addresses_of(queue, 8 * megabyte, 4).size() == 4);
   EXPECT(addresses_of(queue, 8 * megabyte, 200).size() < 100);
-  EXPECT(addresses_of(queue, 200 * megabyte, 5).size() == 5);
+  EXPECT(addresses_of(queue, 200 * megabyte, 4).size() == 4);
   return finish();
 }

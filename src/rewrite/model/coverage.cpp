@@ -109,7 +109,7 @@ private:
 
   /// The elements that a target names, if they certainly lie within an array of this shape.
   std::optional<box> box_within(const expression &target, const shape &size, const bounds &known, const state &now) {
-    const std::optional<box> picked = values_.box_of(target.arguments(), size, now.values);
+    std::optional<box> picked = values_.box_of(target.arguments(), size, now.values);
     for (std::size_t axis = 0; picked && axis < picked->axes.size(); ++axis) {
       const polynomial extent = *size.extent(axis, picked->axes.size());
       // A colon on an array without elements takes its length from what is assigned.

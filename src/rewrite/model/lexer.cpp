@@ -170,9 +170,12 @@ private:
 
   /// Of the text that begins at `from`, with its quotes. Zero if it does not end on its line.
   std::size_t text_length(std::size_t from) const {
-    for (std::size_t index = from + 1; index < rest_.size() && !ends_line(rest_[index]); ++index)
-      if (rest_[index] == rest_[from] && at(++index) != rest_[from])
+    for (std::size_t index = from + 1; index < rest_.size() && !ends_line(rest_[index]); ++index) {
+      if (rest_[index] != rest_[from])
+        continue;
+      if (at(++index) != rest_[from]) // a doubled quote stands for one
         return index - from;
+    }
     return 0;
   }
 

@@ -52,6 +52,7 @@ public:
   size_survey run(const llvm::StringSet<> &constants) {
     for (const function &each : all_) {
       std::vector<traits> inputs;
+      inputs.reserve(each.inputs.size());
       for (const llvm::StringRef name : each.inputs)
         inputs.push_back({.is_data = !constants.contains(name)});
       if (!reached_.contains(&each))

@@ -150,10 +150,15 @@ std::optional<report::location> untimed_allocation(const survey &program) {
       for (const token &word : program.tokens(path))
         if (word.is_word && allocating_words.contains(word.text))
           return program.files().locate({path, word.begin, word.end()});
-  const bool unfollowed_is_clean = llvm::none_of(
-      program.model().unfollowed, [](const clang::FunctionDecl *each) { return may_reach_runtime(*each); });
-  if (!unfollowed_is_clean)
-    return report::location{};
+  std::set<report::location> suspects;
+  for (const clang::FunctionDecl *each : program.model().unfollowed)
+    if (may_reach_runtime(*each)) {
+      const auto where = spelling_of(each->getLocation(), each->getASTContext());
+      const bool is_known = where && program.files().files.contains(where->file);
+      suspects.insert(is_known ? program.files().locate(*where) : report::location{});
+    }
+  if (!suspects.empty())
+    return *suspects.rbegin();
   // Another file of the program could start threads, or have destructors.
   for (const step *each : program.steps())
     if (each->kind == action::unknown && !is_unfollowed_call(program, *each) &&
