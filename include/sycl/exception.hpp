@@ -104,7 +104,8 @@ inline bool send_uncaught_to_handler() {
 /// Every failure ends here: as an exception, or in the fault handler if the program is built without exceptions.
 [[noreturn, gnu::cold, gnu::noinline]] inline void raise(errc code, const char *message) {
 #ifdef __cpp_exceptions
-  send_uncaught_to_handler();
+  if (std::get_terminate() == __gnu_cxx::__verbose_terminate_handler) // a program's own stays
+    send_uncaught_to_handler();
   throw exception(code, message);
 #else
   sheath::report_fault({static_cast<sheath::status_code>(code), message});

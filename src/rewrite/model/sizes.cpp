@@ -3,12 +3,13 @@
 #include "rewrite/model/values.hpp"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace sheath::rewrite::model {
 namespace {
 
 constexpr std::size_t most_work = 2'000'000;
-constexpr std::size_t deepest_calls = 50;
+constexpr std::size_t deepest_nesting = 3000; ///< of expressions and blocks, through all calls
 
 /// Besides the constructors: functions whose arguments from this one on are sizes.
 const llvm::StringMap<unsigned> sized_from{{"rand", 0},    {"randn", 0},    {"randi", 1},    {"eye", 0},
@@ -69,6 +70,11 @@ private:
     return llvm::StringRef(code_.text).slice(code.begin, code.end);
   }
 
+  bool is_exhausted() {
+    work_ += depth_ > deepest_nesting ? most_work + 1 : 1;
+    return work_ > most_work;
+  }
+
   void report(llvm::StringRef rule, unsigned offset, const llvm::Twine &message) {
     if (reported_.insert(offset).second)
       found_.findings.push_back(code_.finding(rule, report::severity::violated, offset, message));
@@ -86,7 +92,6 @@ private:
       return {.is_data = true};
     }
     const auto [result, is_new] = results_.try_emplace({&callee, inputs});
-    work_ += running_.size() < deepest_calls ? 0 : most_work + 1;
     if (!is_new || work_ > most_work)
       return result->second;
     reached_.insert(&callee);
@@ -203,7 +208,8 @@ private:
   }
 
   traits of(const expression &code, frame &now) {
-    if (++work_ > most_work)
+    const llvm::SaveAndRestore inside(depth_, depth_ + 1);
+    if (is_exhausted())
       return {};
     if (code.kind == form::name && now.own.variables.contains(code.text)) {
       const auto found = now.variables.find(code.text);
@@ -313,8 +319,9 @@ private:
   }
 
   void run(const block &body, frame &now) {
+    const llvm::SaveAndRestore inside(depth_, depth_ + 1);
     for (const statement &each : body) {
-      if (++work_ > most_work)
+      if (is_exhausted())
         return;
       if (each.kind == action::choose || each.kind == action::attempt)
         run_choice(each, now);
@@ -336,6 +343,7 @@ private:
   std::vector<const function *> running_;
   std::map<std::pair<const function *, std::vector<traits>>, traits> results_;
   std::size_t work_ = 0;
+  std::size_t depth_ = 0;
 };
 
 } // namespace
