@@ -254,7 +254,9 @@ private:
     const FunctionDecl &written = as_written(declared);
     const auto [file, offset] = at(written.getFirstDecl()->getLocation());
     std::string key = file + ":" + std::to_string(offset);
-    if (written.isExternallyVisible() && !clang::isLambdaCallOperator(&written))
+    if (written.isExternC()) // files may declare it with different types
+      known_.unite(key, written.getNameAsString());
+    else if (written.isExternallyVisible() && !clang::isLambdaCallOperator(&written))
       known_.unite(key, written.getQualifiedNameAsString() + written.getType().getCanonicalType().getAsString());
     return key;
   }
