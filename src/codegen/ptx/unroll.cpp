@@ -3,6 +3,7 @@
 #include "codegen/loop_analyses.hpp"
 #include "codegen/ptx/passes.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -34,6 +35,18 @@ unsigned unroll_count(const llvm::Loop &loop, unsigned rounds) {
       if (rounds % count == 0 && (step == 1 || 2 * count > most))
         return count;
   return 1;
+}
+
+/// Whether some load of the loop may differ between work-items. Others come from the cache at once.
+bool has_own_loads(const llvm::Loop &loop) {
+  llvm::SetVector<const llvm::Value *> sources;
+  for (const llvm::Instruction &instruction : *loop.getHeader())
+    if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+      sources.insert(load->getPointerOperand());
+  for (std::size_t next = 0; next < sources.size(); ++next)
+    if (const auto *step = llvm::dyn_cast<llvm::Instruction>(sources[next]))
+      sources.insert_range(step->operand_values());
+  return llvm::any_of(sources, llvm::IsaPred<llvm::CallInst>);
 }
 
 bool indexes_small_variable(const llvm::Loop &loop, const llvm::Instruction &instruction) {
@@ -82,7 +95,7 @@ void unroll_gathering_loops(llvm::Function &entry) {
     const unsigned rounds = of.evolution.getSmallConstantTripCount(loop);
     if (loop->getNumBlocks() != 1 || rounds == 0 || llvm::hasUnrollTransformation(loop) != llvm::TM_Unspecified)
       continue;
-    if (const unsigned count = unroll_count(*loop, rounds); count > 8) {
+    if (const unsigned count = unroll_count(*loop, rounds); count > 8 && has_own_loads(*loop)) {
       llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
       entry.addFnAttr("nvvm.maxntid", largest_group);
       entry.addFnAttr("nvvm.minctasm", "1");
