@@ -25,3 +25,4 @@
 #include <functional>
 #include <iostream>
 #include <memory>
+#include <mutex> // it has the clocks of <chrono> too, and is far quicker to read
