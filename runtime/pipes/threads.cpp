@@ -19,7 +19,7 @@ namespace {
 constexpr unsigned most_threads = 16;
 
 // In nanoseconds.
-constexpr std::uint64_t short_turn = 500;
+constexpr std::uint64_t short_turn = 1'500;
 constexpr std::uint64_t look_interval = 1'000; ///< a look takes the ends' cache lines away from their kernels
 constexpr std::uint64_t spin_time = 50'000;
 constexpr std::uint64_t shortest_nap = 1'000'000;
@@ -101,7 +101,7 @@ void *helper_thread(void *) {
   crew &all = immortal<crew>();
   for (std::uint64_t length = shortest_nap / 2;;) {
     const std::uint64_t seen = all.arrivals;
-    std::int64_t credit = 32 * short_turn; // the time by which its recent turns were longer than short ones
+    std::int64_t credit = 8 * short_turn; // the time by which its recent turns were longer than short ones
     bool was_of_use = false;
     const bool is_idle = work(32, [&](unsigned turns, std::uint64_t time) {
       credit = std::min<std::int64_t>(credit + time - turns * short_turn, spin_time);
