@@ -14,7 +14,7 @@ int main() {
   {
     buffer<int> from{std::begin(payments), std::end(payments)};
     buffer<int> to{balances, count};
-    pipe<int> between{2};
+    sycl::pipe<int> between{2};
     queue work{cpu_selector_v};
 
     work.submit([&](handler &group) {

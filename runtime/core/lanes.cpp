@@ -48,7 +48,11 @@ queue &choose_lane(queue &of, const dependencies &after) {
   if (of.in_order)
     return of;
   queue *chosen = find_lane(of, [&](const queue &each) { return ends_with_dependency(each, after); });
-  if (chosen != nullptr || (chosen = find_lane(of, is_idle)) != nullptr || (chosen = add_lane(of)) != nullptr)
+  if (chosen == nullptr)
+    chosen = find_lane(of, is_idle);
+  if (chosen == nullptr)
+    chosen = add_lane(of);
+  if (chosen != nullptr)
     return *chosen;
   const unsigned turn = of.turns++ % (of.lane_count + 1);
   return turn == 0 ? of : *of.lanes[turn - 1];

@@ -88,8 +88,10 @@ inline void *claim_next(runner &mine) {
   fibre *next = mine.current != nullptr ? mine.current : end;
   for (std::ptrdiff_t left = end - slots; left > 0; --left) {
     next = next + 1 < end ? next + 1 : slots;
-    void *stack = next->parked.load(std::memory_order_relaxed);
-    if (stack == nullptr || (stack = next->parked.exchange(nullptr, std::memory_order_acquire)) == nullptr)
+    void *stack = next->parked.load(std::memory_order_relaxed) != nullptr
+                      ? next->parked.exchange(nullptr, std::memory_order_acquire)
+                      : nullptr;
+    if (stack == nullptr)
       continue;
     if (is_ready(*next)) {
       mine.current = next;
@@ -170,8 +172,9 @@ unsigned run_turns(unsigned most) {
   leaving.watched = &end;
   leaving.wanted = wanted;
   leaving.escape = guards::current_escape;
-  void *stack = nullptr;
-  if (--mine.turns_left > 0 && (stack = claim_next(mine)) == nullptr && is_ready(leaving))
+  const bool has_turns = --mine.turns_left > 0;
+  void *stack = has_turns ? claim_next(mine) : nullptr;
+  if (has_turns && stack == nullptr && is_ready(leaving))
     return;
   sheath_switch_stacks(&leaving.parked, stack != nullptr ? stack : mine.home);
 }

@@ -62,10 +62,10 @@ void count_thread(int tasks, const char *thread, census &found) {
     ++(is_ours ? found.hidden_ours : found.hidden);
   else if (!sleeps_until_woken(text))
     ++found.active;
-  constexpr std::string_view key = "\nvoluntary_ctxt_switches:";
+  constexpr const char *key = "\nvoluntary_ctxt_switches:";
   read_file(tasks, thread, "status", text);
-  if (const char *line = std::strstr(text, key.data()))
-    found.sleeps += std::strtoul(line + key.size(), nullptr, 10);
+  if (const char *line = std::strstr(text, key))
+    found.sleeps += std::strtoul(line + std::strlen(key), nullptr, 10);
 }
 
 census take_census() {

@@ -4,7 +4,7 @@
 using namespace sycl;
 
 template <class Name, class Body>
-void consume(queue &work, pipe<int> &from, Body body) {
+void consume(queue &work, sycl::pipe<int> &from, Body body) {
   work.submit([&](handler &group) {
     auto in = from.get_access<access_mode::read, target::blocking_pipe>(group);
     group.single_task<Name>([=] { body(in); });
@@ -19,7 +19,7 @@ void (*const unused)(handler &, accessor<int> &) = [](handler &group, accessor<i
 
 int main() {
   queue work;
-  pipe<int> link(4);
+  sycl::pipe<int> link(4);
   int *data = malloc_device<int>(16, work);
   // CHECK-DAG: masked ({{.*}}): race proved, divergence proved, bounds proved
   consume<class masked>(work, link, [=](const auto &in) { data[in.read() & 15] = 1; });

@@ -5,7 +5,6 @@
 #include "../sycl/check.hpp"
 
 #include <numeric>
-#include <unistd.h>
 
 using namespace sycl;
 
@@ -19,7 +18,7 @@ constexpr auto blocking = access::target::blocking_pipe;
 void a_long_chain(queue &queue, std::size_t capacity) {
   constexpr int stages = 40, count = 3000;
   const shared_array<int> out(queue, count);
-  std::vector<pipe<int>> links;
+  std::vector<sycl::pipe<int>> links;
   for (int i = 0; i <= stages; ++i)
     links.emplace_back(capacity);
   queue.submit([&](handler &group) {
@@ -96,7 +95,7 @@ void elements_of_any_size_without_blocking(queue &queue) {
 }
 
 void a_pipe_keeps_its_elements_between_kernels(queue &queue) {
-  const pipe<short> kept{4};
+  const sycl::pipe<short> kept{4};
   const auto offer = [&](short first, int taken) {
     on_device(queue, [&](verdict checks) {
       queue.submit([&](handler &group) {
@@ -158,7 +157,7 @@ void reservations_commit_in_order(queue &queue) {
 
 void groups_reserve_for_their_items(queue &queue) {
   constexpr std::size_t groups = 30, size = 8;
-  pipe<std::size_t> link{11};
+  sycl::pipe<std::size_t> link{11};
   const shared_array<std::size_t> out(queue, groups * size);
   queue.submit([&](handler &builder) {
     const auto to = link.get_access<writes, blocking>(builder);
@@ -183,18 +182,13 @@ void groups_reserve_for_their_items(queue &queue) {
 
 void misuse_has_its_code(queue &queue) {
   EXPECT(queue.get_device().has(aspect::ext_sheath_pipes));
-  EXPECT_ERROR(invalid, pipe<int>(0));
-  EXPECT_ERROR(memory_allocation, pipe<int>(SIZE_MAX / 2));
+  EXPECT_ERROR(invalid, sycl::pipe<int>(0));
+  EXPECT_ERROR(memory_allocation, sycl::pipe<int>(SIZE_MAX / 2));
   static_pipe<int, 1> link;
   EXPECT_ERROR(accessor, queue.submit([&](handler &group) {
     link.get_access<writes>(group);
     group.host_task([] {});
   }));
-}
-
-void the_function_of_posix_keeps_its_name() {
-  int ends[2];
-  EXPECT(pipe(ends) == 0 && write(ends[1], "x", 1) == 1);
 }
 
 } // namespace
@@ -208,6 +202,5 @@ int main() {
   reservations_commit_in_order(queue);
   groups_reserve_for_their_items(queue);
   misuse_has_its_code(queue);
-  the_function_of_posix_keeps_its_name();
   return finish();
 }

@@ -139,16 +139,28 @@ void check_host_data(const survey &found, const clang::ValueDecl &buffer, const 
 }
 
 void check_host_view(const survey &found, member family, const clang::VarDecl &view, families &all) {
+  const clang::Stmt *held = nullptr;
+  bool would_wait = false; ///< an array or a host view is made, which waits for its whole queue
   const auto visit = [&](const clang::Stmt &code) {
     for (const command_use &each : found.uses)
-      if (each.handler == &code && all.are_kin(each.family, family))
-        all.block(family, code.getBeginLoc(), found.context,
-                  "this command may be submitted while the host accessor '" + view.getName() + "' holds it back");
+      if (each.handler == &code && all.are_kin(each.family, family) && held == nullptr)
+        held = &code;
+    const auto *value = dyn_cast<clang::Expr>(&code);
+    would_wait |= value != nullptr && value->isPRValue() &&
+                  llvm::is_contained({kind::buffer, kind::host_view}, kind_of(value->getType()));
     return true;
   };
   search commands(visit);
   for (const clang::Stmt *statement : rest_of_life(found, view))
     commands.through(statement);
+  if (held == nullptr)
+    return;
+  const std::string why =
+      "this command may be submitted while the host accessor '" + view.getNameAsString() + "' holds it back";
+  all.block(family, held->getBeginLoc(), found.context, why);
+  if (would_wait)
+    for (const auto &[buffer, each] : found.owners)
+      all.block(each.family, held->getBeginLoc(), found.context, why);
 }
 
 } // namespace
