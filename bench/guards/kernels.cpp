@@ -235,29 +235,28 @@ void graph_frontier(sycl::queue &queue, workload w) {
   });
 }
 
-constexpr std::pair<std::string_view, void (*)(sycl::queue &, workload)> kernels[] = {
-    {"triad", triad},
-    {"stencil", stencil},
-    {"convolution", convolution},
-    {"matmul-plain", matmul_plain},
-    {"matmul-tiled", matmul_tiled},
-    {"transpose", transpose},
-    {"tree-reduction", tree_reduction},
-    {"dot-product", dot_product},
-    {"local-scan", local_scan},
-    {"n-body", n_body},
-    {"nearest-centre", nearest_centre},
-    {"histogram", histogram},
-    {"lookup-table", lookup_table},
-    {"gather", gather},
-    {"scatter", scatter},
-    {"embedding", embedding},
-    {"bilinear-warp", bilinear_warp},
-    {"binary-search", binary_search},
-    {"sparse-rows", sparse_rows},
-    {"sparse-padded", sparse_padded},
-    {"sparse-entries", sparse_entries},
-    {"graph-frontier", graph_frontier}};
+constexpr std::pair<const char *, void (*)(sycl::queue &, workload)> kernels[] = {{"triad", triad},
+                                                                                  {"stencil", stencil},
+                                                                                  {"convolution", convolution},
+                                                                                  {"matmul-plain", matmul_plain},
+                                                                                  {"matmul-tiled", matmul_tiled},
+                                                                                  {"transpose", transpose},
+                                                                                  {"tree-reduction", tree_reduction},
+                                                                                  {"dot-product", dot_product},
+                                                                                  {"local-scan", local_scan},
+                                                                                  {"n-body", n_body},
+                                                                                  {"nearest-centre", nearest_centre},
+                                                                                  {"histogram", histogram},
+                                                                                  {"lookup-table", lookup_table},
+                                                                                  {"gather", gather},
+                                                                                  {"scatter", scatter},
+                                                                                  {"embedding", embedding},
+                                                                                  {"bilinear-warp", bilinear_warp},
+                                                                                  {"binary-search", binary_search},
+                                                                                  {"sparse-rows", sparse_rows},
+                                                                                  {"sparse-padded", sparse_padded},
+                                                                                  {"sparse-entries", sparse_entries},
+                                                                                  {"graph-frontier", graph_frontier}};
 
 } // namespace
 
@@ -268,7 +267,7 @@ int main(int argc, char **argv) {
   const int runs = argc > 1 ? std::stoi(argv[1]) : 15;
   std::vector<float> results(w.rows);
   for (const auto &[name, launch] : kernels) {
-    if (argc > 2 && name != argv[2])
+    if (argc > 2 && std::string_view(name) != argv[2])
       continue;
     queue.fill(w.out, 0.0F, w.n);
     launch(queue, w);
@@ -283,6 +282,6 @@ int main(int argc, char **argv) {
       least =
           std::min(least, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
-    std::printf("%s %.5f %.6g\n", name.data(), least / launches, std::accumulate(results.begin(), results.end(), 0.0));
+    std::printf("%s %.5f %.6g\n", name, least / launches, std::accumulate(results.begin(), results.end(), 0.0));
   }
 }

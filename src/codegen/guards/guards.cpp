@@ -15,6 +15,7 @@ namespace {
 void warn_of_unguarded(const ir::kernel &kernel, const verify::access_survey &survey, const ir::library_files &library,
                        std::vector<report::finding> &warnings) {
   std::vector<report::location> places;
+  places.reserve(survey.unguarded.size());
   for (const llvm::Instruction *each : survey.unguarded)
     places.push_back(library.users_place(*each, kernel));
   ir::keep_one_for_each_line(places);
