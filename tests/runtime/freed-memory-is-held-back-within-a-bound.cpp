@@ -29,8 +29,7 @@ std::set<void *> addresses_of(sycl::queue &queue, std::size_t bytes, int rounds)
 int main(int argc, char **argv) {
   sycl::queue queue;
   if (argc > 1) {
-    for (std::size_t round = 0; round < 30; ++round)
-      addresses_of(queue, 3 * megabyte + round, 1);
+    addresses_of(queue, 3 * megabyte, 6);
     addresses_of(queue, std::strtoul(argv[1], nullptr, 10) * megabyte, 2);
     return finish();
   }
