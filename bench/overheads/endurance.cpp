@@ -16,7 +16,7 @@ namespace {
 using std::chrono::steady_clock;
 using microseconds = std::chrono::duration<double, std::micro>;
 
-constexpr int batch = 1000;
+constexpr int batch = 100;
 
 long resident_kilobytes() {
   long pages = 0;
@@ -24,9 +24,10 @@ long resident_kilobytes() {
   return pages * getpagesize() / 1024;
 }
 
-double median(std::vector<double> values) {
+/// What other programs take shows in the slower batches, and a cost that grows shows in all.
+double first_percentile(std::vector<double> values) {
   std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
+  return values[values.size() / 100];
 }
 
 /// Nothing waits for the queue until the end, so whatever it keeps of finished commands would add up.
@@ -47,7 +48,8 @@ void endure(const char *name, sycl::queue &queue, long submits, const Submit &su
   const long growth = resident_kilobytes() - early_memory;
   queue.wait_and_throw();
   std::printf("| %s, %s | %.2f | %.2f | %ld |\n", name, queue.is_in_order() ? "in order" : "out of order",
-              median({costs.begin(), costs.begin() + part}), median({costs.end() - part, costs.end()}), growth);
+              first_percentile({costs.begin(), costs.begin() + part}),
+              first_percentile({costs.end() - part, costs.end()}), growth);
 }
 
 void endure_both_kinds(sycl::queue queue, long submits) {

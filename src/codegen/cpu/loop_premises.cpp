@@ -60,13 +60,15 @@ loop_premises::loop_premises(llvm::Loop &loop, llvm::ScalarEvolution &evolution)
 const SCEV *loop_premises::count_up_to_last() {
   const auto *branch = llvm::dyn_cast<llvm::BranchInst>(loop_.getLoopLatch()->getTerminator());
   const llvm::ICmpInst *test = loop_.getLatchCmpInst();
-  if (test == nullptr || !test->getOperand(0)->getType()->isIntegerTy() || test->getOperand(0)->getType()->getIntegerBitWidth() > 64)
+  if (test == nullptr || !test->getOperand(0)->getType()->isIntegerTy() ||
+      test->getOperand(0)->getType()->getIntegerBitWidth() > 64)
     return nullptr;
-  const auto goes_on = branch->getSuccessor(0) == loop_.getHeader() ? test->getPredicate() : test->getInversePredicate();
+  const auto goes_on =
+      branch->getSuccessor(0) == loop_.getHeader() ? test->getPredicate() : test->getInversePredicate();
   const auto *counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(test->getOperand(0)));
   llvm::Value *last = test->getOperand(1);
-  if (goes_on != llvm::CmpInst::ICMP_ULE || !loop_.isLoopInvariant(last) || counter == nullptr || counter->getLoop() != &loop_ ||
-      !counter->getStepRecurrence(evolution_)->isOne())
+  if (goes_on != llvm::CmpInst::ICMP_ULE || !loop_.isLoopInvariant(last) || counter == nullptr ||
+      counter->getLoop() != &loop_ || !counter->getStepRecurrence(evolution_)->isOne())
     return nullptr;
   require(builder_.CreateICmpNE(last, llvm::Constant::getAllOnesValue(last->getType())));
   const SCEV *end = evolution_.getAddExpr(evolution_.getSCEV(last), evolution_.getOne(last->getType()));
@@ -101,8 +103,7 @@ std::array<llvm::Value *, 2> loop_premises::ends_of(const line &value) {
   if (value.step->isZero())
     return {first, first};
   llvm::Value *step = expand(value.step);
-  llvm::Value *repeats =
-      builder_.CreateZExt(expand(repeats_), builder_.getInt64Ty());
+  llvm::Value *repeats = builder_.CreateZExt(expand(repeats_), builder_.getInt64Ty());
   require(builder_.CreateICmpULT(repeats, builder_.getInt64(int_range)));
   require(
       builder_.CreateICmpULT(builder_.CreateAdd(step, builder_.getInt64(int_range)), builder_.getInt64(2 * int_range)));

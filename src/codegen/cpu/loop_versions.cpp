@@ -100,11 +100,12 @@ bool may_gain(const llvm::Loop &loop, const loop_body &body, const shapes *known
 
 std::optional<plan> make_plan(llvm::Loop &loop, llvm::ScalarEvolution &evolution, const shapes *known) {
   const loop_body body(loop);
-  if (body.has_other_effects || body.size > most_instructions || !may_gain(loop, body, known) || !loop.isLoopSimplifyForm())
- return std::nullopt;
- loop_premises premises(loop, evolution);
- if (!premises.can_count())
- return std::nullopt;
+  if (body.has_other_effects || body.size > most_instructions || !may_gain(loop, body, known) ||
+      !loop.isLoopSimplifyForm())
+    return std::nullopt;
+  loop_premises premises(loop, evolution);
+  if (!premises.can_count())
+    return std::nullopt;
   plan made{.loop = &loop, .preheader = loop.getLoopPreheader(), .accesses = body.accesses};
   for (Instruction *trap : body.traps)
     if (premises.require_never(trap_condition(*trap)))
