@@ -82,20 +82,22 @@ struct nd_reduction_kernel {
   }
 };
 
-/// Each group takes `share` consecutive items of the range.
+/// A group starts `spacing` items after the one before, and goes on in steps of `step` for `reach` items.
 template <class Function, int D, class... Variables>
 struct range_reduction_kernel {
   Function user;
   plain_tuple<Variables...> variables;
   range<D> extent;
-  std::size_t share;
+  std::size_t spacing;
+  std::size_t step;
+  std::size_t reach;
 
   void operator()() const {
     const auto run_share = [&](auto &...reducers) {
       const auto run = [&](std::size_t at) { user(inside::make<item<D>>(index_at(at, extent), extent), reducers...); };
-      const std::size_t step = local_size<1>(0);
-      const std::size_t end = __builtin_elementwise_min((group_id<1>(0) + 1) * share, extent.size());
-      std::size_t at = group_id<1>(0) * share + local_id<1>(0);
+      const std::size_t first = group_id<1>(0) * spacing;
+      const std::size_t end = __builtin_elementwise_min(first + reach, extent.size());
+      std::size_t at = first + local_id<1>(0);
       // With no test between them, the loads of four items are under way at once. The first test is for proofs.
       for (; at < end && at + 3 * step < end; at += 4 * step)
         for (std::size_t number = 0; number < 4; ++number)
@@ -201,13 +203,17 @@ private:
   static void launch(command_group &group, range<D> extent, const Function &function, const Variables &...variables) {
     group.refuse_local_memory();
     const range<1> size = group_size(group);
-    const std::size_t most_groups = std::size_t{runtime::info_of(group.to.native_device()).compute_units} * 16;
+    const std::size_t most_groups =
+        std::size_t{runtime::info_of(group.to.native_device()).compute_units} * (group.to.on.is_cpu() ? 16 : 4);
     const std::size_t share = (extent.size() / (most_groups * size[0]) + 1) * size[0];
     const std::size_t groups = (extent.size() + share - 1) / share;
-    group.launch<Name>(range_reduction_kernel<Function, D, Variables...>{function,
-                                                                         add_ending(group, groups, variables...),
-                                                                         extent, share},
-                       size * groups, &size);
+    // A core is quickest on a stretch of its own, and a GPU when all its groups move along together.
+    const bool stays_apart = group.to.on.is_cpu();
+    group.launch<Name>(
+        range_reduction_kernel<Function, D, Variables...>{
+            function, add_ending(group, groups, variables...), extent, stays_apart ? share : size[0],
+            stays_apart ? size[0] : size[0] * groups, stays_apart ? share : extent.size()},
+        size * groups, &size);
   }
 };
 
