@@ -23,8 +23,10 @@ class loop_premises::extension_remover : public llvm::SCEVRewriteVisitor<extensi
 public:
   explicit extension_remover(loop_premises &premises) : SCEVRewriteVisitor(premises.evolution_), premises_(premises) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how LLVM's visitors are extended
   const SCEV *visitZeroExtendExpr(const llvm::SCEVZeroExtendExpr *extension) { return widen(extension, false); }
   const SCEV *visitSignExtendExpr(const llvm::SCEVSignExtendExpr *extension) { return widen(extension, true); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   const SCEV *widen(const llvm::SCEVCastExpr *extension, bool is_signed) {
