@@ -46,9 +46,11 @@ std::string as_plain_utf8(llvm::StringRef text) {
 bool is_too_deep(llvm::StringRef text) {
   constexpr int deepest = 200;
   int brackets = 0;
-  for (const char each : text)
-    if ((brackets = std::max(brackets + (each == '[' || each == '{') - (each == ']' || each == '}'), 0)) > deepest)
+  for (const char each : text) {
+    brackets = std::max(brackets + (each == '[' || each == '{') - (each == ']' || each == '}'), 0);
+    if (brackets > deepest)
       return true;
+  }
   return llvm::any_of(llvm::split(text, '\n'),
                       [](llvm::StringRef line) { return line.size() - line.ltrim(" -?").size() > 2 * deepest; });
 }
@@ -136,7 +138,9 @@ private:
     const auto visit = [&](llvm::StringRef key, yaml::Node &value, const report::location &where) {
       if (key == "version" && text_of(value, where) != std::to_string(format_version))
         refuse(where, "this release reads version " + llvm::Twine(format_version) + " of the format, and no other");
-      if (key == "memory-budget" && !(found_.memory_budget = parse_bytes(text_of(value, where))))
+      if (key == "memory-budget")
+        found_.memory_budget = parse_bytes(text_of(value, where));
+      if (key == "memory-budget" && !found_.memory_budget)
         refuse(where, "the budget must be a number of bytes, KiB, MiB or GiB, such as `64 MiB`");
       if (key != "deviations" || llvm::isa<yaml::NullNode>(value))
         return;

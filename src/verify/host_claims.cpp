@@ -155,6 +155,7 @@ std::optional<host::byte_range> swept_by(const host::step &write, const host::st
   host_numbers reader(facts, truths.getArrayRef(), [](const host::term &) { return false; });
   const expression offset_form = reader.size(place->offset), extent_form = reader.size(place->extent);
   std::vector<expression> tests;
+  tests.reserve(inside.conditions.size());
   for (const host::term *each : inside.conditions)
     tests.push_back(reader.value(each));
   for (const host::term *each : truths)

@@ -18,7 +18,10 @@ public:
   /// The option's budget takes the place of the file's.
   llvm::Expected<rules::policy> read() const {
     llvm::Expected<rules::policy> found = file_.getNumOccurrences() == 0 ? rules::policy{} : rules::read_policy(file_);
-    if (found && budget_.getNumOccurrences() != 0 && !(found->memory_budget = rules::parse_bytes(budget_)))
+    if (!found || budget_.getNumOccurrences() == 0)
+      return found;
+    found->memory_budget = rules::parse_bytes(budget_);
+    if (!found->memory_budget)
       return report::refusal("usage", "--memory-budget takes a number of bytes, KiB, MiB or GiB, such as 64MiB, not '" +
                                           budget_ + "'");
     return found;

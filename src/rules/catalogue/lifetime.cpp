@@ -66,6 +66,7 @@ void check_lifetime(const subject &program, findings &out) {
   faults_by_step faults(program);
   const host::kernel_permissions kernels = program.permissions.for_effects();
   std::vector<std::vector<host::effect>> effects;
+  effects.reserve(program.steps.size());
   for (const step *each : program.steps)
     effects.push_back(each->kind == action::allocate ? std::vector<host::effect>()
                                                      : host::effects_of(program.model, *each, kernels));

@@ -50,6 +50,7 @@ code::code(llvm::ArrayRef<clang::ASTUnit *> parsed, llvm::ArrayRef<const ir::ker
   for (const clang::VarDecl *each : defined_.globals)
     if (!each->isStaticLocal())
       routines_.push_back({.declaration = each});
+  // NOLINTNEXTLINE(modernize-loop-convert): flattening appends the routines that it meets
   for (std::size_t done = 0; done < routines_.size(); ++done) {
     routine &each = routines_[done];
     if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(each.declaration))

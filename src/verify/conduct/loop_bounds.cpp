@@ -77,7 +77,7 @@ bool polls(const examination &exam, const llvm::Loop &loop) {
 
 /// A loop that was inlined from a library has the place of the user's call in its instructions only.
 report::location place_of(const llvm::Loop &loop, const ir::kernel &kernel) {
-  const report::location start = ir::location_of(loop.getStartLoc());
+  report::location start = ir::location_of(loop.getStartLoc());
   for (const llvm::BasicBlock *block : loop.blocks())
     if (start.line != 0 && verify::place_of(block->getTerminator(), kernel).file == start.file)
       return start;
