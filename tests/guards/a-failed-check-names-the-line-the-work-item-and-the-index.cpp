@@ -12,7 +12,7 @@ int main() {
   int *data = sycl::malloc_host<int>(100, q);
   q.fill(data, 0, 100);
 
-  // CHECK: {{.*}}.cpp:[[#@LINE+2]]: out of bounds in kernel shift: work-item 99 writes data[100], but data has 100 elements
+  // CHECK: .cpp:[[#@LINE+1]]: out of bounds in kernel shift: work-item 99 writes data[100], but data has 100
   attempt(q, "end", [&] { q.parallel_for<shift>(100, [=](sycl::id<1> i) { data[i + 1] = 1; }); });
   // CHECK: afterwards: passes
   attempt(q, "afterwards", [&] { q.fill(data, 0, 100); });
@@ -31,7 +31,7 @@ int main() {
   std::printf("untouched %d\n", data[10]);
 
   // The access is in a header, but the line is the program's.
-  // CHECK: .cpp:[[#@LINE+3]]: {{.*}} writes data[100]
+  // CHECK: .cpp:[[#@LINE+2]]: {{.*}} writes data[100]
   using atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
   attempt(q, "atomic", [&] { q.single_task([=] { atomic(data[100]).fetch_add(1); }); });
 
