@@ -79,6 +79,7 @@ std::vector<edit> stand_ins(const tree &program, const plan &whole) {
         texts[source] += declaration_of(name, each).value_or("");
 
   std::vector<edit> edits;
+  edits.reserve(texts.size());
   for (const auto &[path, text] : texts)
     edits.push_back({place_for_include(path, program.files.at(path).text),
                      {text},
