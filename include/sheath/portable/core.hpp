@@ -22,11 +22,15 @@
 // The original compiler included these in every file.
 #include <assert.h>
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+// Since C++20 this header would make `lerp` global, where older programs define their own.
+#define lerp floor
+#include <math.h>
+#undef lerp
 
 // The original compiler only warned of these conversions.
 #ifdef __clang__
