@@ -157,7 +157,16 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
 
   if ((head == "allocate" || head == "borrow") && spaces.contains(tail)) {
     fill_buffer(call.address(0), call.type_of(0), spaces.lookup(tail), call.arguments[1].number);
-  } else if (name == "copy_async") {
+    return status(call);
+  }
+  return call_portable_command(call, queue_of);
+}
+
+/// What gives a queue work, waits for it or asks about it. `queue_of` leads from a stream to the holder of its queue.
+std::optional<value> interpreter::call_portable_command(const invocation &call,
+                                                        llvm::function_ref<pointer(pointer)> queue_of) {
+  const llvm::StringRef name = call.name();
+  if (name == "copy_async") {
     const pointer queue = pointer_at(queue_of(call.address(3)));
     const term *size = call.arguments[2].number;
     step &copy = emit_for(action::copy, call);
