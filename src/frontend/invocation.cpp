@@ -86,7 +86,7 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
 
   if (language.OpenMP != 0) { // its directives are for the host, but both passes must take the same branches
     language.OpenMP = 0;
-    invocation.getPreprocessorOpts().addMacroDef("_OPENMP=202011");
+    invocation.getPreprocessorOpts().addMacroDef("_OPENMP=201511"); // for a later one, <omp.h> needs its directives
   }
 
   // The triple is only the kernel IR's carrier: the same code goes to every back end.
