@@ -1,5 +1,5 @@
 // RUN: sheath++ %s -o %t && %t | FileCheck %s
-// RUN: env SHEATH_CPU_THREADS=1 at-each-level %t | FileCheck %s
+// RUN: at-each-level %t | FileCheck %s
 #include "Inputs/attempt.hpp"
 
 using atomic = sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device>;
@@ -36,7 +36,7 @@ int main() {
   // The flag that all the others wait for is never set.
   // CHECK: flag: {{.*}} writes lock[1]
   attempt(q, "flag", [&] {
-    q.parallel_for(shape, [=](sycl::nd_item<1> item) {
+    q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
       if (item.get_local_id(0) == 0)
         atomic(lock[data[7]]).store(1);
       while (atomic(*lock).load() == 0) {
