@@ -19,10 +19,14 @@ using rewrite::absolute_path;
 constexpr std::size_t most_inputs = 10'000;
 constexpr std::uintmax_t most_input_bytes = std::uintmax_t{16} << 30;
 
-/// The part of an argument that may be a path: all of it, or what follows `=`.
+/// The part of an argument that may be a path: all of it, or what follows `=` or an option's letter.
 llvm::StringRef path_in(llvm::StringRef argument) {
   std::error_code error;
-  return argument.contains('=') && !fs::exists(argument.str(), error) ? argument.split('=').second : argument;
+  if (argument.starts_with("-") && argument.substr(2).starts_with("/"))
+    return argument.substr(2);
+  return argument.contains('=') && !argument.starts_with("/") && !fs::exists(argument.str(), error)
+             ? argument.split('=').second
+             : argument;
 }
 
 /// Whether `path` is a file or a folder, or could be made as one. Devices, such as /dev/null, are not copied.
@@ -30,7 +34,7 @@ bool is_place(llvm::StringRef path) {
   std::error_code error;
   const fs::path whole = absolute_path(path);
   const fs::file_status status = fs::status(whole, error);
-  if (path.empty() || whole == "/" || whole.native().starts_with("/dev/"))
+  if (path.empty() || whole == "/" || (whole.native().starts_with("/dev/") && !whole.native().starts_with("/dev/shm/")))
     return false;
   return fs::is_regular_file(status) || fs::is_directory(status) ||
          (!fs::exists(status) && (path.starts_with("/") || fs::is_directory(whole.parent_path(), error)));

@@ -135,7 +135,9 @@ private:
   /// Whether it has the same value in every round, and no effect.
   bool is_fixed(const clang::Stmt *code) const {
     const auto *value = dyn_cast<Expr>(code);
-    if (value == nullptr || value->getType().isVolatileQualified() || llvm::isa<clang::LambdaExpr>(code))
+    if (value == nullptr || value->getType().isVolatileQualified() ||
+        llvm::isa<clang::LambdaExpr, clang::AtomicExpr, clang::CXXThrowExpr, clang::CXXNewExpr, clang::CXXDeleteExpr>(
+            code))
       return false;
     if (const auto *name = dyn_cast<clang::DeclRefExpr>(code))
       return !varying_.contains(dyn_cast<clang::VarDecl>(name->getDecl()));

@@ -31,6 +31,48 @@ bytes rounds_of(const subject &program, const step &loop, const step &inside) {
   return fewest;
 }
 
+bool is_in_first_arm(const step &inner, const step &branch) {
+  return branch.otherwise.empty() || inner.index < branch.otherwise.front().index;
+}
+
+/// Whether `later` runs in each round of `loop` in which `at` does.
+bool follows_in_each_round(const step &later, const step &at, const step &loop) {
+  for (const step *outer = later.parent; outer != &loop; outer = outer->parent) {
+    const bool is_shared = host::is_within(at, *outer) && is_in_first_arm(at, *outer) == is_in_first_arm(later, *outer);
+    if (outer->kind != action::call && !outer->checks_error && !is_shared)
+      return false;
+  }
+  std::set<unsigned> jumps;
+  bool is_skipped = false;
+  host::for_each_step(loop, [&](const step &each) {
+    if (each.kind == action::jump && at.index < each.index && each.index < later.index)
+      jumps.insert(each.label);
+    is_skipped |= each.kind == action::landing && each.index > later.index && jumps.contains(each.label);
+  });
+  return !is_skipped;
+}
+
+/// Whether `at` is behind a flag that is then turned off, and that nothing in `loop` turns on again.
+bool runs_once(const step &at, const step &loop) {
+  for (const step *guard = at.parent; guard != &loop; guard = guard->parent) {
+    if (guard->kind != action::branch || guard->from.start.only() == nullptr)
+      continue;
+    const bool runs_if_zero = guard->negated == is_in_first_arm(at, *guard);
+    bool is_turned_off = false, may_be_turned_on = false;
+    host::for_each_step(loop, [&](const step &each) {
+      if (!host::may_overlap(each.to, guard->from))
+        return;
+      const std::optional<std::int64_t> value = host::constant_of(each.value);
+      const bool turns_off = value && (*value != 0) == runs_if_zero && each.to.start == guard->from.start;
+      is_turned_off |= turns_off && follows_in_each_round(each, at, loop);
+      may_be_turned_on |= !turns_off;
+    });
+    if (is_turned_off && !may_be_turned_on)
+      return true;
+  }
+  return false;
+}
+
 /// How many instances of an allocation can be alive at once: one for each round of the loops that do not free it.
 bytes instances_of(const subject &program, const step &at) {
   const host::object &made = *at.to.start.targets.front().base;
@@ -38,14 +80,13 @@ bytes instances_of(const subject &program, const step &at) {
   for (const step *loop = host::loop_around(at); loop != nullptr; loop = host::loop_around(*loop)) {
     bool is_freed = false;
     host::for_each_step(*loop, [&](const step &each) {
-      is_freed |=
-          each.kind == action::release && each.to.start.only() != nullptr && each.to.start.only()->base == &made;
+      is_freed |= each.kind == action::release && each.to.start.only() != nullptr &&
+                  each.to.start.only()->base == &made && follows_in_each_round(each, at, *loop);
     });
-    // A `caller` loop without `main`, or a flag, may run an initialisation only once.
-    if (is_freed || loop->node == nullptr ||
-        !host::flags_guarding(program.model, [&](const step &each) { return &each == &at; }).empty())
+    // A `caller` loop without `main` may run an initialisation only once.
+    if (is_freed || loop->node == nullptr)
       break;
-    const bytes rounds = rounds_of(program, *loop, at);
+    const bytes rounds = runs_once(at, *loop) ? 1 : rounds_of(program, *loop, at);
     if (!rounds)
       return std::nullopt;
     count = llvm::SaturatingMultiply(count, *rounds);

@@ -99,8 +99,11 @@ private:
     if (place == nullptr || place->offset == nullptr || read.parent == nullptr || !is_tracked(*place))
       return false;
     return llvm::any_of(read.parent->body, [&](const step &each) {
-      return each.kind == action::write && each.index < read.index && each.to.start == read.from.start &&
-             each.to.size == read.from.size && each.to.size != nullptr &&
+      const auto lands_between = [&](const step &other) {
+        return other.kind == action::landing && each.index < other.index && other.index < read.index;
+      };
+      return each.kind == action::write && each.index < read.index && llvm::none_of(read.parent->body, lands_between) &&
+             each.to.start == read.from.start && each.to.size == read.from.size && each.to.size != nullptr &&
              (read.parent->otherwise.empty() || read.index < read.parent->otherwise.front().index);
     });
   }

@@ -180,8 +180,9 @@ private:
       return leave("a ranged accessor of several dimensions is iterated, copied or filled");
     const bool is_shared = all_.has(each.family, is_used_by_host);
     const span inside{brackets->file, brackets->begin + 1, brackets->end - 1};
-    all_.add(each.family,
-             {inside, {queue.getNameAsString() + ", ", inside, is_shared ? ", sycl::usm::alloc::shared" : ""}, reason});
+    // A constructor's parameter may have the name of the member.
+    const std::string name = (llvm::isa<clang::FieldDecl>(queue) ? "this->" : "") + queue.getNameAsString();
+    all_.add(each.family, {inside, {name + ", ", inside, is_shared ? ", sycl::usm::alloc::shared" : ""}, reason});
   }
 
   const survey &found_;
