@@ -120,6 +120,10 @@ void deadlock_watch::look() {
   if (fibres.does_any_retry()) {
     const std::uint64_t state = fibres.state();
     first_state_ = first_state_ != 0 ? first_state_ : state;
+    if (state != first_state_ && now() - still_since_ > 4 * retry_nanoseconds) { // it may have settled since
+      first_state_ = state;
+      still_since_ = now();
+    }
     if (state != first_state_ || now() - still_since_ < retry_nanoseconds)
       return;
   }

@@ -20,7 +20,8 @@ struct stream_queue {
   sycl::queue queue;
   bool is_blocking; ///< whether its work is ordered with the default queue's
   int priority;
-  void *capture; ///< the graph that takes its commands for now, or null
+  void *capture;      ///< the graph that takes its commands for now, or null
+  std::size_t number; ///< counts the streams as they are made
 };
 
 struct queues {
@@ -30,6 +31,7 @@ struct queues {
   std::atomic<bool> has_streams{false};
   std::mutex lock;
   std::list<stream_queue> streams;
+  std::size_t streams_made = 0;
 };
 
 /// Never destroyed, so that the destructors of global objects can still free their memory.
@@ -47,14 +49,27 @@ inline stream_queue *find_stream(stream queue) {
   return nullptr;
 }
 
+/// Another thread may need the lock to do what the queue is waiting for.
+inline void wait_unlocked(const sycl::queue &queue, std::unique_lock<std::mutex> &guard) {
+  sycl::queue kept = queue;
+  guard.unlock();
+  kept.wait();
+  guard.lock();
+}
+
 inline void wait_for_streams(bool only_blocking) {
   queues &all = all_queues();
   if (!all.has_streams.load(std::memory_order_acquire))
     return;
-  const std::lock_guard<std::mutex> guard(all.lock);
-  for (stream_queue &each : all.streams)
-    if (each.is_blocking || !only_blocking)
-      each.queue.wait();
+  std::unique_lock<std::mutex> guard(all.lock);
+  const std::size_t newest = all.streams_made;
+  for (auto each = all.streams.begin(); each != all.streams.end() && each->number <= newest;) {
+    const std::size_t done = each->number;
+    if (each->is_blocking || !only_blocking)
+      wait_unlocked(each->queue, guard);
+    for (each = all.streams.begin(); each != all.streams.end() && each->number <= done;) // the list may have changed
+      ++each;
+  }
 }
 
 } // namespace portable
@@ -70,12 +85,12 @@ inline sycl::queue &queue_of(stream queue) {
   if (queue == nullptr)
     return default_queue();
   portable::queues &all = portable::all_queues();
-  const std::lock_guard<std::mutex> guard(all.lock);
+  std::unique_lock<std::mutex> guard(all.lock);
   const portable::stream_queue *const found = portable::find_stream(queue);
   if (found != nullptr && found->capture != nullptr)
     fail("a stream that is being captured was given a wait or a command that a graph cannot hold");
   if (found != nullptr && found->is_blocking)
-    all.main.wait();
+    portable::wait_unlocked(all.main, guard);
   return *queue;
 }
 
@@ -88,8 +103,8 @@ inline void wait_all() {
 inline error_code create_stream(stream *made, unsigned flags = 0, int priority = 0) {
   portable::queues &all = portable::all_queues();
   const std::lock_guard<std::mutex> guard(all.lock);
-  all.streams.push_back(
-      {sycl::queue(all.context, all.device, sycl::property::queue::in_order{}), (flags & 1) == 0, priority, nullptr});
+  all.streams.push_back({sycl::queue(all.context, all.device, sycl::property::queue::in_order{}), (flags & 1) == 0,
+                         priority, nullptr, ++all.streams_made});
   all.has_streams.store(true, std::memory_order_release);
   *made = &all.streams.back().queue;
   return success;
@@ -97,10 +112,10 @@ inline error_code create_stream(stream *made, unsigned flags = 0, int priority =
 
 inline error_code destroy_stream(stream queue) {
   portable::queues &all = portable::all_queues();
-  const std::lock_guard<std::mutex> guard(all.lock);
+  std::unique_lock<std::mutex> guard(all.lock);
   for (auto each = all.streams.begin(); each != all.streams.end(); ++each)
     if (&each->queue == queue) {
-      queue->wait();
+      portable::wait_unlocked(*queue, guard);
       all.streams.erase(each);
       return success;
     }
