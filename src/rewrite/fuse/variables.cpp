@@ -40,6 +40,12 @@ bool is_formula(const clang::FunctionDecl &function) {
   return function.isConstexpr() || (id != 0 && (builtins.isConst(id) || builtins.isConstWithoutErrnoAndExceptions(id)));
 }
 
+/// The default argument by which a copy or a fill learns its caller's line.
+bool is_place_of_call(clang::QualType type) {
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record != nullptr && record->getQualifiedNameAsString() == "sheath::runtime::source_place";
+}
+
 class walker {
 public:
   walker(variable_use &use, const clang::Stmt *exempt) : use_(use), exempt_(exempt) {}
@@ -127,7 +133,8 @@ private:
     } else if (isa<clang::CXXBindTemporaryExpr>(code)) {
       use_.is_opaque |= !is_sycl_value(code.getType()->getAsCXXRecordDecl());
     } else if (const auto *argument = dyn_cast<clang::CXXDefaultArgExpr>(&code)) {
-      walk(argument->getExpr());
+      if (!is_place_of_call(argument->getType()))
+        walk(argument->getExpr());
     } else if (const auto *initial = dyn_cast<clang::CXXDefaultInitExpr>(&code)) {
       walk(initial->getExpr());
     }
