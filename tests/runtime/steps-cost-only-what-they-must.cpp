@@ -1,12 +1,12 @@
 // RUN: sheath++ -I %root/tests --targets=cpu,compute_75 %s -o %t
 // RUN: env SHEATH_DEVICE=cpu %t
 //
-// On a GPU a step is its launches and its wait, with no event.
+// On a GPU a step is its launches and its wait, with no event. The program's code and the runtime's own load once each.
 // RUN: env -u SHEATH_SHARED_MEMORY STAND_IN_COUNT=1 on-stand-in %t > %t.out
 // RUN: FileCheck %s --check-prefixes=CHECK,MANAGED --implicit-check-not=cuEvent < %t.out
 // CHECK: cuLaunchKernel 2002
 // MANAGED: cuMemAllocManaged 1
-// CHECK: cuModuleLoadData 1
+// CHECK: cuModuleLoadData 2
 // CHECK: cuStreamWriteValue32 1003
 //
 // Shared memory is pinned where that is asked for, and where managed memory cannot be shared while kernels run.

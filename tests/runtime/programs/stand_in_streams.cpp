@@ -134,10 +134,12 @@ result fill(char *target, std::size_t pitch, Word value, std::size_t width, std:
 }
 
 /// A failure here tells of an earlier one. The object goes all the same, as those of a lost context do.
+/// A call that lacks memory has done nothing, and may be made again.
 template <class Object>
 result destroy(Object *gone, const char *name) {
   const call this_call(name);
-  delete gone;
+  if (this_call.failure != out_of_memory)
+    delete gone;
   return this_call.failure;
 }
 
