@@ -17,6 +17,8 @@ int main(int argc, char **) {
     // CHECK: [[@LINE+1]]:{{.*}}[memory.uninitialised]
     result = cell[0];
     break;
+  default:
+    break;
   }
 
   // TOTAL: memory: 3100014 bytes
