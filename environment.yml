@@ -26,10 +26,16 @@ dependencies:
   - cuda-nvcc-tools
   - cuda-nvvm-tools
   - libcurand-dev
+  # OpenCL's headers and loader, and the validator of SPIR-V
+  - ocl-icd=2
+  - opencl-headers
+  - spirv-tools
   # Simulink's files
   - libzip=1
   - pugixml=1
-  # The demo's pictures
+  # The examples' pictures, exposures and films
+  - cfitsio=4
+  - ffmpeg=*=lgpl*
   - libjpeg-turbo=3
   - libpng=1.6
   # Building, testing and linting
@@ -37,9 +43,9 @@ dependencies:
   - clang-tools=22.1.0
   - cmake=4
   - gtest=1.18
-  - jsonschema=4
   - lit=22.1
   - llvm-tools=22.1.0
   - mypy
   - ninja=1.13
+  - pkg-config
   - ruff
