@@ -189,6 +189,10 @@ backend backend_of(event of) noexcept;
 /// Allocates nothing. It blocks only while the runtime holds as many commands as it can.
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept;
 
+/// Makes the later commands of `later` wait for all that `earlier` has been given. Both are in order. `followed` starts
+/// as zeros and belongs to the pair; it spares the command when `earlier` has been given nothing new.
+status follow(queue &later, queue &earlier, event &followed) noexcept;
+
 /// These fail if the device has, or if an earlier command of the queue could not be started.
 status wait(queue &on) noexcept;
 status wait(event on) noexcept;
@@ -221,6 +225,8 @@ struct timestamps {
 
 /// A counted record for one command, with one reference.
 status make_timing(timing *&made) noexcept;
+/// A record with one reference, for a command that does nothing. It needs no profiling, and can be made after the seal.
+timing &make_instant() noexcept;
 void retain(timing &times) noexcept;
 void release(timing &times) noexcept;
 std::uint64_t submit_time(const timing &times) noexcept;

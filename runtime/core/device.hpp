@@ -17,6 +17,7 @@ struct timing {
   timestamps host{};
   stream *measured_by = nullptr; ///< null if `host` has the start and the end
   void *marks[2] = {};           ///< the stream's own
+  bool is_instant = false;       ///< only `milliseconds_between` reads it, so it needs no end and no clock of the host
 };
 
 /// A device's own in-order command list. Commands are numbered from 1 by tickets. Any thread may call it.

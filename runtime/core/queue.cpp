@@ -140,6 +140,17 @@ status submit(queue &to, const command &work, const dependencies &after, event &
   return send(to, guards::guarded_launch(*to.home, work).work, after, submitted);
 }
 
+status follow(queue &later, queue &earlier, event &followed) noexcept {
+  SHEATH_TRY(flush_recording());
+  const event newest = newest_command(earlier);
+  if (has_finished(newest) || (newest.scheduled == followed.scheduled && newest.serial == followed.serial))
+    return status::success;
+  event passed{};
+  SHEATH_TRY(send(later, command{}, {{newest}, 1}, passed));
+  followed = newest;
+  return status::success;
+}
+
 status wait(queue &on) noexcept {
   SHEATH_TRY(flush_recording());
   const timed_wait limit("a wait for a queue");

@@ -1,4 +1,5 @@
 // When commands ran, for queues with profiling.
+#include "core/heap.hpp"
 #include "core/task.hpp"
 
 namespace sheath::runtime {
@@ -12,6 +13,12 @@ status make_timing(timing *&made) noexcept {
   return status::success;
 }
 
+timing &make_instant() noexcept {
+  timing &made = *make_stored<timing>();
+  made.is_instant = true;
+  return made;
+}
+
 void retain(timing &times) noexcept { ++times.references; }
 
 void release(timing &times) noexcept {
@@ -19,6 +26,8 @@ void release(timing &times) noexcept {
     return;
   if (times.measured_by != nullptr)
     times.measured_by->release_marks(times);
+  if (times.is_instant)
+    return destroy_stored(&times);
   delete &times;
 }
 

@@ -33,12 +33,13 @@ status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
   }
   const std::scoped_lock lock(lock_);
   if (work.times != nullptr && work.times->marks[0] == nullptr) { // several commands may share one record
-    SHEATH_TRY(start_clock());
+    if (!work.times->is_instant)
+      SHEATH_TRY(start_clock());
     work.times->measured_by = this;
     SHEATH_TRY(record_time(work.times->marks[0]));
   }
   SHEATH_TRY(enqueue(home_, native_, work));
-  if (work.times != nullptr)
+  if (work.times != nullptr && !work.times->is_instant)
     SHEATH_TRY(record_time(work.times->marks[1]));
   SHEATH_TRY(count_issued(ticket));
   if (work.times == nullptr && ends_with_its_call(work))

@@ -61,7 +61,7 @@ inline error_code record(marker point, stream queue = nullptr, unsigned flags = 
   if (point == nullptr)
     return portable::failed(invalid_handle);
   if (status == graphs::capturing && (flags & 1) == 0)
-    point->move_to({{}, nullptr, number});
+    point->move_to({{}, std::nullopt, number});
   else
     graphs::run_or_capture(queue, graphs::record_node, [=](sycl::queue &to) { point->record_in(to); });
   return success;

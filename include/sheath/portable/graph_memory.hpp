@@ -6,6 +6,9 @@
 #include "graph_nodes.hpp"
 #include "settings.hpp"
 
+#include <map>
+#include <memory>
+
 namespace sheath::graph_memory {
 
 struct description {

@@ -33,17 +33,6 @@ error_code malloc_pitched(T **memory, std::size_t *pitch, std::size_t row_bytes,
   return malloc_device(memory, *pitch * rows);
 }
 
-/// Returns when the copy is done.
-inline error_code copy_rows(void *target, std::size_t target_pitch, const void *source, std::size_t source_pitch,
-                            std::size_t row_bytes, std::size_t rows, stream queue = nullptr) {
-  if (row_bytes > target_pitch || row_bytes > source_pitch)
-    return portable::failed(invalid_pitch);
-  sycl::queue &native = queue_of(queue);
-  portable::send_rows(native, target, target_pitch, source, source_pitch, row_bytes, rows);
-  native.wait();
-  return success;
-}
-
 /// Waits only if one side is ordinary host memory.
 inline error_code copy_rows_async(void *target, std::size_t target_pitch, const void *source, std::size_t source_pitch,
                                   std::size_t row_bytes, std::size_t rows, stream queue = nullptr) {
@@ -53,6 +42,14 @@ inline error_code copy_rows_async(void *target, std::size_t target_pitch, const 
   portable::send_rows(native, target, target_pitch, source, source_pitch, row_bytes, rows);
   portable::settle(native, target, source);
   return success;
+}
+
+/// Returns when the copy is done.
+inline error_code copy_rows(void *target, std::size_t target_pitch, const void *source, std::size_t source_pitch,
+                            std::size_t row_bytes, std::size_t rows, stream queue = nullptr) {
+  const error_code code = copy_rows_async(target, target_pitch, source, source_pitch, row_bytes, rows, queue);
+  queue_of(queue).wait();
+  return code;
 }
 
 inline error_code fill_rows_async(void *target, std::size_t pitch, int value, std::size_t row_bytes, std::size_t rows,

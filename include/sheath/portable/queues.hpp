@@ -22,6 +22,9 @@ struct stream_queue {
   int priority;
   void *capture;      ///< the graph that takes its commands for now, or null
   std::size_t number; ///< counts the streams as they are made
+#ifdef __SHEATH__
+  runtime::event followed_by_default{}, follows_default{}; ///< the newest command of each that the other waits for
+#endif
 };
 
 struct queues {
@@ -72,11 +75,38 @@ inline void wait_for_streams(bool only_blocking) {
   }
 }
 
+#ifdef __SHEATH__
+inline void order_queues(sycl::queue &later, sycl::queue &earlier, runtime::event &followed) {
+  using sycl::detail::inside;
+  sycl::detail::check(runtime::follow(*inside::state(later)->native, *inside::state(earlier)->native, followed));
+}
+
+inline void follow_blocking_streams() {
+  queues &all = all_queues();
+  if (!all.has_streams.load(std::memory_order_acquire))
+    return;
+  const std::lock_guard<std::mutex> guard(all.lock);
+  for (stream_queue &each : all.streams)
+    if (each.is_blocking)
+      order_queues(all.main, each.queue, each.followed_by_default);
+}
+
+inline void follow_default_queue(stream_queue &later, std::unique_lock<std::mutex> & /*guard*/) {
+  order_queues(later.queue, all_queues().main, later.follows_default);
+}
+#else
+// Standard SYCL cannot name a queue's newest command, so the host waits for it.
+inline void follow_blocking_streams() { wait_for_streams(true); }
+inline void follow_default_queue(stream_queue & /*later*/, std::unique_lock<std::mutex> &guard) {
+  wait_unlocked(all_queues().main, guard);
+}
+#endif
+
 } // namespace portable
 
 /// What is submitted to it next follows the earlier work of every blocking stream.
 inline sycl::queue &default_queue() {
-  portable::wait_for_streams(true);
+  portable::follow_blocking_streams();
   return portable::all_queues().main;
 }
 
@@ -86,11 +116,11 @@ inline sycl::queue &queue_of(stream queue) {
     return default_queue();
   portable::queues &all = portable::all_queues();
   std::unique_lock<std::mutex> guard(all.lock);
-  const portable::stream_queue *const found = portable::find_stream(queue);
+  portable::stream_queue *const found = portable::find_stream(queue);
   if (found != nullptr && found->capture != nullptr)
     fail("a stream that is being captured was given a wait or a command that a graph cannot hold");
   if (found != nullptr && found->is_blocking)
-    portable::wait_unlocked(all.main, guard);
+    portable::follow_default_queue(*found, guard);
   return *queue;
 }
 

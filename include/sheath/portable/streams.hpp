@@ -59,17 +59,18 @@ inline error_code priority_range(int *lowest, int *highest) {
 /// Whether the stream has finished its work. Standard SYCL cannot ask that of a queue, so there this waits.
 inline error_code stream_progress(stream queue) {
 #ifdef __SHEATH__
-  if (queue != nullptr) {
-    runtime::progress state{};
-    sycl::detail::check(runtime::poll(*sycl::detail::inside::state(*queue)->native, state));
-    return state == runtime::progress::complete ? success : not_ready;
-  }
-#elif defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY)
+  sycl::queue &asked = queue != nullptr ? *queue : default_queue();
+  runtime::progress state{};
+  sycl::detail::check(runtime::poll(*sycl::detail::inside::state(asked)->native, state));
+  return state == runtime::progress::complete ? success : not_ready;
+#else
+#ifdef SYCL_EXT_ONEAPI_QUEUE_EMPTY
   if (queue != nullptr)
     return queue->ext_oneapi_empty() ? success : not_ready;
 #endif
   queue_of(queue).wait();
   return success;
+#endif
 }
 
 /// The function runs on another thread, after the stream's earlier work and before its later work.

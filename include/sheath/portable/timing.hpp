@@ -5,11 +5,12 @@
 
 #include "queues.hpp"
 
-#include <memory>
+#include <optional>
 #ifdef __SHEATH__
 #include <sheath/timestamp.hpp>
 #else
 #include <chrono>
+#include <memory>
 #endif
 
 namespace sheath {
@@ -49,8 +50,8 @@ private:
 
 struct point {
   sycl::event passed;
-  std::shared_ptr<const timestamp> time; ///< null if the marker is not timed, or not yet recorded
-  unsigned long long capture = 0;        ///< if it was recorded in a capture, that one's number
+  std::optional<timestamp> time;  ///< none if the marker is not timed, or not yet recorded
+  unsigned long long capture = 0; ///< if it was recorded in a capture, that one's number
 };
 
 class marker_state {
@@ -68,8 +69,10 @@ public:
   }
 
   void record_in(sycl::queue &queue) {
-    const auto time = is_timed_ ? std::make_shared<const timestamp>(queue) : nullptr;
-    move_to({is_timed_ ? time->event() : pass_after(queue, {}), time, 0});
+    if (!is_timed_)
+      return move_to({pass_after(queue, {}), std::nullopt, 0});
+    const timestamp time(queue);
+    move_to({time.event(), time, 0});
   }
 
 private:
@@ -126,9 +129,9 @@ inline error_code follow(stream queue, marker point) {
 
 /// Waits for both markers.
 inline error_code elapsed_ms(float *time, marker first, marker second) {
-  const auto from = first == nullptr ? nullptr : first->latest().time;
-  const auto to = second == nullptr ? nullptr : second->latest().time;
-  if (from == nullptr || to == nullptr)
+  const auto from = first == nullptr ? std::nullopt : first->latest().time;
+  const auto to = second == nullptr ? std::nullopt : second->latest().time;
+  if (!from || !to)
     return portable::failed(invalid_handle);
   *time = float(to->milliseconds_since(*from));
   return success;

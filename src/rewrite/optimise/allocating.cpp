@@ -16,7 +16,9 @@ const llvm::StringSet<> allocating_words{
     "enable_profiling", "get_kernel_bundle", "specialization_id", "khr_get_default_context", "pipe"};
 
 /// The functions of the portable header that have steps, and are known not to allocate.
-const llvm::StringSet<> harmless_helpers{"copy_async", "wait_all", "free", "release", "hand_back", "unpin"};
+const llvm::StringSet<> harmless_helpers{"copy_async", "wait_all",        "free",           "release",
+                                         "hand_back",  "unpin",           "record",         "reached",
+                                         "follow",     "marker_progress", "stream_progress"};
 
 bool is_of_runtime(const clang::NamedDecl *declared) {
   const clang::DeclContext *outermost = nullptr;

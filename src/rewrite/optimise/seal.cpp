@@ -75,16 +75,27 @@ std::optional<seal_place> place_before(const survey &program, const step &comman
   return std::nullopt;
 }
 
-/// The first launch that is neither before an allocation nor in a loop with one.
-const step *first_launch_after(const survey &program, const step *allocation) {
+/// The first step of a kind that is neither before an allocation nor in a loop with one.
+const step *first_after(const survey &program, const step *allocation, action kind) {
   const step *outermost = allocation;
   for (const step *at = allocation; at != nullptr; at = at->parent)
     outermost = at->kind == action::loop ? at : outermost;
   for (const step *each : program.steps())
-    if (each->kind == action::launch &&
+    if (each->kind == kind &&
         (outermost == nullptr || (each->index > outermost->index && !host::is_within(*each, *outermost))))
       return each;
   return nullptr;
+}
+
+/// Sealing takes a millisecond, so it goes before a clock that would time it, where it can.
+std::optional<seal_place> place_after(const survey &program, const step *allocation) {
+  const step *launch = first_after(program, allocation, action::launch);
+  if (launch == nullptr)
+    return std::nullopt;
+  const step *clock = first_after(program, allocation, action::clock);
+  const auto earlier =
+      clock != nullptr && clock->index < launch->index ? place_before(program, *clock, allocation) : std::nullopt;
+  return earlier ? earlier : place_before(program, *launch, allocation);
 }
 
 bool has_namespace(const clang::FunctionDecl &function, llvm::StringRef name) {
@@ -118,8 +129,7 @@ void seal_runtime(survey &program, changes &wanted) {
   if (auto where = untimed_allocation(program))
     return explain(wanted, std::move(*where), "code that is not followed may allocate");
   const step *allocation = last_allocation(program);
-  const step *command = first_launch_after(program, allocation);
-  const auto place = command != nullptr ? place_before(program, *command, allocation) : std::nullopt;
+  const auto place = place_after(program, allocation);
   const std::string reason = "the runtime is sealed here: nothing later makes it allocate or start a thread";
   if (place && declare(program, *place, reason, wanted))
     program.change(wanted, "seal", insert_before(program, place->code, {"sheath::seal();"}, reason));
