@@ -10,7 +10,7 @@
 namespace sheath::codegen {
 namespace {
 
-static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 128 && sizeof(abi::cuda_code) == 16 &&
+static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 136 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40 && sizeof(abi::guards) == 56 && sizeof(abi::formula) == 16 &&
                   sizeof(abi::guarded_pointer) == 24 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24,
               "this file must follow the launch descriptor");
@@ -62,6 +62,7 @@ private:
       for (const std::string &symbol : variant->symbols)
         fields.push_back(symbol.empty() ? null() : entry_for(symbol, guarded.header_offset));
     fields.push_back(text(built.traits[index], llvm::Align::Of<abi::trait>()));
+    fields.push_back(null());
     return record(fields);
   }
 

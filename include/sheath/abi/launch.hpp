@@ -10,7 +10,7 @@
 namespace sheath::abi {
 
 /// Raised with every change to this folder, so that the runtime can refuse an object from another compiler.
-inline constexpr std::uint32_t version = 4;
+inline constexpr std::uint32_t version = 5;
 
 /// One field of a kernel's closure.
 struct argument {
@@ -38,6 +38,7 @@ struct cuda_slice {
 };
 
 struct guards;
+struct spirv_kernel;
 
 struct kernel {
   const char *name;           ///< `__builtin_sycl_unique_stable_name` of the kernel's name type
@@ -55,6 +56,7 @@ struct kernel {
   cpu_entry cpu[cpu_level_count];      ///< null where the program was not built for the CPU
   cpu_entry cpu_fast[cpu_level_count]; ///< null at a level that has no fast variant
   const trait *traits;                 ///< null, or a list with an end
+  const spirv_kernel *spirv;           ///< null where the program was not built for OpenCL
 };
 
 /// Code for NVIDIA GPUs, holding every kernel of an image.
