@@ -3,6 +3,7 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Signals.h>
 
+#include <csignal>
 #include <cstdlib>
 
 namespace sheath::report {
@@ -25,6 +26,7 @@ void report_crashes(const char *program, format style) {
   crash_format = style;
   llvm::sys::PrintStackTraceOnErrorSignal(program);
   llvm::sys::AddSignalHandler([](void *) { end_with_fault("it crashed"); }, nullptr);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN); // the write fails instead, as on a full disk
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) { end_with_fault(reason); });
 }
 

@@ -34,22 +34,22 @@ bool fromJSON(const json::Value &value, run &out, json::Path path) {
 
 bool fromJSON(const json::Value &value, entry &out, json::Path path) {
   json::ObjectMapper in(value, path);
-  return in && in.map("output", out.output) && in.map("input", out.input) && in.map("sha256", out.sha256) &&
-         in.map("lines", out.lines);
+  return in && in.map("output", out.output) && in.mapOptional("input", out.input) && in.map("sha256", out.sha256) &&
+         in.mapOptional("lines", out.lines);
 }
 
 /// By absolute path. A map that cannot be read describes nothing.
 std::map<std::string, entry> untouched_entries(const std::string &folder) {
   const auto buffer = llvm::MemoryBuffer::getFile(absolute_path(line_map_name, folder));
   const auto parsed = buffer ? llvm::expectedToOptional(json::parse((*buffer)->getBuffer())) : std::nullopt;
-  std::vector<entry> entries;
+  std::vector<entry> entries, others;
   json::Path::Root root;
   if (!parsed)
     return {};
-  if (json::ObjectMapper in(*parsed, root); !in || !in.map("files", entries))
+  if (json::ObjectMapper in(*parsed, root); !in || !in.map("files", entries) || !in.mapOptional("others", others))
     return {};
   std::map<std::string, entry> untouched;
-  for (entry &each : entries) {
+  for (entry &each : llvm::concat<entry>(entries, others)) {
     const std::string path = absolute_path(each.output, folder);
     const auto text = path.starts_with(folder + "/") ? llvm::MemoryBuffer::getFile(path) : std::errc::invalid_argument;
     if (text && report::digest((*text)->getBuffer()) == each.sha256)
@@ -97,7 +97,7 @@ void print(const entry &each, llvm::raw_ostream &out) {
 
 } // namespace
 
-std::string line_map(const tree &program) {
+std::string line_map(const tree &program, const std::map<std::string, std::string> &written) {
   const std::map<std::string, entry> earlier = untouched_entries(program.root);
   std::string text;
   llvm::raw_string_ostream out(text);
@@ -113,6 +113,12 @@ std::string line_map(const tree &program) {
       now.lines = runs_of(each, before);
     print(now, out << comma);
   }
+  out << "\n], \"others\": [\n";
+  llvm::ListSeparator separator(",\n");
+  for (const auto &[name, content] : written)
+    if (!program.files.contains(absolute_path(name, program.root)))
+      out << separator << "  {\"output\": " << report::json_text(name) << ", \"sha256\": \"" << report::digest(content)
+          << "\"}";
   out << "\n]}\n";
   return text;
 }

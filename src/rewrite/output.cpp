@@ -1,5 +1,6 @@
 #include "rewrite/output.hpp"
 
+#include "report/interrupts.hpp"
 #include "rewrite/cmake_lists.hpp"
 #include "rewrite/line_map.hpp"
 
@@ -19,6 +20,11 @@ llvm::Error cannot_write(const std::string &path, const llvm::Twine &why) {
 
 std::error_code make_parent(llvm::StringRef path) { return fs::create_directories(llvm::sys::path::parent_path(path)); }
 
+bool holds(const std::string &path, llvm::StringRef text) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  return file && (*file)->getBuffer() == text;
+}
+
 llvm::Error check_targets(const tree &program, const std::string &folder, const output_files &files) {
   std::set<fs::UniqueID> inputs;
   for (const auto &[path, each] : program.files)
@@ -30,6 +36,7 @@ llvm::Error check_targets(const tree &program, const std::string &folder, const 
     return cannot_write(folder, "this is not a folder");
 
   const bool is_earlier_output = fs::exists(absolute_path(line_map_name, folder));
+  const std::set<std::string> untouched = untouched_outputs(folder);
   for (const auto &[name, text] : files) {
     const std::string path = absolute_path(name, folder);
     for (auto above = llvm::sys::path::parent_path(path); above.size() > folder.size();
@@ -43,6 +50,11 @@ llvm::Error check_targets(const tree &program, const std::string &folder, const 
       return cannot_write(path, "the output would replace this input");
     if (!is_earlier_output || fs::is_directory(path))
       return cannot_write(path, "the output would replace this file, which Sheath did not write");
+    if (name != line_map_name && !untouched.contains(name) && !holds(path, text))
+      return report::refusal("output.edited",
+                             "the output would replace this file, which was edited or which Sheath did not write; "
+                             "move it away, or name another folder with -o",
+                             {path});
   }
   return llvm::Error::success();
 }
@@ -86,6 +98,7 @@ std::error_code merge(const tree &program, const output_files &files, const std:
 }
 
 std::error_code write_files(const tree &program, const output_files &files, const std::string &folder) {
+  const report::deferred_interrupts whole_or_nothing;
   const bool existed = fs::exists(folder);
   llvm::SmallString<256> staged;
   fs::createUniquePath(".sheath-%%%%%%%%", staged, false);
@@ -111,7 +124,7 @@ llvm::Error write_tree_alone(const tree &program, const std::string &directory, 
   output_files files = std::move(extra);
   for (const auto &[path, each] : program.files)
     files[program.relative(path)] = each.text;
-  files[line_map_name.str()] = line_map(program);
+  files[line_map_name.str()] = line_map(program, files);
 
   const std::string folder = absolute_path(directory);
   if (llvm::Error error = check_targets(program, folder, files))

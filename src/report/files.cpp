@@ -1,0 +1,59 @@
+#include "report/files.hpp"
+
+#include "report/finding.hpp"
+
+namespace sheath::report {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+llvm::Error replace(const std::string &path, llvm::StringRef text) {
+  if (const llvm::StringRef above = llvm::sys::path::parent_path(path); !above.empty())
+    if (const std::error_code error = fs::create_directories(above, true, fs::all_all))
+      return llvm::errorCodeToError(error);
+  llvm::Expected<fs::TempFile> draft = fs::TempFile::create(path + ".%%%%%%");
+  if (!draft)
+    return draft.takeError();
+  llvm::raw_fd_ostream out(draft->FD, false);
+  out << text;
+  out.flush();
+  const std::error_code error = out.error();
+  out.clear_error();
+  return error ? llvm::joinErrors(llvm::errorCodeToError(error), draft->discard()) : draft->keep(path);
+}
+
+} // namespace
+
+llvm::Expected<std::string> read_file(const std::string &path, std::size_t most_bytes) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    return refusal("input.unreadable", "cannot read this file: " + file.getError().message(), {path});
+  if ((*file)->getBufferSize() > most_bytes)
+    return refusal("input.too-large", "this file is too large: the limit is " + llvm::Twine(most_bytes >> 20) + " MiB",
+                   {path});
+  return (*file)->getBuffer().str();
+}
+
+llvm::Error write_file(const std::string &path, llvm::StringRef text) {
+  if (llvm::Error error = replace(path, text))
+    return refusal("output.unwritable", "cannot write this file: " + llvm::toString(std::move(error)), {path});
+  return llvm::Error::success();
+}
+
+std::string path_from(llvm::StringRef folder, llvm::StringRef path) {
+  if (path.empty())
+    return {};
+  llvm::SmallString<256> whole(path);
+  llvm::sys::path::make_absolute(current_folder(), whole);
+  llvm::sys::path::remove_dots(whole, true);
+  llvm::StringRef below = whole;
+  below.consume_front(folder.rtrim('/').str() + '/');
+  return below.str();
+}
+
+std::string current_folder() {
+  llvm::SmallString<256> folder;
+  return fs::current_path(folder) ? "/" : folder.str().str();
+}
+
+} // namespace sheath::report

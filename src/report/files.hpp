@@ -1,0 +1,21 @@
+// Reading and writing whole files, with failures as findings.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace sheath::report {
+
+/// Refuses a file of more than `most_bytes`.
+llvm::Expected<std::string> read_file(const std::string &path, std::size_t most_bytes);
+
+/// Makes the folders above it. After a full disk or an interrupt, the file is as it was.
+llvm::Error write_file(const std::string &path, llvm::StringRef text);
+
+/// `path` as seen from `folder`, which is absolute, if it lies below that. Otherwise the absolute path.
+std::string path_from(llvm::StringRef folder, llvm::StringRef path);
+
+std::string current_folder();
+
+} // namespace sheath::report
