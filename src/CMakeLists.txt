@@ -1,9 +1,10 @@
 # In the order of docs/architecture.md: a library depends only on those above it.
 sheath_library(report USES with_llvm)
 set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_VERSION="${PROJECT_VERSION}")
+sheath_library(cache USES with_llvm DEPENDS sheath_report)
 sheath_library(ir USES with_llvm DEPENDS sheath_report)
 
-sheath_library(frontend USES with_clang DEPENDS sheath_ir)
+sheath_library(frontend USES with_clang DEPENDS sheath_cache sheath_ir)
 set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(verify USES with_llvm DEPENDS sheath_host)

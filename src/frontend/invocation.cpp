@@ -1,5 +1,6 @@
 #include "frontend/invocation.hpp"
 
+#include "cache/inputs.hpp"
 #include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/precompiled.hpp"
@@ -107,7 +108,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_for(const source &in
     upper->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
   if (!input.directory.empty())
     std::ignore = files->setCurrentWorkingDirectory(input.directory); // or the parse names the file it cannot find
-  return files;
+  return cache::watched(files);
 }
 
 llvm::Expected<std::shared_ptr<clang::CompilerInvocation>>

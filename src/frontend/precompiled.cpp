@@ -1,5 +1,6 @@
 #include "frontend/precompiled.hpp"
 
+#include "cache/store.hpp"
 #include "frontend/toolchain.hpp"
 
 #include <clang/Basic/Version.h>
@@ -11,10 +12,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Support/SHA1.h>
 
 #include <set>
@@ -83,20 +82,9 @@ std::shared_ptr<clang::CompilerInvocation> prelude_invocation(const clang::Compi
   return invocation;
 }
 
-/// Empty if there is no place for a cache.
-std::string cache_folder() {
-  llvm::SmallString<256> folder(llvm::sys::Process::GetEnv("SHEATH_CACHE").value_or(""));
-  if (folder.empty() && llvm::sys::path::cache_directory(folder))
-    llvm::sys::path::append(folder, "sheath");
-  if (folder.empty())
-    return {};
-  llvm::sys::path::append(folder, "headers");
-  return llvm::sys::fs::make_absolute(folder) || llvm::sys::fs::create_directories(folder) ? "" : folder.str().str();
-}
-
-std::int64_t time_of(const llvm::Twine &path) {
-  llvm::sys::fs::file_status status;
-  return llvm::sys::fs::status(path, status) ? -1 : llvm::sys::toTimeT(status.getLastModificationTime());
+std::int64_t time_of(const llvm::Twine &path, llvm::vfs::FileSystem &files) {
+  const llvm::ErrorOr<llvm::vfs::Status> status = files.status(path);
+  return status ? llvm::sys::toTimeT(status->getLastModificationTime()) : -1;
 }
 
 /// Both files appear whole or not at all, so several programs may do this at once.
@@ -124,7 +112,7 @@ state check(const std::string &path, const clang::CompilerInvocation &wanted, ll
   for (const llvm::StringRef line : llvm::split((*list)->getBuffer().rtrim(), '\n')) {
     const auto [name, rest] = line.split('\t');
     const auto [header, time] = rest.split('\t');
-    if (time != std::to_string(time_of(header)))
+    if (time != std::to_string(time_of(header, files)))
       return state::stale;
     for (const search_entry &entry : wanted.getHeaderSearchOpts().UserEntries)
       if (is_users(entry) && files.exists(entry.Path + "/" + name))
@@ -176,23 +164,20 @@ void use_precompiled_prelude(clang::CompilerInvocation &invocation, llvm::vfs::F
   const auto is_ours = [](llvm::StringRef header) { return header.starts_with(installed("include/")); };
   const bool comes_first =
       is_cuda ? forced != preprocessor.Includes.end() : llvm::all_of(preprocessor.Includes, is_ours);
-  const std::string folder = cache_folder();
+  static const std::string folder = cache::folder("headers");
   if (prelude.empty() || !comes_first || folder.empty())
     return;
   if (with_library && prelude.ends_with(".h"))
     prelude.insert(prelude.size() - 2, "_with_library");
 
   const std::shared_ptr<clang::CompilerInvocation> maker = prelude_invocation(invocation, prelude);
-  const std::string key =
-      llvm::join(maker->getCC1CommandLine(), "\n") + clang::getClangFullVersion() + std::to_string(time_of(prelude));
+  const std::string key = llvm::join(maker->getCC1CommandLine(), "\n") + clang::getClangFullVersion() +
+                          std::to_string(time_of(prelude, files));
   const std::string path = // the prefix is what `pruneCache` looks for
       folder + "/llvmcache-" + llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(key)));
   state found = check(path, invocation, files);
-  if (found == state::stale) {
-    llvm::pruneCache(folder, {});
-    if (precompile(maker, path))
-      found = check(path, invocation, files);
-  }
+  if (found == state::stale && precompile(maker, path))
+    found = check(path, invocation, files);
   if (found != state::usable)
     return;
   if (is_cuda)

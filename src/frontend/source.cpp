@@ -63,6 +63,12 @@ bool has_same_macros(const source &one, const source &other) {
   return llvm::equal(macros(one), macros(other));
 }
 
+/// The same for every name of one file.
+llvm::sys::fs::UniqueID identity_of(const llvm::Twine &path) {
+  llvm::sys::fs::UniqueID found{};
+  return llvm::sys::fs::getUniqueID(path, found) ? llvm::sys::fs::UniqueID(0, 0) : found;
+}
+
 std::vector<source> as_one_program(std::vector<source> sources) {
   if (llvm::any_of(sources, [](const source &each) { return each.language == ir::language::cuda; }))
     for (source &each : sources)
@@ -90,11 +96,12 @@ std::vector<std::string> flags_of(const clang::tooling::CompileCommand &command)
 llvm::Expected<std::vector<source>> sources_from_files(llvm::ArrayRef<std::string> paths,
                                                        llvm::ArrayRef<std::string> flags) {
   std::vector<source> sources;
+  std::set<llvm::sys::fs::UniqueID> listed;
   for (const std::string &path : paths) {
     llvm::Expected<source> found = describe(path, "", flags);
     if (!found)
       return found.takeError();
-    if (llvm::none_of(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, path); }))
+    if (listed.insert(identity_of(path)).second)
       sources.push_back(std::move(*found));
   }
   return as_one_program(std::move(sources));
@@ -113,28 +120,27 @@ llvm::Expected<std::vector<source>> sources_from_database(const std::string &bui
   const auto database = clang::tooling::expandResponseFiles(std::move(plain), llvm::vfs::createPhysicalFileSystem());
 
   std::vector<source> sources;
-  const auto listed = [&](const llvm::Twine &file) {
-    return llvm::find_if(sources, [&](const source &other) { return llvm::sys::fs::equivalent(other.path, file); });
-  };
+  std::map<llvm::sys::fs::UniqueID, std::size_t> listed;
+  std::set<llvm::sys::fs::UniqueID> named;
+  llvm::transform(only, std::inserter(named, named.end()), identity_of);
   for (const clang::tooling::CompileCommand &command : database->getAllCompileCommands()) {
     llvm::SmallString<256> file(command.Filename);
     llvm::sys::path::make_absolute(command.Directory, file);
     llvm::sys::path::remove_dots(file, true);
-    const auto names_it = [&](const std::string &wanted) { return llvm::sys::fs::equivalent(wanted, file); };
-    if (!only.empty() && llvm::none_of(only, names_it))
+    if (!only.empty() && !(named.contains(identity_of(file)) && llvm::sys::fs::exists(file)))
       continue;
     std::vector<std::string> all_flags = flags_of(command);
     llvm::append_range(all_flags, flags);
     llvm::Expected<source> found = describe(file.str().str(), command.Directory, std::move(all_flags));
     if (!found)
       return found.takeError();
-    if (const auto earlier = listed(file); earlier == sources.end())
+    if (const auto [earlier, is_new] = listed.try_emplace(identity_of(file), sources.size()); is_new)
       note_target(sources.emplace_back(std::move(*found)), command);
-    else if (has_same_macros(*earlier, *found))
-      note_target(*earlier, command);
+    else if (has_same_macros(sources[earlier->second], *found))
+      note_target(sources[earlier->second], command);
   }
   for (const std::string &wanted : only)
-    if (listed(wanted) == sources.end())
+    if (!listed.contains(identity_of(wanted)))
       return report::refusal("input.unreadable", "this file is not in " + path, {wanted});
   if (sources.empty())
     return report::refusal("input.unreadable", "this database lists no file", {path});

@@ -1,11 +1,13 @@
 #include "host/kernels.hpp"
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/kept.hpp"
 #include "frontend/parse.hpp"
 #include "frontend/sycl/sycl.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/Mangle.h>
+#include <llvm/Support/Parallel.h>
 #include <llvm/Support/Path.h>
 
 namespace sheath::host {
@@ -51,16 +53,22 @@ bool is_sycl_kernel(const kernel_launch &launch, const ir::kernel &kernel) {
 
 llvm::Expected<parsed_program> parse_program(llvm::ArrayRef<frontend::source> sources,
                                              const std::map<std::string, std::string> &in_memory) {
+  const bool keeps = frontend::is_worth_keeping(sources, in_memory);
+  std::vector<std::unique_ptr<clang::ASTUnit>> trees(sources.size());
+  if (llvm::Error error =
+          llvm::parallelForEachError(llvm::to_vector(llvm::seq(sources.size())), [&](std::size_t index) -> llvm::Error {
+            const frontend::source &each = sources[index];
+            if (each.language == ir::language::opencl)
+              return llvm::Error::success();
+            return (keeps ? frontend::kept_syntax(each) : frontend::parse_quickly(each, in_memory))
+                .moveInto(trees[index]);
+          }))
+    return error;
   parsed_program parsed;
   std::vector<clang::ASTUnit *> units;
-  for (const frontend::source &each : sources) {
-    if (each.language == ir::language::opencl)
-      continue;
-    auto unit = frontend::parse_quickly(each, in_memory);
-    if (!unit)
-      return unit.takeError();
-    units.push_back(parsed.units.emplace_back(std::move(*unit)).get());
-  }
+  for (std::unique_ptr<clang::ASTUnit> &each : trees)
+    if (each != nullptr)
+      units.push_back(parsed.units.emplace_back(std::move(each)).get());
   parsed.model = build_model(units);
   return parsed;
 }

@@ -1,5 +1,7 @@
 #include "rules/catalogue.hpp"
 
+#include "report/spelling.hpp"
+
 namespace sheath::rules {
 namespace {
 
@@ -29,18 +31,6 @@ rule_result describe(const rule &each) {
           page.split('\n').first.split(": ").second, page.split("ISO 26262-6:2018, ").second.split(" (").first};
 }
 
-llvm::StringRef nearest(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known) {
-  return *llvm::min_element(known, [&](llvm::StringRef a, llvm::StringRef b) {
-    const auto distance = [&](llvm::StringRef to) { // the group may be wrong, or left out
-      const unsigned whole = word.edit_distance_insensitive(to);
-      const llvm::StringRef name = word.contains('.') ? word.rsplit('.').second : word;
-      return std::pair(to.contains('.') ? std::min(whole, name.edit_distance_insensitive(to.split('.').second)) : whole,
-                       whole);
-    };
-    return distance(a) < distance(b);
-  });
-}
-
 llvm::Expected<const rule *> rule_named(llvm::StringRef id, const report::location &where) {
   std::vector<llvm::StringRef> ids;
   for (const rule &each : catalogue()) {
@@ -49,7 +39,7 @@ llvm::Expected<const rule *> rule_named(llvm::StringRef id, const report::locati
     ids.push_back(each.id);
   }
   return report::refusal("check.unknown-rule",
-                         "there is no rule '" + id + "'; did you mean '" + nearest(id.take_front(200), ids) +
+                         "there is no rule '" + id + "'; did you mean '" + report::nearest(id.take_front(200), ids) +
                              "'? `sheath check --rules` lists them",
                          where);
 }

@@ -70,9 +70,6 @@ rule_result describe(const rule &each);
 /// Fails, and suggests the nearest id, if there is no such rule.
 llvm::Expected<const rule *> rule_named(llvm::StringRef id, const report::location &where = {});
 
-/// The word of `known` that is most like `word`.
-llvm::StringRef nearest(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known);
-
 // These two read nothing but words, so they also serve for a file that lacks the headers which it needs.
 void find_dpct(const own_file &file, findings &out);
 void find_extensions(const own_file &file, findings &out);

@@ -1,11 +1,14 @@
 #include "verify/command.hpp"
 
+#include "frontend/kept.hpp"
 #include "frontend/kernels.hpp"
+#include "report/files.hpp"
 #include "verify/effort.hpp"
 #include "verify/host_launches.hpp"
+#include "verify/kept_proofs.hpp"
+#include "verify/parts.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/ThreadPool.h>
 
 #include <mutex>
@@ -36,22 +39,18 @@ bool is_called(const ir::kernel &kernel, llvm::StringRef wanted) {
          (kernel.function != nullptr && kernel.function->getName() == wanted);
 }
 
-/// The files' kernels, and what went wrong with the others.
-struct compiled {
-  std::vector<ir::program> programs;
-  std::vector<report::finding> refusals;
-};
-
-compiled compile_all(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory) {
-  compiled all{std::vector<ir::program>(sources.size()), {}};
-  std::vector<std::vector<report::finding>> refusals(sources.size());
+/// The kernels of each file. One that does not compile has none, and its part says why.
+std::vector<ir::program> compile_all(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
+                                     llvm::MutableArrayRef<results> parts) {
+  const bool keeps = frontend::is_worth_keeping(sources, in_memory);
+  std::vector<ir::program> programs(sources.size());
   in_parallel(sources.size(), [&](std::size_t index) {
-    if (llvm::Error error = frontend::compile_kernels(sources[index], in_memory).moveInto(all.programs[index]))
-      refusals[index] = report::findings_of(std::move(error));
+    const frontend::source &each = sources[index];
+    if (llvm::Error error = (keeps ? frontend::kept_kernels(each) : frontend::compile_kernels(each, in_memory))
+                                .moveInto(programs[index]))
+      parts[index].findings = report::findings_of(std::move(error));
   });
-  for (const std::vector<report::finding> &each : refusals)
-    llvm::append_range(all.refusals, each);
-  return all;
+  return programs;
 }
 
 report::finding without_instance(const ir::kernel &pattern, report::severity level) {
@@ -65,7 +64,8 @@ report::finding without_instance(const ir::kernel &pattern, report::severity lev
 
 struct selection {
   std::vector<const ir::kernel *> kernels;
-  std::vector<const ir::kernel *> patterns; ///< templates that no file instantiates
+  std::vector<const ir::kernel *> patterns;                ///< templates that no file instantiates
+  llvm::DenseMap<const ir::kernel *, std::size_t> file_of; ///< for both
 };
 
 selection select(llvm::ArrayRef<ir::program> programs, llvm::ArrayRef<std::string> names) {
@@ -73,6 +73,9 @@ selection select(llvm::ArrayRef<ir::program> programs, llvm::ArrayRef<std::strin
     return names.empty() || llvm::any_of(names, [&](const std::string &name) { return is_called(kernel, name); });
   };
   selection chosen;
+  for (const auto [index, program] : llvm::enumerate(programs))
+    for (const ir::kernel &each : llvm::concat<const ir::kernel>(program.kernels, program.uninstantiated))
+      chosen.file_of[&each] = index;
   for (const ir::program &program : programs)
     for (const ir::kernel &kernel : llvm::make_filter_range(program.kernels, is_wanted))
       chosen.kernels.push_back(&kernel);
@@ -84,16 +87,16 @@ selection select(llvm::ArrayRef<ir::program> programs, llvm::ArrayRef<std::strin
   return chosen;
 }
 
-llvm::Error check_selection(const selection &chosen, const compiled &all, llvm::ArrayRef<frontend::source> sources,
+llvm::Error check_selection(const selection &chosen, llvm::ArrayRef<ir::program> programs,
+                            std::vector<report::finding> refusals, llvm::ArrayRef<frontend::source> sources,
                             llvm::ArrayRef<std::string> names) {
-  std::vector<report::finding> refusals = all.refusals;
   for (const std::string &name : names) {
     if (llvm::any_of(llvm::concat<const ir::kernel *const>(chosen.kernels, chosen.patterns),
                      [&](const ir::kernel *kernel) { return is_called(*kernel, name); }))
       continue;
     constexpr std::size_t most_names = 30;
     std::vector<llvm::StringRef> known;
-    for (const ir::kernel *kernel : select(all.programs, {}).kernels)
+    for (const ir::kernel *kernel : select(programs, {}).kernels)
       if (known.size() <= most_names)
         known.push_back(known.size() < most_names ? llvm::StringRef(kernel->name) : "...");
     refusals.push_back({.rule = "verify.no-kernel",
@@ -113,45 +116,29 @@ llvm::Error check_selection(const selection &chosen, const compiled &all, llvm::
   return report::failure(std::move(refusals));
 }
 
-template <typename element>
-void append_new(std::vector<element> &list, const std::vector<element> &more) {
-  for (const element &each : more)
-    if (!llvm::is_contained(list, each))
-      list.push_back(each);
+/// A syntax tree from the cache has absolute paths only.
+void name_files_as_given(llvm::MutableArrayRef<std::vector<launch>> launches,
+                         llvm::ArrayRef<frontend::source> sources) {
+  llvm::StringMap<std::string> given;
+  for (const frontend::source &each : sources)
+    given[report::path_from("/", each.path)] = each.path;
+  for (std::vector<launch> &own : launches)
+    for (launch &each : own)
+      if (const auto name = given.find(report::path_from("/", each.where.file)); name != given.end())
+        each.where.file = name->second;
 }
 
-/// A kernel in a header is compiled with each file that includes it, but is listed once.
-std::vector<kernel_result> merge_repeats(std::vector<kernel_result> all, llvm::ArrayRef<const ir::kernel *> kernels) {
-  std::vector<kernel_result> merged;
-  std::map<std::tuple<llvm::StringRef, unsigned, unsigned>, std::pair<std::size_t, const llvm::Module *>> firsts;
-  for (auto [result, kernel] : llvm::zip_equal(all, kernels)) {
-    const llvm::Module *module = kernel->function->getParent();
-    const auto [index, first_module] =
-        firsts.try_emplace({kernel->name, result.where.line, result.where.column}, merged.size(), module).first->second;
-    if (first_module == module || (merged[index].where.file != result.where.file &&
-                                   !llvm::sys::fs::equivalent(merged[index].where.file, result.where.file))) {
-      merged.push_back(std::move(result));
-      continue;
-    }
-    kernel_result &first = merged[index];
-    first.race = std::max(first.race, result.race);
-    first.divergence = std::max(first.divergence, result.divergence);
-    first.bounds = std::max(first.bounds, result.bounds);
-    first.contract = std::max(first.contract, result.contract);
-    append_new(first.assumes, result.assumes);
-    append_new(first.findings, result.findings);
-  }
-  return merged;
-}
-
-/// `run` calls its second argument for each kernel's number.
-results verify_chosen(const selection &chosen, llvm::ArrayRef<std::vector<launch>> launches, const request &wanted,
-                      llvm::function_ref<void(std::size_t, llvm::function_ref<void(std::size_t)>)> run) {
+/// Adds each verdict to its file's part. `run` calls its second argument for each kernel's number.
+void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen,
+                   llvm::ArrayRef<std::vector<launch>> launches, const request &wanted,
+                   llvm::function_ref<void(std::size_t, llvm::function_ref<void(std::size_t)>)> run,
+                   llvm::MutableArrayRef<results> parts) {
+  const kept_proofs proofs(programs);
   std::vector<kernel_result> verdicts(chosen.kernels.size());
   std::mutex terminal;
   std::size_t done = 0;
   run(verdicts.size(), [&](std::size_t index) {
-    verdicts[index] = verify_kernel(*chosen.kernels[index], launches[index], wanted.given);
+    verdicts[index] = proofs.verify(*chosen.kernels[index], launches[index], wanted.given);
     for (const launch &each : launches[index])
       append_new(verdicts[index].assumes, each.assumes);
     const std::scoped_lock lock(terminal);
@@ -161,26 +148,41 @@ results verify_chosen(const selection &chosen, llvm::ArrayRef<std::vector<launch
   if (wanted.progress != nullptr)
     *wanted.progress << "\r\033[K";
 
-  results found{merge_repeats(std::move(verdicts), chosen.kernels)};
+  for (auto [kernel, verdict] : llvm::zip_equal(chosen.kernels, verdicts))
+    parts[chosen.file_of.at(kernel)].kernels.push_back(std::move(verdict));
   for (const ir::kernel *pattern : chosen.patterns)
-    found.findings.push_back(without_instance(*pattern, report::severity::undecided));
-  return found;
+    parts[chosen.file_of.at(pattern)].findings.push_back(without_instance(*pattern, report::severity::undecided));
 }
 
 } // namespace
 
-llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
-                                       const request &wanted) {
-  const compiled all = compile_all(sources, in_memory);
-  const selection chosen = select(all.programs, wanted.kernel_names);
-  if (llvm::Error error = check_selection(chosen, all, sources, wanted.kernel_names))
-    return error;
+llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::source> sources,
+                                                  const frontend::overlay &in_memory, const request &wanted,
+                                                  bool needs_a_kernel) {
+  std::vector<results> parts(sources.size());
+  const std::vector<ir::program> programs = compile_all(sources, in_memory, parts);
+  const selection chosen = select(programs, wanted.kernel_names);
+  if (needs_a_kernel) {
+    if (llvm::Error error = check_selection(chosen, programs, merge(parts).findings, sources, wanted.kernel_names))
+      return error;
+  } else if (chosen.kernels.empty() && chosen.patterns.empty()) {
+    return parts;
+  }
   if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
     return error;
 
-  results found = verify_chosen(chosen, launches_of(chosen.kernels, sources, in_memory), wanted, in_parallel);
-  found.findings.insert(found.findings.begin(), all.refusals.begin(), all.refusals.end());
-  return found;
+  std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
+  name_files_as_given(launches, sources);
+  verify_chosen(programs, chosen, launches, wanted, in_parallel, parts);
+  return parts;
+}
+
+llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
+                                       const request &wanted) {
+  llvm::Expected<std::vector<results>> parts = verify_parts(sources, in_memory, wanted, true);
+  if (!parts)
+    return parts.takeError();
+  return merge(std::move(*parts));
 }
 
 results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model) {
@@ -189,7 +191,9 @@ results verify_programs(llvm::ArrayRef<ir::program> programs, const host::progra
   launches.reserve(chosen.kernels.size());
   for (const ir::kernel *each : chosen.kernels)
     launches.push_back(launches_of(model, *each));
-  return verify_chosen(chosen, launches, {}, share_effort);
+  std::vector<results> parts(programs.size());
+  verify_chosen(programs, chosen, launches, {}, share_effort, parts);
+  return merge(std::move(parts));
 }
 
 } // namespace sheath::verify

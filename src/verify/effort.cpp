@@ -40,7 +40,13 @@ void spend_effort(std::uint64_t units) {
     innermost->spent_ += units;
 }
 
-bool is_out_of_effort() { return innermost != nullptr && innermost->spent_ > innermost->limit_; }
+bool is_out_of_effort() { return effort_left().value_or(0) < 0; }
+
+std::optional<std::int64_t> effort_left() {
+  if (innermost == nullptr)
+    return std::nullopt;
+  return static_cast<std::int64_t>(innermost->limit_ - innermost->spent_);
+}
 
 void share_effort(std::size_t count, llvm::function_ref<void(std::size_t)> work) {
   std::vector<std::size_t> jobs(count);

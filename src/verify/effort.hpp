@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
+#include <optional>
 
 namespace sheath::verify {
 
@@ -19,7 +20,7 @@ public:
 
 private:
   friend void spend_effort(std::uint64_t units);
-  friend bool is_out_of_effort();
+  friend std::optional<std::int64_t> effort_left();
 
   std::uint64_t limit_;
   std::uint64_t spent_ = 0;
@@ -28,6 +29,9 @@ private:
 
 void spend_effort(std::uint64_t units);
 bool is_out_of_effort();
+
+/// Negative once it has run out, and empty without a limit.
+std::optional<std::int64_t> effort_left();
 
 /// Calls `work` with each number below `count`, in parallel, and each with an equal share of one program's effort.
 /// Those that run out are called again, with what the others left.

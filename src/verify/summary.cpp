@@ -20,6 +20,7 @@ llvm::json::Value to_json(const kernel_result &kernel) {
   llvm::json::Object entry{{"name", report::json_text(kernel.name)},
                            {"file", report::json_text(kernel.where.file)},
                            {"line", kernel.where.line},
+                           {"column", kernel.where.column},
                            {"race", name_of(kernel.race)},
                            {"divergence", name_of(kernel.divergence)},
                            {"bounds", name_of(kernel.bounds)},

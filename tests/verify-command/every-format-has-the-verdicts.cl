@@ -5,6 +5,7 @@
 // JSON: "kernels": [
 // JSON: "assumes": [
 // JSON: "bounds": "proved",
+// JSON-NEXT: "column": 13,
 // JSON-NEXT: "contract": "none",
 // JSON-NEXT: "divergence": "proved",
 // JSON-NEXT: "file": "{{.*}}.cl",

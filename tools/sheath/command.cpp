@@ -6,6 +6,8 @@ namespace sheath::tool {
 
 command::command(llvm::StringRef name, llvm::StringRef job, llvm::StringRef example_line, action work)
     : options(name, job), example(example_line), run(work),
+      configuration("config", cl::sub(options), cl::value_desc("FILE"),
+                    cl::desc("Take options from here, or from `none` (default: the nearest sheath.yaml)")),
       format_("format", cl::sub(options), cl::desc("How results and errors are printed"),
               cl::values(clEnumValN(report::format::text, "text", "As a compiler prints them (default)"),
                          clEnumValN(report::format::json, "json", "JSON"),
@@ -13,8 +15,8 @@ command::command(llvm::StringRef name, llvm::StringRef job, llvm::StringRef exam
   all().push_back(this);
 }
 
-std::vector<const command *> &command::all() {
-  static std::vector<const command *> commands;
+std::vector<command *> &command::all() {
+  static std::vector<command *> commands;
   return commands;
 }
 

@@ -16,11 +16,12 @@ public:
   command(llvm::StringRef name, llvm::StringRef job, llvm::StringRef example_line, action work);
 
   /// Every command, in no particular order.
-  static std::vector<const command *> &all();
+  static std::vector<command *> &all();
 
   llvm::cl::SubCommand options;
   llvm::StringRef example;
   action run;
+  llvm::cl::opt<std::string> configuration;
 
 private:
   llvm::cl::opt<report::format> format_; // for the help and for checking; `main` needs the value before parsing

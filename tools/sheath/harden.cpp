@@ -1,5 +1,6 @@
 // sheath harden
 #include "policy_options.hpp"
+#include "project_options.hpp"
 #include "sync_option.hpp"
 #include "test_options.hpp"
 
@@ -17,6 +18,8 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags);
 command hardening("harden", "Turn CUDA into restricted, proved SYCL: every stage, in order",
                   "sheath harden kernels.cu main.cpp -o hardened", run);
 source_options sources(hardening);
+cache_option keeping(hardening);
+baseline_options baseline(hardening);
 output_option output(hardening);
 sync_option waits(hardening);
 policy_options accepted(hardening);
@@ -37,7 +40,7 @@ std::pair<std::string, std::string> setting_of(cl::opt<Choice> &option) {
   return {"--" + option.ArgStr.str(), option.getParser().getOption(index).str()};
 }
 
-llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
+llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flags) {
   llvm::Expected<rules::policy> policy = accepted.read();
   if (!policy)
     return policy.takeError();
@@ -50,6 +53,11 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
                          .accepted = std::move(*policy),
                          .test = test.read(),
                          .settings = {setting_of(memory), setting_of(waits)}});
+}
+
+llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
+  keeping.apply();
+  return baseline.around([&] { return examine(compiler_flags); });
 }
 
 } // namespace

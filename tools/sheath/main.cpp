@@ -1,5 +1,5 @@
 // sheath: options in, library call, status out.
-#include "command.hpp"
+#include "options.hpp"
 
 #include "report/crash.hpp"
 #include "report/version.hpp"
@@ -8,9 +8,6 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/Format.h>
-
-#include <cstdio>
-#include <unistd.h>
 
 namespace sheath::tool {
 namespace {
@@ -34,7 +31,7 @@ report::format requested_format(words arguments) {
 }
 
 std::string overview() {
-  std::vector<const command *> commands = command::all();
+  std::vector<command *> commands = command::all();
   llvm::sort(commands, [](auto *a, auto *b) { return a->options.getName() < b->options.getName(); });
   std::string text = "Usage: sheath COMMAND [OPTIONS] [-- COMPILER FLAGS]\n\n";
   llvm::raw_string_ostream out(text);
@@ -42,27 +39,6 @@ std::string overview() {
     out << "  " << llvm::left_justify(each->options.getName(), 10) << each->options.getDescription() << '\n';
   out << "\n`sheath COMMAND --help` lists a command's options.\n";
   return text;
-}
-
-/// Parses a command's options. LLVM prints some of its complaints itself, so standard error is caught meanwhile.
-llvm::Error parse_options(const command &chosen, words arguments) {
-  const std::string example = "Example: " + chosen.example.str() + "\n";
-  const std::unique_ptr<std::FILE, int (*)(std::FILE *)> caught(std::tmpfile(), std::fclose);
-  const int standard_error = dup(STDERR_FILENO);
-  if (caught != nullptr)
-    dup2(fileno(caught.get()), STDERR_FILENO);
-  const bool parsed =
-      llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), example, &llvm::errs());
-  dup2(standard_error, STDERR_FILENO);
-  close(standard_error);
-  if (parsed)
-    return llvm::Error::success();
-
-  std::string complaint(1024, '\0');
-  complaint.resize(caught == nullptr ? 0 : std::max(0L, pread(fileno(caught.get()), complaint.data(), 1024, 0)));
-  llvm::StringRef first = llvm::StringRef(complaint).split('\n').first.split("  Try:").first;
-  first.consume_front("sheath: ");
-  return report::refusal("usage", first.rtrim(".!") + "; see `sheath " + chosen.options.getName() + " --help`");
 }
 
 llvm::Expected<report::result> run(words arguments, llvm::ArrayRef<std::string> compiler_flags) {
@@ -75,12 +51,14 @@ llvm::Expected<report::result> run(words arguments, llvm::ArrayRef<std::string> 
     return report::result{.summary = "sheath " + report::version() + " (LLVM " LLVM_VERSION_STRING ", Z3 " +
                                      verify::solver_version() + ")\n"};
 
-  for (const command *each : command::all()) {
+  for (command *each : command::all()) {
     if (each->options.getName() != name)
       continue;
-    if (llvm::Error error = parse_options(*each, arguments))
+    std::vector<std::string> flags;
+    if (llvm::Error error = read_options(*each, arguments, flags))
       return error;
-    return each->run(compiler_flags);
+    llvm::append_range(flags, compiler_flags);
+    return each->run(flags);
   }
   return report::refusal("usage", "unknown command '" + name + "'; `sheath --help` lists the commands");
 }
@@ -100,5 +78,10 @@ int main(int argc, const char **argv) {
   llvm::Expected<report::result> ran = tool::run(arguments, std::vector<std::string>(rest.begin(), rest.end()));
   const report::result outcome = ran ? std::move(*ran) : report::result{report::findings_of(ran.takeError())};
   report::print(outcome, style);
+  if (const std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    llvm::errs() << "error: cannot write the result: " << error.message() << " [output.unwritable]\n";
+    return report::exit_status(report::finding{.level = report::severity::refused});
+  }
   return report::exit_status(outcome.findings);
 }

@@ -1,6 +1,6 @@
-#include "command.hpp"
+#include "project_options.hpp"
 
-#include "verify/command.hpp"
+#include "verify/result_files.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,6 +14,8 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags);
 command self("verify", "Prove CUDA, OpenCL C or SYCL kernels free of races, divergent barriers and overruns",
              "sheath verify reduce.cu --block 256 --assume 'n > 0' -- -Iinclude", run);
 source_options inputs(self);
+cache_option keeping(self);
+baseline_options baseline(self);
 cl::list<std::string> kernels("kernel", cl::sub(self.options), cl::value_desc("NAME"),
                               cl::desc("Verify only this kernel; may be repeated"));
 cl::opt<std::string> grid("grid", cl::sub(self.options), cl::value_desc("X[,Y[,Z]]"),
@@ -25,6 +27,8 @@ cl::opt<std::uint64_t> shared("shared", cl::sub(self.options), cl::value_desc("B
 cl::list<std::string> assumptions("assume", cl::sub(self.options), cl::value_desc("EXPR"),
                                   cl::desc("A fact about parameters and sizes, in C; may be repeated"));
 cl::opt<bool> explain("explain", cl::sub(self.options), cl::desc("Print each kernel's permissions, phase by phase"));
+cl::opt<std::string> result_folder("results", cl::sub(self.options), cl::value_desc("DIR"),
+                                   cl::desc("Also write a result file for each source file, for `sheath report`"));
 
 /// GPUs allow 1,024 work-items in a group, but OpenCL's other devices may allow many more.
 constexpr std::uint32_t largest_group = 1 << 20;
@@ -45,7 +49,7 @@ llvm::Expected<extents> read_extents(const cl::opt<std::string> &option, std::ui
   return sizes;
 }
 
-llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
+llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flags) {
   verify::request wanted{.given = {.assumptions = assumptions, .explain = explain},
                          .kernel_names = kernels,
                          .progress = llvm::errs().is_displayed() ? &llvm::errs() : nullptr};
@@ -62,10 +66,16 @@ llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
   llvm::Expected<std::vector<frontend::source>> sources = inputs.read(compiler_flags);
   if (!sources)
     return sources.takeError();
-  llvm::Expected<verify::results> found = verify::verify_sources(*sources, {}, wanted);
+  llvm::Expected<verify::results> found = result_folder.empty() ? verify::verify_sources(*sources, {}, wanted)
+                                                                : verify::verify_into(result_folder, *sources, wanted);
   if (!found)
     return found.takeError();
   return verify::to_report(*found);
+}
+
+llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags) {
+  keeping.apply();
+  return baseline.around([&] { return examine(compiler_flags); });
 }
 
 } // namespace
