@@ -4,7 +4,8 @@ set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS SH
 sheath_library(cache USES with_llvm DEPENDS sheath_report)
 sheath_library(ir USES with_llvm DEPENDS sheath_report)
 
-sheath_library(frontend USES with_clang DEPENDS sheath_cache sheath_ir)
+sheath_library(spaces USES with_llvm DEPENDS sheath_ir)
+sheath_library(frontend USES with_clang DEPENDS sheath_cache sheath_spaces)
 set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(verify USES with_llvm DEPENDS sheath_host)

@@ -5,8 +5,8 @@
 
 #include <string> // for the iterator tags; <iterator> is far larger
 
-/// A bit for each `sycl::access::address_space` that a pointer may lead to. The front end answers it.
-SHEATH_BUILTIN [[gnu::const]] unsigned __sheath_spaces_of(const volatile void *address) noexcept;
+/// The address if it is in one of `spaces`, which has a bit for each `sycl::access::address_space`, or else null.
+SHEATH_BUILTIN [[gnu::const]] void *__sheath_space_cast(const volatile void *address, unsigned spaces) noexcept;
 
 namespace sycl {
 
@@ -117,13 +117,14 @@ SHEATH_POINTER_ALIASES(generic);
 SHEATH_POINTER_ALIASES(constant);
 #undef SHEATH_POINTER_ALIASES
 
-/// Null if the pointer leads to another space. One that the kernel has loaded from memory is taken on trust.
+/// Null if the pointer leads to another space. Constant memory is global memory.
 template <access::address_space Space, access::decorated Decorated, class T>
 multi_ptr<T, Space, Decorated> address_space_cast(T *address) {
 #ifdef __SYCL_DEVICE_ONLY__
-  if constexpr (Space != access::address_space::generic_space)
-    if ((__sheath_spaces_of(address) & 1U << static_cast<unsigned>(Space)) == 0)
-      return nullptr;
+  using space = access::address_space;
+  if constexpr (Space != space::generic_space)
+    address = static_cast<T *>(__sheath_space_cast(
+        address, 1U << static_cast<unsigned>(Space == space::constant_space ? space::global_space : Space)));
 #endif
   return multi_ptr<T, Space, Decorated>(address);
 }

@@ -9,13 +9,12 @@
 #include "frontend/precompiled.hpp"
 #include "frontend/sycl/attributes.hpp"
 #include "frontend/sycl/captures.hpp"
-#include "frontend/sycl/spaces.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "ir/hierarchy/hierarchy.hpp"
 #include "ir/library.hpp"
-#include "ir/normalise.hpp"
 #include "ir/origins.hpp"
 #include "ir/undefined.hpp"
+#include "spaces/questions.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -126,7 +125,7 @@ llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvoc
     return report::failure(std::move(action.refusals));
   if (result.module == nullptr)
     return llvm::createStringError("the device pass made no module");
-  if (llvm::Error error = normalise_with_spaces(result))
+  if (llvm::Error error = spaces::specialise(result))
     return error;
   return result;
 }
@@ -193,7 +192,7 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
     point_at_callers(*each.function, library);
   }
   if (input.language != ir::language::sycl)
-    if (llvm::Error error = ir::normalise(*result)) // variables whose addresses went to built-ins are now free
+    if (llvm::Error error = spaces::specialise(*result)) // variables whose addresses went to built-ins are now free
       return error;
   ir::restore_operations(*result->module);
   return result;

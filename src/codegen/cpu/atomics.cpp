@@ -1,33 +1,29 @@
 #include "codegen/cpu/atomics.hpp"
 
 #include "ir/builtins.hpp"
-#include "ir/kernel.hpp"
+#include "spaces/infer/typing.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace sheath::codegen::cpu {
 namespace {
 
-bool stays_in_group(const llvm::Instruction &atomic) {
+bool stays_in_group(const llvm::Instruction &atomic, spaces::inference &known) {
   if (llvm::isa<llvm::FenceInst>(atomic))
     return ir::scope_of(atomic) <= abi::scope::work_group;
-  llvm::SmallVector<const llvm::Value *> objects;
-  llvm::getUnderlyingObjects(llvm::MemoryLocation::get(&atomic).Ptr, objects);
-  return llvm::all_of(objects, [](const llvm::Value *object) {
-    return object->getType()->getPointerAddressSpace() == ir::space::local;
-  });
+  return known.of_kernel(*atomic.getFunction()).row_of(*llvm::MemoryLocation::get(&atomic).Ptr).spaces == spaces::local;
 }
 
 } // namespace
 
 void resolve_scopes(llvm::Function &item) {
+  spaces::inference known;
   for (llvm::Instruction &instruction : llvm::instructions(item))
     if (instruction.isAtomic())
-      llvm::setAtomicSyncScopeID(&instruction,
-                                 stays_in_group(instruction) ? llvm::SyncScope::SingleThread : llvm::SyncScope::System);
+      llvm::setAtomicSyncScopeID(&instruction, stays_in_group(instruction, known) ? llvm::SyncScope::SingleThread
+                                                                                  : llvm::SyncScope::System);
 }
 
 bool is_unobserved(const llvm::Instruction &instruction) {

@@ -10,6 +10,8 @@
 #include "codegen/cpu/waits.hpp"
 #include "codegen/guards/guards.hpp"
 #include "ir/builtins.hpp"
+#include "spaces/lower.hpp"
+#include "spaces/questions.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
@@ -225,6 +227,9 @@ llvm::Expected<std::vector<cpu_kernel>> build_for_cpu(ir::program &program, cons
   auto machine = host_machine(options.triple);
   if (!machine)
     return machine.takeError();
+  // An address reaches any memory of a CPU, but only a tag says which.
+  if (const llvm::Function *test = program.module->getFunction(spaces::test_name); test && !test->use_empty())
+    spaces::lower_to_tags(*program.module, {.global = 0, .local = ir::space::local, .constant = 0, .own = 0});
   retarget(*program.module, **machine, options);
   ir::pass_runner passes(machine->get());
   std::vector<cpu_kernel> built;

@@ -2,6 +2,7 @@
 
 #include "ir/builtins.hpp"
 #include "ir/lower.hpp"
+#include "spaces/questions.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -69,12 +70,24 @@ llvm::Value *lowered(llvm::CallInst &call, ir::builtin which) {
   }
 }
 
+/// SYCL asks about one space at a time.
+llvm::Value *test_space(llvm::CallInst &question) {
+  const unsigned wanted = spaces::spaces_asked_by(question);
+  return llvm::IRBuilder<>(&question).CreateIntrinsic(wanted == spaces::local ? id::nvvm_isspacep_shared
+                                                      : wanted == spaces::own ? id::nvvm_isspacep_local
+                                                                              : id::nvvm_isspacep_global,
+                                                      {question.getArgOperand(0)});
+}
+
 } // namespace
 
 void lower_builtins(llvm::Function &entry) {
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(entry))) {
     if (const std::optional<ir::builtin> which = ir::builtin_of(instruction)) {
       instruction.replaceAllUsesWith(lowered(llvm::cast<llvm::CallInst>(instruction), *which));
+      instruction.eraseFromParent();
+    } else if (spaces::is_test(instruction)) {
+      instruction.replaceAllUsesWith(test_space(llvm::cast<llvm::CallInst>(instruction)));
       instruction.eraseFromParent();
     } else if (ir::asks_for_active_lanes(instruction)) {
       instruction.replaceAllUsesWith(llvm::IRBuilder<>(&instruction).CreateIntrinsic(id::nvvm_activemask, {}));

@@ -4,6 +4,7 @@
 #include "codegen/ptx/passes.hpp"
 #include "ir/passes.hpp"
 #include "ir/pipes.hpp"
+#include "spaces/lower.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
@@ -103,6 +104,8 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
     function.removeFnAttr(llvm::Attribute::NoImplicitFloat);
     guards::finish_gpu_checks(function);
   }
+  spaces::lower_to_generic(module, {.global = 1, .local = 3, .constant = 4, .own = 5},
+                           [](const llvm::Function &each) { return each.hasKernelCallingConv(); });
 
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream out(text);

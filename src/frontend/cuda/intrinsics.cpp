@@ -1,10 +1,9 @@
 // LLVM's intrinsics for NVIDIA's GPUs.
 #include "frontend/cuda/lower.hpp"
 
-#include "ir/kernel.hpp"
+#include "spaces/questions.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 namespace sheath::frontend::cuda {
 namespace {
@@ -109,23 +108,15 @@ llvm::Value *lower_fence(call_site &site, llvm::StringRef name) {
   return scope ? site.fence(llvm::AtomicOrdering::SequentiallyConsistent, *scope) : nullptr;
 }
 
-/// `__isShared` and its kin, where every object that the pointer may come from gives the same answer.
-llvm::Value *lower_space_test(call_site &site, llvm::StringRef space) {
-  llvm::SmallVector<const llvm::Value *> objects;
-  llvm::getUnderlyingObjects(site.argument(0), objects, nullptr, 0);
-  const auto space_of = [](const llvm::Value *object) -> llvm::StringRef {
-    const auto *parameter = llvm::dyn_cast<llvm::Argument>(object);
-    if (parameter != nullptr && !parameter->hasByValAttr())
-      return "global";
-    if (llvm::isa<llvm::GlobalVariable>(object)) {
-      const unsigned number = object->getType()->getPointerAddressSpace();
-      return number == ir::space::local ? "shared" : number == ir::space::global ? "global" : "";
-    }
-    return llvm::isa<llvm::AllocaInst>(object) ? "local" : "";
-  };
-  if (objects.empty() || !llvm::all_equal(llvm::map_range(objects, space_of)) || space_of(objects[0]).empty())
-    return nullptr;
-  return site.getInt1(space.starts_with(space_of(objects[0])));
+/// `__isShared` and its kin.
+llvm::Value *lower_space_test(call_site &site, llvm::StringRef name) {
+  const unsigned wanted = llvm::StringSwitch<unsigned>(name)
+                              .Case("global", spaces::global)
+                              .StartsWith("shared", spaces::local)
+                              .Case("const", spaces::constant)
+                              .Case("local", spaces::own)
+                              .Default(0);
+  return wanted != 0 ? spaces::ask_test(site, site.argument(0), wanted) : nullptr;
 }
 
 llvm::Value *arbitrary(call_site &site, llvm::StringRef /*name*/) { return site.opaque(ir::opaque::arbitrary); }

@@ -1,5 +1,7 @@
 #include "frontend/opencl/lower.hpp"
 
+#include "spaces/questions.hpp"
+
 namespace sheath::frontend::opencl {
 namespace {
 
@@ -38,6 +40,9 @@ bool is_signed(const call_site &site) {
   return !type.empty() && llvm::StringRef("casil").contains(type.front());
 }
 
-void lower(llvm::Function &function) { lower_calls(function, lower_call); }
+void lower(llvm::Function &function) {
+  spaces::adopt_opencl_questions(function);
+  lower_calls(function, lower_call);
+}
 
 } // namespace sheath::frontend::opencl

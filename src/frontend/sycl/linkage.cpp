@@ -1,8 +1,8 @@
 #include "frontend/sycl/linkage.hpp"
 
 #include "frontend/device_unit.hpp"
-#include "frontend/sycl/spaces.hpp"
 #include "ir/location.hpp"
+#include "spaces/questions.hpp"
 
 #include <clang/AST/Attr.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -97,7 +97,7 @@ llvm::Expected<ir::program> link_kernels(const device_part &part, llvm::ArrayRef
 
   for (auto [kernel, symbol] : llvm::zip_equal(whole.kernels, part.kernel_symbols))
     kernel.function = whole.module->getFunction(symbol);
-  if (llvm::Error error = normalise_with_spaces(whole))
+  if (llvm::Error error = spaces::specialise(whole))
     return error;
   for (const ir::kernel &kernel : whole.kernels)
     if (llvm::Error error = check_calls(kernel, imports))
