@@ -34,8 +34,7 @@ bool fromJSON(const json::Value &value, entry &out, json::Path path) {
 
 class identifier {
 public:
-  explicit identifier(const std::string &baseline)
-      : folder_("/" + llvm::sys::path::parent_path(path_from("/", baseline)).str()) {}
+  explicit identifier(const std::string &baseline) : folder_(llvm::sys::path::parent_path(absolute(baseline))) {}
 
   identity of(const finding &found) {
     std::string code = lines_.at(found.where).str();
@@ -50,8 +49,10 @@ private:
   source_lines lines_;
 };
 
+/// A result that is missing or out of date is no finding in the code.
 bool can_be_known(const finding &found) {
-  return found.level == severity::violated || found.level == severity::undecided;
+  return (found.level == severity::violated || found.level == severity::undecided) &&
+         !found.rule.starts_with("report.");
 }
 
 llvm::Expected<std::map<identity, std::uint64_t>> read(const std::string &path) {

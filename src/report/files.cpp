@@ -2,6 +2,8 @@
 
 #include "report/finding.hpp"
 
+#include <filesystem>
+
 namespace sheath::report {
 namespace {
 
@@ -40,15 +42,15 @@ llvm::Error write_file(const std::string &path, llvm::StringRef text) {
   return llvm::Error::success();
 }
 
-std::string path_from(llvm::StringRef folder, llvm::StringRef path) {
-  if (path.empty())
-    return {};
+std::string absolute(llvm::StringRef path) {
   llvm::SmallString<256> whole(path);
   llvm::sys::path::make_absolute(current_folder(), whole);
   llvm::sys::path::remove_dots(whole, true);
-  llvm::StringRef below = whole;
-  below.consume_front(folder.rtrim('/').str() + '/');
-  return below.str();
+  return whole.str().str();
+}
+
+std::string path_from(llvm::StringRef folder, llvm::StringRef path) {
+  return path.empty() ? "" : std::filesystem::path(absolute(path)).lexically_relative(folder.str()).string();
 }
 
 std::string current_folder() {

@@ -13,7 +13,10 @@ llvm::Expected<std::string> read_file(const std::string &path, std::size_t most_
 /// Makes the folders above it. After a full disk or an interrupt, the file is as it was.
 llvm::Error write_file(const std::string &path, llvm::StringRef text);
 
-/// `path` as seen from `folder`, which is absolute, if it lies below that. Otherwise the absolute path.
+/// Without `.` and `..`.
+std::string absolute(llvm::StringRef path);
+
+/// `path` as seen from `folder`, which is absolute. An empty path stays so.
 std::string path_from(llvm::StringRef folder, llvm::StringRef path);
 
 std::string current_folder();

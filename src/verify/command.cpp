@@ -121,11 +121,13 @@ void name_files_as_given(llvm::MutableArrayRef<std::vector<launch>> launches,
                          llvm::ArrayRef<frontend::source> sources) {
   llvm::StringMap<std::string> given;
   for (const frontend::source &each : sources)
-    given[report::path_from("/", each.path)] = each.path;
+    given[report::absolute(each.path)] = each.path;
   for (std::vector<launch> &own : launches)
     for (launch &each : own)
-      if (const auto name = given.find(report::path_from("/", each.where.file)); name != given.end())
+      if (const auto name = given.find(report::absolute(each.where.file)); name != given.end())
         each.where.file = name->second;
+      else if (llvm::sys::path::is_relative(sources.front().path))
+        each.where.file = report::path_from(report::current_folder(), each.where.file);
 }
 
 /// Adds each verdict to its file's part. `run` calls its second argument for each kernel's number.
@@ -158,11 +160,11 @@ void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen
 
 llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::source> sources,
                                                   const frontend::overlay &in_memory, const request &wanted,
-                                                  bool needs_a_kernel) {
+                                                  bool is_part) {
   std::vector<results> parts(sources.size());
   const std::vector<ir::program> programs = compile_all(sources, in_memory, parts);
   const selection chosen = select(programs, wanted.kernel_names);
-  if (needs_a_kernel) {
+  if (!is_part) {
     if (llvm::Error error = check_selection(chosen, programs, merge(parts).findings, sources, wanted.kernel_names))
       return error;
   } else if (chosen.kernels.empty() && chosen.patterns.empty()) {
@@ -179,7 +181,7 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
 
 llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory,
                                        const request &wanted) {
-  llvm::Expected<std::vector<results>> parts = verify_parts(sources, in_memory, wanted, true);
+  llvm::Expected<std::vector<results>> parts = verify_parts(sources, in_memory, wanted, false);
   if (!parts)
     return parts.takeError();
   return merge(std::move(*parts));

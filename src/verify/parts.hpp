@@ -5,10 +5,10 @@
 
 namespace sheath::verify {
 
-/// As `verify_sources`, with a part for each source.
+/// As `verify_sources`, with a part for each source. With `is_part`, they may have no kernel.
 llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::source> sources,
                                                   const frontend::overlay &in_memory, const request &wanted,
-                                                  bool needs_a_kernel);
+                                                  bool is_part);
 
 /// A kernel in a header is compiled with each file that includes it, but is listed once, with its worst verdicts.
 results merge(std::vector<results> parts);

@@ -10,7 +10,7 @@ llvm::Expected<results> verify_into(const std::string &folder, llvm::ArrayRef<fr
                                     const request &wanted);
 
 /// Merges result files, and those below folders. What is out of date, and each of `expected` that has no result, is
-/// undecided. So is a kernel that is launched from a file which its proof did not see.
+/// undecided. So is a proof that did not see a file which launches its kernel.
 llvm::Expected<results> read_results(llvm::ArrayRef<std::string> paths, llvm::ArrayRef<frontend::source> expected);
 
 } // namespace sheath::verify

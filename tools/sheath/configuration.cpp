@@ -43,6 +43,30 @@ std::vector<std::string> words_of(llvm::StringRef line) {
   return {words.begin(), words.end()};
 }
 
+std::vector<std::string> glob_of(const std::string &pattern) {
+  glob_t found{};
+  std::vector<std::string> paths;
+  if (glob(pattern.c_str(), 0, nullptr, &found) == 0)
+    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
+}
+
+/// `**` in `rest` stands for any number of folders.
+void add_matches(std::string start, llvm::StringRef rest, std::set<std::string> &paths) {
+  const std::size_t stars = rest.find("**");
+  if (stars == llvm::StringRef::npos) {
+    for (std::string &each : glob_of(start + rest.str()))
+      paths.insert(std::move(each));
+    return;
+  }
+  start += rest.take_front(stars);
+  const std::string below =
+      rest.substr(stars).starts_with("**/") ? rest.substr(stars + 3).str() : rest.substr(stars + 1).str();
+  for (; start.empty() || !glob_of(start + '*').empty(); start += "*/")
+    add_matches(start, below, paths);
+}
+
 class reader : report::yaml_reader {
 public:
   reader(const std::string &path, command &chosen)
@@ -107,28 +131,28 @@ private:
 
   /// A pattern that matches nothing stays, to be reported as a missing file.
   [[nodiscard]] std::vector<std::string> matches_of(const std::string &pattern) const {
-    std::string escaped;
-    for (const char each : located("x").substr(0, located("x").size() - 1))
-      escaped += llvm::StringRef("*?[\\").contains(each) ? std::string{'\\', each} : std::string{each};
-    glob_t found{};
-    std::vector<std::string> paths{located(pattern)};
-    if (glob((pattern.starts_with('/') ? pattern : escaped + pattern).c_str(), 0, nullptr, &found) == 0)
-      paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    globfree(&found);
-    return paths;
+    std::string start;
+    for (const char each : folder_.empty() || pattern.starts_with('/') ? "" : folder_ + '/')
+      start += llvm::StringRef("*?[\\").contains(each) ? std::string{'\\', each} : std::string{each};
+    std::set<std::string> paths;
+    add_matches(start, pattern, paths);
+    return paths.empty() ? std::vector{located(pattern)} : std::vector(paths.begin(), paths.end());
   }
 
   /// Absolute, because a file of a database is compiled in a folder of its own.
   [[nodiscard]] std::vector<std::string> with_paths_located(std::vector<std::string> flags) const {
-    const auto absolute = [&](llvm::StringRef path) { return '/' + report::path_from("/", located(path)); };
+    const auto absolute = [&](llvm::StringRef flag, llvm::StringRef path) {
+      const bool is_searched_for = (flag == "-include" || flag == "-imacros") && !llvm::sys::fs::exists(located(path));
+      return is_searched_for ? path.str() : report::absolute(located(path));
+    };
     for (std::size_t index = 0; index < flags.size(); ++index) {
       const llvm::StringRef flag = flags[index];
       for (const llvm::StringRef name : {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}) {
         if (flag == name && index + 1 < flags.size()) {
           ++index;
-          flags[index] = absolute(flags[index]);
+          flags[index] = absolute(name, flags[index]);
         } else if (flag.starts_with(name)) {
-          flags[index] = name.str() + absolute(flag.substr(name.size()).ltrim());
+          flags[index] = name.str() + absolute(name, flag.substr(name.size()).ltrim());
         } else {
           continue;
         }

@@ -63,6 +63,9 @@ llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flag
   if (shared.getNumOccurrences() != 0)
     wanted.given.shared_bytes = shared;
 
+  if (!result_folder.empty() && !kernels.empty())
+    return report::refusal("usage", "a result file has all the kernels of its source; leave out --kernel or --results");
+
   llvm::Expected<std::vector<frontend::source>> sources = inputs.read(compiler_flags);
   if (!sources)
     return sources.takeError();
