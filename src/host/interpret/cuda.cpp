@@ -67,7 +67,9 @@ std::optional<value> interpreter::call_cuda(const invocation &call) {
     return deliver(call, call.address(1));
   if (name.starts_with("cudaStreamCreate") || name.starts_with("cudaEventCreate")) {
     const pointer handle = create_handle(call.node, "");
-    model_.objects[handle.only()->base->id].in_order = true;
+    object &made = model_.objects[handle.only()->base->id];
+    made.in_order = true;
+    made.made_by = call.node;
     return deliver(call, handle);
   }
   if (name == "cudaMallocPitch") {

@@ -93,7 +93,9 @@ private:
   void compare(const step &at, unsigned command, bool is_sure) {
     for (const host::effect &own : effects_[at.index]) {
       for (const host::effect &other : effects_[command]) {
-        if (!host::conflict(own, other) || is_harmless_release(at))
+        const bool is_staged = ties_[command].lingers && ties_[command].blocks &&
+                               other.bytes.start.targets == program_.steps[command]->from.start.targets;
+        if (is_staged || !host::conflict(own, other) || is_harmless_release(at))
           continue;
         const bool meets = surely_meet(own.bytes, other.bytes);
         faults_.note(at, command, is_sure && meets);
@@ -128,7 +130,7 @@ private:
         running.followers |= own.joined;
       each = follows && own.blocks ? now.running.erase(each) : std::next(each);
     }
-    if (host::is_command(at) && !own.blocks) {
+    if (host::is_command(at) && (!own.blocks || own.lingers)) {
       const auto [known, is_new] = now.running.try_emplace(at.index, flight{own.joined});
       known->second.followers &= own.joined;
       known->second.is_sure = !own.is_vague;

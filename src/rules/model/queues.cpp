@@ -29,6 +29,7 @@ public:
     for (const site<clang::CallExpr> &call : program.code.all<clang::CallExpr>()) {
       const bool has_flags = global_name(call->getDirectCallee()).starts_with("cudaStreamCreateWith") ||
                              name_in("sheath", call->getDirectCallee()).starts_with("create_stream");
+      streams_block_ &= !call.in->context().Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hasMacroDefinition();
       polls_ |= asks_for_progress(*call.node);
       if (has_flags && call->getNumArgs() > 1)
         streams_block_ &=
@@ -37,17 +38,24 @@ public:
     for (const step *each : program.steps)
       for (const host::target &place : each->kind == action::pin ? each->to.start.targets : each->queue.targets)
         (each->kind == action::pin ? pinned_ : queues_).insert(place.base);
+    for (const step *each : program.steps) // a caller's stream may be one that does not block
+      if (!program.model.has_main && !subject::is_sycl(*each))
+        streams_block_ &= !each->queue.unknown && llvm::all_of(each->queue.targets, [](const host::target &place) {
+          return place.base->kind == host::storage::handle;
+        });
   }
 
   ties of(const step &at) {
     ties found{.is_vague = at.kind == action::unknown || polls_};
     if (at.kind == action::call)
       for (const host::object *queue : queues_)
-        if (queue->function == at.callee && local_declaration_of(*queue) != nullptr)
+        if (queue->function == at.callee && maker_of(*queue) != nullptr) {
           found.renewed.set(handle_of(*queue));
+          found.is_vague |= queue->made_by != nullptr; // this call may not be one that makes it
+        }
     if (at.kind == action::loop)
       for (const host::object *queue : queues_)
-        if (is_declared_in(*queue, at.node))
+        if (is_made_in(*queue, at.node))
           found.renewed.set(handle_of(*queue));
     if (at.kind == action::reset || (at.kind == action::wait && at.all_queues) ||
         ((at.kind == action::release || at.kind == action::unpin) && at.blocking)) {
@@ -74,8 +82,14 @@ private:
     return nullptr;
   }
 
-  bool is_declared_in(const host::object &queue, const clang::Stmt *loop) const {
-    const clang::Stmt *node = local_declaration_of(queue);
+  /// The statement that gives another queue each time that it runs.
+  const clang::Stmt *maker_of(const host::object &queue) const {
+    const auto *call = llvm::dyn_cast_if_present<clang::CallExpr>(queue.made_by);
+    return call != nullptr && !is_default(queue) ? call : local_declaration_of(queue);
+  }
+
+  bool is_made_in(const host::object &queue, const clang::Stmt *loop) const {
+    const clang::Stmt *node = maker_of(queue);
     while (node != nullptr && node != loop)
       node = program_.code.parent_of(*node);
     return node != nullptr;
@@ -96,6 +110,11 @@ private:
 
   void tie_to_queue(const step &at, ties &found) const {
     found.blocks = waits_for_itself(at);
+    // CUDA returns from a copy out of ordinary memory once it has staged the bytes.
+    found.lingers = !streams_block_ && at.kind == action::copy && !subject::is_sycl(at) && is_all_on_device(at.to) &&
+                    !is_all_on_device(at.from) && llvm::none_of(at.from.start.targets, [&](const host::target &each) {
+                      return each.base->where == host::space::pinned || pinned_.contains(each.base);
+                    });
     for (const host::pointer &event : at.after) {
       if (event.only() != nullptr)
         found.awaited.set(handle_of(*event.only()->base));

@@ -16,6 +16,7 @@ struct ties {
   handles joined{};      ///< its own command is complete when one of these is
   handles renewed{};     ///< these stand for something new from here on
   bool blocks = false;   ///< the host waits for `awaited`, and for the step's own command
+  bool lingers = false;  ///< a copy that blocks only until its source is read
   bool is_vague = false; ///< it may be tied to more, through a handle that the model has lost
 };
 
