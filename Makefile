@@ -2,6 +2,7 @@
 
 export SHEATH_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sheath
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 
 toolchain := $(shell SHEATH_CACHE='$(SHEATH_CACHE)' scripts/setup)
 ifeq ($(toolchain),)
@@ -9,7 +10,7 @@ $(error set-up failed)
 endif
 export PATH := $(toolchain):$(PATH)
 
-.PHONY: build demo test bench lint format clean
+.PHONY: build install demo test bench lint format clean
 
 build: build/build.ninja
 	@env cmake --build build --parallel $(JOBS)
@@ -17,6 +18,11 @@ build: build/build.ninja
 build/build.ninja:
 	env cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER='$(toolchain)/clang++' \
 	  -DCMAKE_C_COMPILER='$(toolchain)/clang' -DCMAKE_PREFIX_PATH='$(toolchain)/..' -DSHEATH_CACHE='$(SHEATH_CACHE)'
+
+install: export prefix := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+install: build/build.ninja
+	@env cmake --build build --parallel $(JOBS) --target sheath sheath++
+	@env cmake --install build --prefix "$$prefix"
 
 demo: export FRAME := $(value FRAME)
 demo: build

@@ -6,7 +6,6 @@ sheath_library(ir USES with_llvm DEPENDS sheath_report)
 
 sheath_library(spaces USES with_llvm DEPENDS sheath_ir)
 sheath_library(frontend USES with_clang DEPENDS sheath_cache sheath_spaces)
-set_source_files_properties(frontend/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS SHEATH_CLANG="${SHEATH_CLANG}")
 sheath_library(host USES with_clang DEPENDS sheath_frontend)
 sheath_library(verify USES with_llvm DEPENDS sheath_host)
 target_include_directories(sheath_verify SYSTEM PRIVATE ${SHEATH_Z3_INCLUDE_DIR})

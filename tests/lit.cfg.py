@@ -35,3 +35,8 @@ if (outside / "data").is_dir():
 for feature, program in {"chromium": "chromium", "gdb": "gdb", "nvcc": "nvcc", "octave": "octave-cli"}.items():
     if shutil.which(program):
         config.available_features.add(feature)
+config.available_features.update(filter(shutil.which, ["aarch64-linux-gnu-g++", "g++", "qemu-aarch64"]))
+if shutil.which("ccache", path=config.environment["PATH"]):
+    config.available_features.add("ccache")
+if os.system("unshare --map-root-user --mount mount -t tmpfs none /tmp 2> /dev/null") == 0:
+    config.available_features.add("namespaces")

@@ -1,5 +1,7 @@
 #include "core/sync.hpp"
 
+#include "core/processor.hpp"
+
 #include <algorithm>
 #include <climits>
 #include <csignal>
@@ -17,13 +19,8 @@ constexpr std::uint64_t spin_nanoseconds = 100'000;
 constexpr std::size_t stack_bytes = std::size_t{64} << 20;
 
 void relax(int times) {
-  for (int i = 0; i < times; ++i) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#else
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-#endif
-  }
+  for (int i = 0; i < times; ++i)
+    pause_in_spin();
 }
 
 } // namespace

@@ -2,10 +2,10 @@
 
 #include "core/quarantine.hpp"
 #include "cpu/execute.hpp"
+#include "cpu/identity.hpp"
 #include "cpu/workspace.hpp"
 
 #include <algorithm>
-#include <cpuid.h>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -22,16 +22,6 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr unsigned max_threads = 1024;
 
 int level = 0; ///< an `abi::cpu_level`
-
-int supported_level() {
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
-    return 0;
-  const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                    __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                    __builtin_cpu_supports("avx512cd");
-  return wide ? 2 : 1;
-}
 
 status choose_level() {
   int asked = -1;
@@ -69,20 +59,6 @@ status count_threads(std::uint32_t &threads) {
   SHEATH_TRY(read_number("SHEATH_CPU_THREADS", max_threads, number));
   threads = number;
   return status::success;
-}
-
-void read_name(device_info &info) {
-  unsigned words[13] = {};
-  for (std::size_t leaf = 0; leaf < 3; ++leaf)
-    __get_cpuid(0x8000'0002 + leaf, &words[4 * leaf], &words[4 * leaf + 1], &words[4 * leaf + 2], &words[4 * leaf + 3]);
-  const char *brand = reinterpret_cast<const char *>(words);
-  brand += std::strspn(brand, " ");
-  int length = static_cast<int>(std::strlen(brand));
-  while (length > 0 && brand[length - 1] == ' ')
-    --length;
-  std::snprintf(info.name, sizeof info.name, "%.*s", length > 0 ? length : 3, length > 0 ? brand : "CPU");
-  info.vendor = __builtin_cpu_is("amd") ? "AMD" : __builtin_cpu_is("intel") ? "Intel" : "unknown";
-  info.vendor_id = __builtin_cpu_is("amd") ? 0x1022 : __builtin_cpu_is("intel") ? 0x8086 : 0;
 }
 
 class processor final : public device {
@@ -182,9 +158,7 @@ status discover(device_list &found) {
   device_info &info = immortal<processor>().info;
   SHEATH_TRY(choose_level());
   SHEATH_TRY(count_threads(info.compute_units));
-  read_name(info);
-  constexpr const char *architectures[] = {"x86-64", "x86-64-v3", "x86-64-v4"};
-  std::snprintf(info.architecture, sizeof info.architecture, "%s", architectures[level]);
+  identify(info, level);
   std::snprintf(info.driver, sizeof info.driver, "%s", SHEATH_VERSION);
   info.kind = backend::cpu;
   std::ranges::fill(info.max_items, abi::max_group_size);

@@ -1,11 +1,11 @@
 #include "cpu/execute.hpp"
 
+#include "core/processor.hpp"
 #include "cpu/device.hpp"
 #include "cpu/workspace.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <xmmintrin.h>
 
 namespace sheath::runtime::cpu {
 namespace {
@@ -62,17 +62,15 @@ std::size_t workspace_bytes(const command &launch) {
 void run_groups(const command &launch, std::uint64_t first, std::uint64_t last, char *workspace) {
   char *local = workspace + margin;
   // Results must not depend on which thread ran a group, and the program's own may round or flush differently.
-  constexpr unsigned ieee_control = 0x1f80;
-  constexpr unsigned sticky_flags = 0x3f;
-  const unsigned control = _mm_getcsr();
+  const float_control control = current_float_control();
   const bool foreign = (control & ~sticky_flags) != ieee_control;
   if (foreign)
-    _mm_setcsr(ieee_control);
+    set_float_control(ieee_control);
   const abi::cpu_entry entry = entry_of(*launch.code->code, launch.is_fast);
   entry(launch.payload, &launch.shape, first, last, local, local + local_bytes_of(launch));
-  _mm_sfence(); // large outputs are written past the caches, in any order
+  order_streaming_stores(); // large outputs are written past the caches, in any order
   if (foreign)
-    _mm_setcsr(control);
+    set_float_control(control);
 }
 
 void execute(const command &work, std::uint64_t first, std::uint64_t last) {

@@ -3,35 +3,14 @@
 #include "core/scheduler.hpp"
 #include "cpu/execute.hpp"
 #include "pipes/ring.hpp"
+#include "pipes/switch.hpp"
 
 #include <mutex>
 #include <sys/mman.h>
 
-/// Saves the caller's registers on its stack, goes to the stack `to`, and only then publishes the old one in `saved`.
-/// It ends with a jump, because the processor would predict a return to the fibre that has just left.
-extern "C" [[gnu::visibility("hidden")]] void sheath_switch_stacks(void *saved, void *to) noexcept;
-asm(R"(
-  .pushsection .text.sheath_switch_stacks, "ax", @progbits
-  .globl sheath_switch_stacks
-  .hidden sheath_switch_stacks
-  .type sheath_switch_stacks, @function
-  .p2align 6
-sheath_switch_stacks:
-  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-  mov %rsp, %rax
-  mov %rsi, %rsp
-  mov %rax, (%rdi)
-  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-  pop %rcx
-  jmp *%rcx
-  .size sheath_switch_stacks, . - sheath_switch_stacks
-  .popsection
-)");
-
 namespace sheath::runtime::pipes {
 namespace {
 
-constexpr std::size_t saved_registers = 6;
 constexpr std::size_t stack_bytes = std::size_t{32} << 20; ///< only the pages that a kernel touches count
 constexpr std::size_t guard_bytes = std::size_t{1} << 20;
 constexpr std::size_t first_stacks = 16;
@@ -121,12 +100,7 @@ void add_fibre(task &launch) {
   slot.wanted = slot.refills = 0;
   slot.launch = &launch;
   slots_used = std::max<std::size_t>(slots_used, &slot - slots + 1);
-
-  // As if `run_fibre` had been called from address 0, where a debugger's backtrace ends.
-  auto *stack = reinterpret_cast<std::uintptr_t *>(slot.stack_end) - (saved_registers + 2);
-  std::fill_n(stack, saved_registers + 2, 0);
-  stack[saved_registers] = reinterpret_cast<std::uintptr_t>(&run_fibre);
-  slot.parked.store(stack, std::memory_order_release);
+  slot.parked.store(first_frame(slot.stack_end, run_fibre), std::memory_order_release);
 }
 
 void retire(fibre &ended) {

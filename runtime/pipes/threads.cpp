@@ -2,6 +2,7 @@
 // and the others join in only while the fibres' turns are long.
 #include "pipes/threads.hpp"
 
+#include "core/processor.hpp"
 #include "core/sync.hpp"
 #include "pipes/deadlock.hpp"
 #include "pipes/fibres.hpp"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <xmmintrin.h>
 
 namespace sheath::runtime::pipes {
 namespace {
@@ -68,7 +68,7 @@ bool work(unsigned stretch, Judge goes_on) {
     if (turns != 0 && !goes_on(turns, ended - began))
       break;
     for (; turns == 0 && ended - began < look_interval; ended = now())
-      _mm_pause();
+      pause_in_spin();
     last_turn = turns != 0 ? ended : last_turn;
     is_idle = ended - last_turn > spin_time;
     began = ended;
@@ -78,7 +78,7 @@ bool work(unsigned stretch, Judge goes_on) {
 }
 
 /// A thread starts with its maker's mode of rounding, which a kernel that ends would put back under the others.
-void round_as_ieee() { _mm_setcsr(0x1f80); }
+void round_as_ieee() { set_float_control(ieee_control); }
 
 void *first_thread(void *) {
   round_as_ieee();

@@ -2,8 +2,10 @@
 #include "driver/compile.hpp"
 
 #include "codegen/image.hpp"
+#include "driver/dependencies.hpp"
 #include "driver/device_job.hpp"
 #include "driver/device_records.hpp"
+#include "driver/preprocess.hpp"
 #include "frontend/sycl/attributes.hpp"
 #include "report/render.hpp"
 
@@ -37,10 +39,6 @@ private:
 
 bool precompiles(const clang::CompilerInstance &compiler) {
   return compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH;
-}
-
-bool has_seen_sycl(const clang::CompilerInstance &compiler) {
-  return compiler.getPreprocessor().isMacroDefined("SYCL_IMPLEMENTATION_SHEATH");
 }
 
 class host_action : public clang::WrapperFrontendAction {
@@ -97,6 +95,8 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
     return refused;
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics();
+  if (only_preprocesses(compiler))
+    return preprocess(compiler) ? 0 : refused;
   pass_on_llvm_options(compiler.getFrontendOpts());
   if (compiler.getCodeGenOpts().TimePasses)
     compiler.createFrontendTimer();
@@ -147,7 +147,7 @@ int compile(llvm::ArrayRef<const char *> arguments, const target_choice &targets
   if (!compiler.getDiagnostics().hasErrorOccurred()) {
     if (precompiles(compiler) && has_seen_sycl(compiler))
       device.precompile_twin(compiler.getFrontendOpts().OutputFile);
-    device.add_dependencies(compiler.getDependencyOutputOpts());
+    add_dependencies(device.headers(), compiler.getDependencyOutputOpts());
     return 0;
   }
   return std::max(refused, report::exit_status(findings));

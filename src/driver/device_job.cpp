@@ -4,9 +4,7 @@
 #include "frontend/kernels.hpp"
 #include "frontend/toolchain.hpp"
 
-#include <clang/Basic/MakeSupport.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace sheath::driver {
 namespace {
@@ -93,25 +91,6 @@ llvm::Expected<codegen::image> device_job::finish() {
 void device_job::precompile_twin(llvm::StringRef precompiled) {
   invocation_->getFrontendOpts().OutputFile = device_twin(precompiled);
   frontend::precompile_for_device(std::move(invocation_));
-}
-
-void device_job::add_dependencies(const clang::DependencyOutputOptions &output) const {
-  if (output.OutputFile.empty() || output.OutputFile == "-" || output.Targets.empty())
-    return;
-  const auto written = llvm::MemoryBuffer::getFile(output.OutputFile);
-  std::error_code error;
-  llvm::raw_fd_ostream out(output.OutputFile, error, llvm::sys::fs::OF_Append);
-  if (!written || error)
-    return; // the host pass has reported why
-  for (const std::string &header : headers_) {
-    llvm::SmallString<128> quoted;
-    clang::quoteMakeTarget(llvm::sys::path::remove_leading_dotslash(header), quoted);
-    if ((*written)->getBuffer().contains((" " + quoted).str()))
-      continue;
-    out << llvm::join(output.Targets, " ") << ": " << quoted << '\n';
-    if (output.UsePhonyTargets)
-      out << quoted << ":\n";
-  }
 }
 
 } // namespace sheath::driver

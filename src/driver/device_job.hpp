@@ -34,8 +34,8 @@ public:
   /// In place of `start`, for a header that the host pass has precompiled: does the same, in a file beside that one.
   void precompile_twin(llvm::StringRef precompiled);
 
-  /// Adds the headers that only the device pass read to the dependency file, which the host pass has written.
-  void add_dependencies(const clang::DependencyOutputOptions &output) const;
+  /// After `finish`: the user's files that the device pass read.
+  const std::vector<std::string> &headers() const { return headers_; }
 
 private:
   std::shared_ptr<clang::CompilerInvocation> invocation_;

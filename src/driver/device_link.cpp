@@ -2,6 +2,7 @@
 
 #include "driver/device_job.hpp"
 #include "driver/device_records.hpp"
+#include "driver/runtime_library.hpp"
 #include "report/render.hpp"
 
 #include <clang/Driver/Driver.h>
@@ -77,8 +78,7 @@ llvm::Expected<bool> add_linked_kernels(clang::driver::Compilation &compilation,
         compilation.getArgs().MakeArgString(compilation.getDriver().GetTemporaryPath("kernels", "o")));
     if (llvm::Error error = write_object(*built, each.image_symbol, triple, path))
       return error;
-    words.insert(llvm::find_if(words, [](llvm::StringRef word) { return word.ends_with("libsheath_runtime.a"); }),
-                 path);
+    words.insert(llvm::find_if(words, [](llvm::StringRef word) { return word.ends_with(runtime_name); }), path);
   }
   link.replaceArguments(words);
   return done.size() > 1;

@@ -2,6 +2,8 @@
 
 #include "driver/compile.hpp"
 #include "driver/device_link.hpp"
+#include "driver/runtime_library.hpp"
+#include "driver/toolchain_libraries.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
 #include "report/render.hpp"
@@ -58,15 +60,25 @@ llvm::Expected<std::vector<std::string>> command_for_clang(llvm::ArrayRef<const 
   llvm::append_range(words, frontend::sycl_flags());
   words.emplace_back("--end-no-unused-arguments");
   llvm::append_range(words, users);
-  if (links_a_program(parsed))
-    llvm::append_values(words, "-Xlinker", frontend::installed("lib/libsheath_runtime.a"), "-lpthread", "-ldl");
+  const bool asks_for_runtime = parsed.getLastArgValue(option::OPT_print_file_name_EQ) == runtime_name;
+  if (!asks_for_runtime && !links_a_program(parsed))
+    return words;
+  llvm::Expected<std::string> runtime = runtime_library(parsed);
+  if (!runtime)
+    return runtime.takeError();
+  if (asks_for_runtime)
+    words.push_back("-print-file-name=" + *runtime);
+  else
+    llvm::append_values(words, "-Xlinker", *runtime, "-lpthread", "-ldl");
   return words;
 }
 
-/// Whether a job turns C++ into code, checks it or precompiles it. Preprocessing needs no device pass.
+/// Whether a job turns C++ into code, checks it, precompiles it, or preprocesses a file of it.
 bool compiles_cxx(const clang::driver::Command &job) {
   const llvm::opt::ArgStringList &words = job.getArguments();
-  const auto is_compiling = [](llvm::StringRef word) {
+  const auto is_compiling = [&](llvm::StringRef word) {
+    if (word == "-E" || word == "-Eonly")
+      return llvm::StringRef(job.getInputInfos().front().getFilename()) != "-";
     return llvm::is_contained({"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-emit-pch"}, word);
   };
   return !words.empty() && llvm::StringRef(words.front()) == "-cc1" && job.getInputInfos().size() == 1 &&
@@ -147,6 +159,9 @@ int run(llvm::ArrayRef<const char *> arguments) {
   const std::unique_ptr<clang::driver::Compilation> compilation(clang_driver.BuildCompilation(command));
   if (compilation == nullptr || compilation->containsError() || diagnostics.hasErrorOccurred())
     return refused;
+  for (clang::driver::Command &job : compilation->getJobs())
+    if (job.getSource().getKind() == clang::driver::Action::LinkJobClass)
+      detach_from_toolchain(job);
   if (compilation->getArgs().hasArg(option::OPT__HASH_HASH_HASH)) {
     compilation->getJobs().Print(llvm::errs(), "\n", true);
     return 0;

@@ -67,9 +67,10 @@ Compiles single-source SYCL 2020, ahead of time, for the CPU and for NVIDIA GPUs
 The defaults are -O2 and -std=c++20. Clang's options mean what they mean to clang++.
 
   --targets=LIST     Separated by commas (default: cpu,compute_75,sm_90)
-                       cpu         x86-64, with AVX2 and AVX-512 chosen at start-up
+                       cpu         x86-64, with AVX2 and AVX-512 chosen at start-up, or AArch64
                        sm_NN       machine code for that GPU, and PTX for newer ones
                        compute_NN  PTX only, which the driver compiles when the program starts
+  --target=TRIPLE    Cross-compile, as with aarch64-linux-gnu
   -fno-guards        Leave out the checks of kernels' accesses, and of copies and fills
   -ffp-contract=off  Round every product, as nvcc's -fmad=false does
 

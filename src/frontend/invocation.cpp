@@ -83,6 +83,8 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
   language.SYCLIsDevice = true;
   language.ConvergentFunctions = true;
   language.MathErrno = false;
+  if (language.LongDoubleSize == 0) // kernels may not use one, but must agree on layouts and constants that do
+    language.LongDoubleSize = llvm::Triple(frontend.AuxTriple).isX86() ? 80 : 128;
   language.NoBuiltinFuncs.emplace_back("printf"); // or Clang packs its arguments in NVIDIA's way
 
   if (language.OpenMP != 0) { // its directives are for the host, but both passes must take the same branches

@@ -33,6 +33,11 @@ llvm::Expected<source> describe(std::string path, std::string directory, std::ve
     return report::refusal("input.unreadable", "this is a folder; name its source files, or a build folder with -p",
                            {path});
 
+  llvm::erase_if(flags, [](llvm::StringRef flag) { // those of sheath++, which Clang lacks or reads otherwise
+    return flag == "-fsycl" || flag == "-fguards" || flag.starts_with("--targets=");
+  });
+  llvm::replace(flags, std::string("-fno-guards"), std::string("-D__SHEATH_NO_GUARDS__"));
+
   std::string storage;
   llvm::StringRef kind = take_language_flag(flags, storage);
   if (kind.empty())

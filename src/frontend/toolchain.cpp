@@ -6,7 +6,14 @@
 
 namespace sheath::frontend {
 
-std::string clang_path() { return SHEATH_CLANG; }
+std::string clang_path() {
+  static const std::string path = [] {
+    const std::string folder = installed("libexec/sheath/toolchain/bin");
+    llvm::SmallString<256> real;
+    return (llvm::sys::fs::real_path(folder, real) ? folder : real.str().str()) + "/clang++";
+  }();
+  return path;
+}
 
 std::string installed(llvm::StringRef relative) {
   using llvm::sys::path::parent_path;

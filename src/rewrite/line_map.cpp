@@ -2,6 +2,7 @@
 
 #include "report/digest.hpp"
 #include "report/render.hpp"
+#include "rewrite/cmake_lists.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -24,6 +25,7 @@ struct entry {
   std::string input{};
   std::string sha256{};
   std::vector<run> lines{};
+  std::optional<std::vector<compile_word>> options{}; ///< for a source
 };
 
 bool fromJSON(const json::Value &value, run &out, json::Path path) {
@@ -84,7 +86,13 @@ std::vector<run> runs_of(const file &each, const entry *earlier) {
 
 void print(const entry &each, llvm::raw_ostream &out) {
   out << "  {\"output\": " << report::json_text(each.output) << ", \"input\": " << report::json_text(each.input)
-      << ",\n   \"sha256\": \"" << each.sha256 << "\",\n   \"lines\": [";
+      << ",\n   \"sha256\": \"" << each.sha256 << "\",\n";
+  if (each.options) {
+    out << "   \"options\": [";
+    llvm::interleaveComma(*each.options, out, [&](const compile_word &word) { out << report::json_text(word.text); });
+    out << "],\n";
+  }
+  out << "   \"lines\": [";
   llvm::ListSeparator comma(",");
   for (const run &lines : each.lines) {
     out << comma << "\n    {\"line\": " << lines.line << ", \"count\": " << lines.count
@@ -111,6 +119,9 @@ std::string line_map(const tree &program, const std::map<std::string, std::strin
       now.input = program.relative(each.input);
     if (!now.input.empty())
       now.lines = runs_of(each, before);
+    if (const auto source = std::ranges::find(program.sources, path, &frontend::source::path);
+        source != program.sources.end())
+      now.options = compile_words(program, *source);
     print(now, out << comma);
   }
   out << "\n], \"others\": [\n";

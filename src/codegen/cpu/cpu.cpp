@@ -69,7 +69,10 @@ struct kernel_traits {
     }
   }
 
-  unsigned width(cpu_level level) const { return has_collectives ? abi::sub_group_size : register_bits(level) / 32; }
+  /// NEON's registers have four lanes, and a gang takes two of them.
+  unsigned width(cpu_level level) const {
+    return has_collectives ? abi::sub_group_size : std::max(register_bits(level) / 32, 8U);
+  }
 
   /// How many times that width is worth a variant. Twice the width also halves the cost of a barrier.
   unsigned widest_multiple(const vectorised &found) const {
@@ -91,14 +94,15 @@ public:
     prepare();
     const kernel_traits traits(*item_.function);
     const bool has_levels = options_.optimisation > 0 && options_.triple.isX86();
+    const bool has_neon = options_.optimisation > 0 && options_.triple.isAArch64();
     cpu_kernel built{};
     for (const cpu_level level : {cpu_level::baseline, cpu_level::avx2, cpu_level::avx512}) {
       if (level == cpu_level::baseline && has_levels && has_fall_back_)
         continue;
-      if (level == cpu_level::baseline)
+      if (level == cpu_level::baseline && !has_neon)
         add({});
-      else if (has_levels && level == cpu_level::avx2)
-        add_avx2(traits);
+      else if (level == cpu_level::baseline || (has_levels && level == cpu_level::avx2))
+        add_narrow_vectors(level, traits);
       else if (has_levels)
         add_avx512(traits);
       newest_->setLinkage(llvm::GlobalValue::ExternalLinkage);
@@ -125,9 +129,9 @@ private:
     resolve_scopes(function);
   }
 
-  void add_avx2(const kernel_traits &traits) {
-    constexpr cpu_level level = cpu_level::avx2;
-    // Every launch must find a variant here, since the baseline has no fused multiply-add.
+  /// For AVX2, or for NEON, which is AArch64's baseline.
+  void add_narrow_vectors(cpu_level level, const kernel_traits &traits) {
+    // Every launch must find a variant here, since x86's baseline has no fused multiply-add.
     variant for_any_group{level, traits.width(level), traits.has_collectives ? gangs::span_rows : gangs::cover_rows};
     if (traits.has_lanes && traits.has_loops && !traits.has_waits && !is_rare_) {
       add({.level = level});

@@ -60,7 +60,7 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> host_machine(const llvm::Tr
   llvm::InitializeNativeTarget();
   std::string problem;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, problem);
-  if (target == nullptr || !triple.isArch64Bit())
+  if (target == nullptr || !(triple.getArch() == llvm::Triple::x86_64 || triple.getArch() == llvm::Triple::aarch64))
     return report::refusal("usage.target", "kernels cannot be built for the CPU of '" + triple.str() + "'");
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(triple, "", "", {}, llvm::Reloc::PIC_));
 }

@@ -6,6 +6,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -16,19 +17,38 @@ namespace {
 using llvm::AtomicRMWInst;
 using namespace llvm::PatternMatch;
 
-/// Picks within each register of `values`, then between the registers.
+/// The words that one instruction of NEON can pick from. For x86, a table is one register.
+constexpr unsigned neon_table = 16;
+
+/// A register of words from `table`, by the low bits of `sources`.
+llvm::Value *look_up(gang &lanes, llvm::Value *table, llvm::Value *sources) {
+  if (lanes.how.level != abi::cpu_level::baseline)
+    return lanes.CreateIntrinsic(lanes.how.level == abi::cpu_level::avx512 ? llvm::Intrinsic::x86_avx512_permvar_si_512
+                                                                           : llvm::Intrinsic::x86_avx2_permd,
+                                 {table, sources});
+  llvm::Type *words = sources->getType();
+  llvm::Type *bytes = llvm::FixedVectorType::get(lanes.getInt8Ty(), 16);
+  llvm::SmallVector<llvm::Value *> operands;
+  for (unsigned first = 0; first < neon_table; first += 4)
+    operands.push_back(
+        lanes.CreateBitCast(lanes.CreateShuffleVector(table, llvm::createSequentialMask(first, 4, 0)), bytes));
+  llvm::Value *starts =
+      lanes.CreateMul(lanes.CreateAnd(sources, neon_table - 1), llvm::ConstantInt::get(words, 0x04040404));
+  operands.push_back(lanes.CreateBitCast(lanes.CreateOr(starts, 0x03020100), bytes));
+  return lanes.CreateBitCast(lanes.CreateIntrinsic(bytes, llvm::Intrinsic::aarch64_neon_tbl4, operands), words);
+}
+
+/// Picks within each table of `values`, then between the tables.
 llvm::Value *permute(gang &lanes, llvm::Value *values, llvm::Value *sources) {
   const unsigned register_lanes = register_bits(lanes.how.level) / 32;
-  const llvm::Intrinsic::ID within_register = lanes.how.level == abi::cpu_level::avx512
-                                                  ? llvm::Intrinsic::x86_avx512_permvar_si_512
-                                                  : llvm::Intrinsic::x86_avx2_permd;
-  const llvm::SmallVector<llvm::Value *> registers = lanes.split(values, register_lanes);
+  const unsigned table_lanes = lanes.how.level == abi::cpu_level::baseline ? neon_table : register_lanes;
+  const llvm::SmallVector<llvm::Value *> tables = lanes.split(values, table_lanes);
   llvm::SmallVector<llvm::Value *> parts = lanes.split(lanes.CreateFreeze(sources), register_lanes);
   for (llvm::Value *&part : parts) {
     llvm::SmallVector<llvm::Value *> picked;
-    for (llvm::Value *from : registers)
-      picked.push_back(lanes.CreateIntrinsic(within_register, {from, part}));
-    for (unsigned bit = register_lanes; picked.size() > 1; bit *= 2) {
+    for (llvm::Value *table : tables)
+      picked.push_back(look_up(lanes, table, part));
+    for (unsigned bit = table_lanes; picked.size() > 1; bit *= 2) {
       llvm::Value *is_upper = lanes.CreateIsNotNull(lanes.CreateAnd(part, bit));
       for (std::size_t pair = 0; pair < picked.size() / 2; ++pair)
         picked[pair] = lanes.CreateSelect(is_upper, picked[2 * pair + 1], picked[2 * pair]);

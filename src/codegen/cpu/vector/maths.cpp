@@ -74,7 +74,8 @@ llvm::GlobalVariable *pointer_to(gang &lanes, const std::string &name, llvm::Fun
       lanes.module.getOrInsertFunction(name, uniform_type(part->getElementType(), type->getNumParams()));
   auto *pointer = new llvm::GlobalVariable(lanes.module, lanes.getPtrTy(), false, llvm::GlobalValue::InternalLinkage,
                                            scalar_stand_in(lanes, type, scalar), "sheath." + symbol);
-  bind_at_start(*pointer, symbol);
+  if (lanes.module.getTargetTriple().isX86()) // only there are the library's errors known to meet SYCL's bounds
+    bind_at_start(*pointer, symbol);
   return pointer;
 }
 
