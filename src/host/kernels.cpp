@@ -34,19 +34,36 @@ bool is_cuda_kernel(const clang::FunctionDecl &function, const ir::kernel &kerne
   return kernel.function->getName() == symbol;
 }
 
-bool is_sycl_kernel(const kernel_launch &launch, const ir::kernel &kernel) {
-  const clang::ASTContext &context = launch.closure->getASTContext();
-  if (!is_written_at(*launch.closure, kernel.where))
-    return false;
-  // The closure of a launch over a `range` has that range after the user's function object.
-  const auto own_size = context.getTypeSizeInChars(context.getCanonicalTagType(launch.closure)).getQuantity();
-  return (launch.range_dimensions == 0
-              ? kernel.closure_size == own_size
-              : kernel.closure_size ==
-                    llvm::alignTo(
-                        llvm::alignTo(own_size, 8) + 8 * launch.range_dimensions,
-                        context.getTypeAlignInChars(context.getCanonicalTagType(launch.closure)).getQuantity())) &&
-         frontend::sycl_kernel_name(clang::QualType(launch.name, 0), context) == kernel.name;
+clang::TypeInfoChars layout_of(const clang::CXXRecordDecl &closure) {
+  return closure.getASTContext().getTypeInfoInChars(closure.getASTContext().getCanonicalTagType(&closure));
+}
+
+/// The closure of a launch over a `range` has that range after the user's function object.
+std::uint64_t closure_size(const kernel_launch &launch) {
+  const clang::TypeInfoChars own = layout_of(*launch.closure);
+  if (launch.range_dimensions == 0)
+    return own.Width.getQuantity();
+  return llvm::alignTo(llvm::alignTo(own.Width.getQuantity(), 8) + 8 * launch.range_dimensions,
+                       own.Align.getQuantity());
+}
+
+bool is_sycl_kernel(const step &at, const ir::kernel &kernel) {
+  const kernel_launch &launch = *at.launch;
+  return is_written_at(*launch.closure, kernel.where) &&
+         (at.kind != action::launch || kernel.closure_size == closure_size(launch)) &&
+         frontend::sycl_kernel_name(clang::QualType(launch.name, 0), launch.closure->getASTContext()) == kernel.name;
+}
+
+bool is_named_by_host(const program &model, const ir::kernel &kernel) {
+  return kernel.closure_size != 0 || llvm::any_of(model.objects, [&](const object &each) {
+           return each.kind == storage::function && is_cuda_kernel(*each.function, kernel);
+         });
+}
+
+std::string parameter_name(const argument &passed) {
+  constexpr std::array names{"", "extent", "offset", "spacing", "step", "reach"};
+  const bool is_index = passed.parameter <= static_cast<unsigned>(library_field::offset);
+  return names[passed.parameter] + (is_index ? "[" + std::to_string(passed.offset) + "]" : "");
 }
 
 } // namespace
@@ -75,24 +92,32 @@ llvm::Expected<parsed_program> parse_program(llvm::ArrayRef<frontend::source> so
 
 kernel_launches launches_of(const program &model, const ir::kernel &kernel) {
   kernel_launches found;
+  const clang::CXXRecordDecl *first = nullptr;
   for_each_step(model.steps, [&](const step &each) {
     const kernel_launch *launch = each.launch.get();
     if (launch == nullptr || (launch->closure == nullptr && launch->kernel == nullptr) ||
-        !(launch->closure != nullptr ? is_sycl_kernel(*launch, kernel) : is_cuda_kernel(*launch->kernel, kernel)))
+        !(launch->closure != nullptr ? is_sycl_kernel(each, kernel) : is_cuda_kernel(*launch->kernel, kernel)))
       return;
     // Two closures of one file that have the same name and place cannot be told apart.
-    const clang::CXXRecordDecl *first = found.steps.empty() ? launch->closure : found.steps.front()->launch->closure;
-    found.has_others |= first != launch->closure && &first->getASTContext() == &launch->closure->getASTContext();
-    found.steps.push_back(&each);
+    first = first != nullptr ? first : launch->closure;
+    found.has_unseen |= first != launch->closure && &first->getASTContext() == &launch->closure->getASTContext();
+    (each.kind == action::launch ? found.steps : found.glimpsed).push_back(&each);
   });
-  if (found.has_others)
-    found.steps.clear();
+  if (found.has_unseen)
+    found = {.has_unseen = true};
   for (const clang::FunctionDecl *each : model.unfollowed) {
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(each);
-    found.has_others |=
+    found.has_unseen |=
         method != nullptr ? is_written_at(*method->getParent(), kernel.where) : is_cuda_kernel(*each, kernel);
   }
+  found.has_others = found.has_unseen || !found.glimpsed.empty();
+  found.has_unseen |=
+      found.steps.empty() && found.glimpsed.empty() && model.has_main && is_named_by_host(model, kernel);
   return found;
+}
+
+bool is_librarys(const kernel_launch &launch, std::uint32_t closure_offset) {
+  return launch.closure != nullptr && closure_offset >= layout_of(*launch.closure).Width.getQuantity();
 }
 
 std::optional<std::size_t> parameter_for(const ir::kernel &kernel, const kernel_launch &launch,
@@ -100,7 +125,8 @@ std::optional<std::size_t> parameter_for(const ir::kernel &kernel, const kernel_
   if (launch.closure == nullptr)
     return passed.parameter < kernel.parameters.size() ? std::optional(passed.parameter) : std::nullopt;
   for (const auto [index, each] : llvm::enumerate(kernel.parameters))
-    if (each.closure_offset <= passed.offset && passed.offset < each.closure_offset + each.size)
+    if (passed.parameter != 0 ? is_librarys(launch, each.closure_offset) && each.name == parameter_name(passed)
+                              : each.closure_offset <= passed.offset && passed.offset < each.closure_offset + each.size)
       return index;
   return std::nullopt;
 }

@@ -27,7 +27,17 @@ llvm::Expected<parsed_program> parse_program(llvm::ArrayRef<frontend::source> so
 struct kernel_launches {
   std::vector<const step *> steps{};
   bool has_others = false; ///< it may also be launched where the model does not follow
+  /// Some of those others: steps of unknown code that have a `launch` all the same.
+  std::vector<const step *> glimpsed{};
+  /// Host code launches it with values that no step has: in code that is not followed, or only in code that never runs.
+  bool has_unseen = false;
 };
+
+/// In a SYCL launch, the `argument::parameter` of a field that the library adds. The `offset` is then the dimension.
+enum class library_field { extent = 1, offset, spacing, step, reach };
+
+/// Whether a parameter lies past the user's function object.
+bool is_librarys(const kernel_launch &launch, std::uint32_t closure_offset);
 
 kernel_launches launches_of(const program &model, const ir::kernel &kernel);
 

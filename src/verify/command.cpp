@@ -174,6 +174,9 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
     return error;
 
   std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
+  if (wanted.given.grid && wanted.given.block) // the user has said what the host code does not show
+    for (const auto [kernel, own] : llvm::zip_equal(chosen.kernels, launches))
+      std::ranges::replace(own, unseen_launch(*kernel), launch{});
   name_files_as_given(launches, sources);
   verify_chosen(programs, chosen, launches, wanted, in_parallel, parts);
   return parts;

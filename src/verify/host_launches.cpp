@@ -2,12 +2,14 @@
 
 #include "frontend/invocation.hpp"
 #include "host/kernels.hpp"
+#include "ir/builtins.hpp"
 #include "verify/host_extents.hpp"
 #include "verify/host_numbers.hpp"
 
 #include <clang/AST/Decl.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace sheath::verify {
 namespace {
@@ -78,6 +80,7 @@ public:
          ++dimension) // the last parameters: the range or group size
       facts_.arguments[facts_.arguments.size() - 1 - dimension].value =
           numbers_->size((given_.group_size[0] != nullptr ? given_.group_size : given_.items)[dimension]);
+    separate_library_memory();
     for (const term *each : truths_)
       facts_.constraints.push_back(numbers_->value(each));
     return std::move(facts_);
@@ -173,6 +176,15 @@ private:
     return {place->offset != nullptr ? numbers_->size(place->offset) : numbers_->value(nullptr), known->second};
   }
 
+  /// A reduction's partial results are in memory that nothing else reaches.
+  void separate_library_memory() {
+    for (const auto [parameter, passed] : llvm::zip(kernel_.parameters, facts_.arguments))
+      if (parameter.kind == abi::argument_kind::pointer && host::is_librarys(given_, parameter.closure_offset)) {
+        passed = {expression{}, static_cast<unsigned>(facts_.objects.size())};
+        facts_.objects.push_back({parameter.name});
+      }
+  }
+
   void read_argument(const host::argument &passed) {
     const auto index = host::parameter_for(kernel_, given_, passed);
     if (!index)
@@ -235,6 +247,15 @@ std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kern
   return launches;
 }
 
+bool has_precondition(const ir::kernel &kernel) {
+  return llvm::any_of(llvm::instructions(*kernel.function),
+                      [](const llvm::Instruction &each) { return ir::builtin_of(each) == ir::builtin::precondition; });
+}
+
+bool is_given_up(const host::program &model) {
+  return model.steps.size() == 1 && model.steps.front().kind == host::action::unknown;
+}
+
 /// Parsing for the host is skipped for files that hold nothing but kernels.
 bool may_have_host_code(const frontend::source &input, const frontend::overlay &in_memory) {
   if (input.language != ir::language::cuda)
@@ -252,15 +273,22 @@ certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel) {
   return launch_reader(at, *at.launch, kernel).read_certain();
 }
 
+launch unseen_launch(const ir::kernel &kernel) {
+  launch facts;
+  if (!has_precondition(kernel)) // or any launch that meets it counts
+    mark_as_possible(facts);
+  return facts;
+}
+
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel) {
   const host::kernel_launches found = host::launches_of(model, kernel);
   std::vector<launch> launches;
-  for (const host::step *each : found.steps)
+  for (const host::step *each : llvm::concat<const host::step *const>(found.steps, found.glimpsed))
     for (launch &facts : alternatives_of(*each, kernel))
       if (!llvm::is_contained(launches, facts))
         launches.push_back(std::move(facts));
-  if (found.has_others && !launches.empty())
-    launches.emplace_back();
+  if (found.has_unseen)
+    launches.push_back(unseen_launch(kernel));
   return launches;
 }
 
@@ -271,9 +299,18 @@ std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> 
   if (llvm::none_of(sources, [&](const frontend::source &each) { return may_have_host_code(each, in_memory); }))
     return launches;
   // Host code that does not compile gives no facts, and the kernels are verified for any launch.
-  if (const auto parsed = llvm::expectedToOptional(host::parse_program(sources, in_memory)))
+  const auto parsed = llvm::expectedToOptional(host::parse_program(sources, in_memory));
+  if (!parsed)
+    return launches;
+  const auto add_from = [&](const host::program &model) {
     for (const auto [kernel, found] : llvm::zip_equal(kernels, launches))
-      found = verify::launches_of(parsed->model, *kernel);
+      llvm::append_range(found, verify::launches_of(model, *kernel));
+  };
+  if (!is_given_up(parsed->model) || parsed->units.size() == 1)
+    add_from(parsed->model);
+  else // the files may be programs of their own
+    for (const std::shared_ptr<clang::ASTUnit> &unit : parsed->units)
+      add_from(host::build_model(unit.get()));
   return launches;
 }
 

@@ -24,7 +24,10 @@ struct certain_facts {
 };
 certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel);
 
-/// The different launches of `kernel`: none if the model has none, and one with no facts if it may not have them all.
+/// Stands for the launches that host code makes with values that are not known. A fault in it is undecided.
+launch unseen_launch(const ir::kernel &kernel);
+
+/// The different launches of `kernel`, and an `unseen_launch` if the model may not have them all.
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel);
 
 /// Those of each of `kernels`, in the program that `sources` make up.

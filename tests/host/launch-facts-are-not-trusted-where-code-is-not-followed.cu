@@ -1,4 +1,6 @@
-// RUN: exits 1 sheath verify %s | FileCheck %s
+// The race needs two groups. Where the model cannot tell how many there are, it is neither proved away nor asserted.
+// RUN: exits 3 sheath verify %s | FileCheck %s
+// RUN: exits 1 sheath verify %s --kernel stored --grid 2 --block 32
 #include <functional>
 #include <thread>
 
@@ -6,14 +8,16 @@
   __global__ void name(int *out) { out[threadIdx.x] = blockIdx.x; }
 // CHECK-DAG: alone ({{.*}}): race proved
 KERNEL(alone)
-// CHECK-DAG: recursive ({{.*}}): race violated
+// CHECK-DAG: recursive ({{.*}}): race unknown
 KERNEL(recursive)
-// CHECK-DAG: stored ({{.*}}): race violated
+// CHECK-DAG: stored ({{.*}}): race unknown
 KERNEL(stored)
 // CHECK-DAG: changed ({{.*}}): race unknown
 KERNEL(changed)
-// CHECK-DAG: repeated ({{.*}}): race violated
+// CHECK-DAG: repeated ({{.*}}): race unknown
 KERNEL(repeated)
+// CHECK-DAG: never ({{.*}}): race unknown
+KERNEL(never)
 
 static int groups = 1;
 
@@ -44,4 +48,6 @@ int main() {
   std::thread([] { groups = 2; }).join();
   changed<<<groups, 32>>>(out);
   jump_back(out);
+  if (const int count = 1; count != 1)
+    never<<<count, 32>>>(out);
 }

@@ -1,6 +1,7 @@
 // How the program starts: static initialisation, and then `main` or any exported function.
 #include "host/interpret/interpreter.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/Frontend/ASTUnit.h>
 
 namespace sheath::host {
@@ -83,6 +84,15 @@ void interpreter::call_from_outside(const clang::FunctionDecl &function) {
   land(uncaught, nullptr);
 }
 
+/// Each kernel that host code names gets an object, even if that code never runs.
+void interpreter::note_named_kernels() {
+  for (const clang::FunctionDecl *user : defined_.functions)
+    if (user->getASTContext().getLangOpts().CUDA && !user->hasAttr<clang::CUDAGlobalAttr>())
+      for (const clang::FunctionDecl *named : defined_.mentioned_by(*user).functions)
+        if (named->hasAttr<clang::CUDAGlobalAttr>())
+          object_for(named, storage::function, plain_name(named)).function = named;
+}
+
 void interpreter::run() {
   model_.has_main = defined_.main != nullptr;
   some_text();
@@ -90,6 +100,7 @@ void interpreter::run() {
   if (model_.has_main) {
     call_from_outside(*defined_.main);
     emit(action::stop, nullptr);
+    note_named_kernels();
   } else {
     for (const clang::VarDecl *each : defined_.globals)
       if (const pointer address = global(*each); address.only()->base->exported)

@@ -69,6 +69,7 @@ private:
   // entries.cpp: how the program starts.
   void initialise_globals();
   void initialise_global(const clang::VarDecl &variable);
+  void note_named_kernels();
   void call_from_outside(const clang::FunctionDecl &function);
 
   // steps.cpp: recording, and control flow.
@@ -186,6 +187,7 @@ private:
   value call_harmless(const invocation &call);
   void run_callbacks(const invocation &call, const pointer &reached);
   std::optional<value> call_vector(const invocation &call);
+  void append_to_vector(const invocation &call, const term *count, clang::QualType element_type);
   void construct_vector(const invocation &call, clang::QualType element_type);
   void resize_vector(const invocation &call, const term *count, clang::QualType element_type);
   std::optional<value> call_cuda(const invocation &call);
@@ -195,6 +197,7 @@ private:
   std::optional<value> call_sycl_value(const invocation &call);
   std::optional<value> call_sycl_command(const invocation &call);
   bool launch_sycl(const invocation &call);
+  void launch_wrapped(const invocation &call, kernel_launch launch);
   step &emit_sycl_command(action kind, const invocation &call);
   std::vector<pointer> events_in(const invocation &call, std::size_t first);
   void count_in_groups(kernel_launch &launch, const invocation &call);

@@ -6,17 +6,18 @@ namespace {
 
 const llvm::StringMap<space> spaces{{"device", space::device}, {"host", space::pinned}, {"shared", space::managed}};
 
-const llvm::StringSet<> inert{"take_last_error", "peek_last_error", "require", "destroy_marker", "seal", "let_go"};
+const llvm::StringSet<> inert{"take_last_error", "peek_last_error",       "require", "destroy_marker", "seal",
+                              "let_go",          "require_shared_atomics"};
 
 /// Classes that change when and where things happen, but not what happens.
 const llvm::StringSet<> inert_classes{"recording", "kept_storage", "kept_pin", "source_place"};
 
 /// What the model does not follow, because it keeps its arguments or runs code later. Only the rest of `textures` is plain.
 const llvm::StringSet<> opaque_spaces{"graphs", "nodes", "captured", "graph_memory", "arrays"};
-const llvm::StringSet<> opaque{"enqueue",      "kernel_value", "launch_kernel", "launch_through",
-                               "call_on_host", "add_callback", "thread_stream", "copy_rows_async",
-                               "create",       "create_array", "destroy_array", "copy_to_array",
-                               "mark",         "barrier_after"};
+const llvm::StringSet<> opaque{"enqueue",      "kernel_value",  "launch_kernel", "launch_through",
+                               "call_on_host", "add_callback",  "thread_stream", "copy_rows_async",
+                               "create",       "create_array",  "destroy_array", "copy_to_array",
+                               "mark",         "barrier_after", "note_symbol",   "find_symbol"};
 
 /// These only write their results.
 const llvm::StringSet<> queries{
@@ -151,6 +152,7 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
       };
       poke(moved(call.result, 8 * (2 - axis)), 8, {terms_.apply(op::multiply, extent(0).number, extent(1).number)});
       poke(moved(call.result, 8 * (5 - axis)), 8, extent(1));
+      poke(moved(call.result, 8 * (8 - axis)), 8, {terms_.constant(0, {64, false})});
     }
     return value{.address = call.result};
   }

@@ -1,4 +1,4 @@
-// SYCL's queues, commands and unified shared memory. Images, reductions and host tasks are unknown code.
+// SYCL's queues, commands and unified shared memory. Images and host tasks are unknown code.
 //
 // The model keeps its own contents in SYCL's classes, whatever their members are: a queue or an event starts with a
 // pointer, and a local accessor with a pointer and its range.
@@ -98,7 +98,8 @@ bool interpreter::launch_sycl(const invocation &call) {
   const bool is_single = call.name() == "single_task";
   const bool has_events = last > 0 && sycl_class(call.type_of(last - 1)) == "event_list";
   const bool is_hierarchical = call.name() == "parallel_for_work_group";
-  if (!closure->isRecordType() || (!is_hierarchical && last != (is_single ? 0U : 1U) + (has_events ? 1U : 0U)))
+  const bool has_more = !is_hierarchical && last != (is_single ? 0U : 1U) + (has_events ? 1U : 0U);
+  if (!closure->isRecordType() || (has_more && is_single))
     return false;
   kernel_launch launch{.kernel = call_operator(closure), .closure = closure->getAsCXXRecordDecl()};
   const bool is_named =
@@ -116,7 +117,10 @@ bool interpreter::launch_sycl(const invocation &call) {
   if (is_hierarchical)
     count_in_groups(launch, call);
   add_arguments(launch, 0, 0, call.address(last), closure, call.node);
-  finish_launch(emit_sycl_command(action::launch, call), std::move(launch));
+  if (has_more || (!is_hierarchical && sycl_class(shape) == "nd_range" && has_nd_offsets(shape)))
+    launch_wrapped(call, std::move(launch));
+  else
+    finish_launch(emit_sycl_command(action::launch, call), std::move(launch));
   return true;
 }
 

@@ -1,4 +1,4 @@
-// Ranges and ids. Each holds its extents in order, and an `nd_range` its global and then its local range.
+// Ranges and ids. Each holds its extents in order, and an `nd_range` its global range, its local range and its offset.
 #include "host/interpret/sycl_types.hpp"
 
 namespace sheath::host {
@@ -70,9 +70,14 @@ std::optional<value> interpreter::call_sycl_range(const invocation &call) {
            converted(call.arguments.empty() ? value{terms_.constant(0)} : call.arguments[index], size_type, call.node));
   } else if (constructs && is_index(own) && call.arguments.size() == 1 && is_index(call.type_of(0))) {
     copy_bytes({*call.self, range_bytes()}, {call.address(0), range_bytes()});
-  } else if (constructs && owner == "nd_range" && call.arguments.size() == 2) {
+  } else if (constructs && owner == "nd_range" && call.arguments.size() >= 2) {
     copy_bytes({*call.self, range_bytes()}, {call.address(0), range_bytes()});
     copy_bytes({moved(*call.self, range_bytes()), range_bytes()}, {call.address(1), range_bytes()});
+    const pointer offset = moved(*call.self, 2 * word * dimensions_of(own));
+    for (std::int64_t at = 0; at < word * dimensions_of(own); at += word)
+      poke(moved(offset, at), word,
+           call.arguments.size() == 2 ? value{terms_.constant(0, {64, false})}
+                                      : peek(moved(call.address(2), at), size_type));
   } else if (owner == "nd_range" && (name == "get_global_range" || name == "get_local_range")) {
     copy_bytes({call.result, range_bytes()},
                {name == "get_local_range" ? moved(*call.self, range_bytes()) : *call.self, range_bytes()});

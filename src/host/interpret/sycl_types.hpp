@@ -27,4 +27,7 @@ inline int dimensions_of(clang::QualType range) {
   return static_cast<int>(class_arguments(range)[0].getAsIntegral().getExtValue());
 }
 
+/// Whether the file of this type gives an offset to any `nd_range`, so that the kernels of all of them may have one.
+bool has_nd_offsets(clang::QualType nd_range);
+
 } // namespace sheath::host

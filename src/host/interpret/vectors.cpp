@@ -1,5 +1,6 @@
-// `std::vector` of plain elements. The model keeps a pointer to the elements at its start, and their count after that.
-#include "host/interpret/interpreter.hpp"
+// `std::vector` of plain elements or of SYCL's buffers. The model keeps a pointer to the elements at its start, and their
+// count after that.
+#include "host/interpret/sycl_types.hpp"
 
 namespace sheath::host {
 namespace {
@@ -48,7 +49,24 @@ void interpreter::resize_vector(const invocation &call, const term *count, clang
     if (!element_type->isArithmeticType())
       held = join(held, pointer_at(anywhere_in(source)));
   }
-  forget(emit(action::write, call.node).to = span(elements, size), held);
+  const region all = emit(action::write, call.node).to = span(elements, size);
+  if (call.name().ends_with("_back") || call.name() == "reserve")
+    return; // the elements stay as they are
+  forget(all, held);
+  if (is_new && !call.arguments.empty() && plain_name(call.type_of(0)->getAsRecordDecl()) == "initializer_list" &&
+      constant_of(count))
+    copy_bytes(all, span(pointer_at(call.address(0)), size));
+}
+
+/// `count` is the number of elements so far.
+void interpreter::append_to_vector(const invocation &call, const term *count, clang::QualType element_type) {
+  invocation making = call;
+  making.self = element(pointer_at(*call.self), count, element_type);
+  if (sycl_class(call.type_of(0)) == "range")
+    construct_buffer(making, element_type);
+  else
+    copy_bytes(span(*making.self, size_of(element_type)), span(call.address(0), size_of(element_type)));
+  resize_vector(call, terms_.apply(op::add, count, terms_.constant(1, count_type)), element_type);
 }
 
 void interpreter::construct_vector(const invocation &call, clang::QualType element_type) {
@@ -76,16 +94,21 @@ std::optional<value> interpreter::call_vector(const invocation &call) {
     return std::nullopt;
   const auto &given = llvm::cast<clang::ClassTemplateSpecializationDecl>(call.callee->getParent())->getTemplateArgs();
   const clang::QualType type = given[0].getAsType();
-  if (type->isBooleanType() || !type.isTriviallyCopyableType(context()) || !callable_members(type).empty() ||
-      plain_name(given[1].getAsType()->getAsRecordDecl()) != "allocator")
+  const bool holds_buffers = sycl_class(type) == "buffer";
+  if (type->isBooleanType() || !(holds_buffers || type.isTriviallyCopyableType(context())) ||
+      !callable_members(type).empty() || plain_name(given[1].getAsType()->getAsRecordDecl()) != "allocator")
     return std::nullopt;
+  const llvm::StringRef name = call.name();
+  const bool emplaces_one = name == "emplace_back" && call.arguments.size() == 1;
+  const bool makes_buffer = holds_buffers && emplaces_one && sycl_class(call.type_of(0)) == "range";
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     const clang::RecordDecl *record = call.type_of(index)->getAsRecordDecl();
-    if (record != nullptr && !context().hasSameUnqualifiedType(call.type_of(index), type) &&
+    if (record != nullptr && !context().hasSameUnqualifiedType(call.type_of(index), type) && !makes_buffer &&
         !llvm::is_contained({"vector", "allocator", "initializer_list", "__normal_iterator"}, plain_name(record)))
       return std::nullopt;
   }
-  const llvm::StringRef name = call.name();
+  if (holds_buffers) // as for each use of a buffer by itself
+    run_unknown_code(call.node, call.callee);
   const bool constructs = llvm::isa<clang::CXXConstructorDecl>(call.callee);
   const bool assigns = call.callee->getOverloadedOperator() == clang::OO_Equal;
   if (constructs)
@@ -114,10 +137,13 @@ std::optional<value> interpreter::call_vector(const invocation &call) {
                   type);
   } else if (name == "reserve" || name == "shrink_to_fit" || name == "clear") {
     resize_vector(call, name == "clear" ? terms_.constant(0) : count_of(*call.self), type);
-  } else if (name == "push_back" || name == "pop_back") {
-    resize_vector(call,
-                  terms_.apply(op::add, count_of(*call.self), terms_.constant(name == "pop_back" ? -1 : 1, count_type)),
-                  type);
+  } else if (name == "push_back" || makes_buffer ||
+             (emplaces_one && context().hasSameUnqualifiedType(call.type_of(0), type))) {
+    const term *count = count_of(*call.self);
+    append_to_vector(call, count, type);
+    return value{.address = element(elements, count, type)};
+  } else if (name == "pop_back") {
+    resize_vector(call, terms_.apply(op::add, count_of(*call.self), terms_.constant(-1, count_type)), type);
   } else if (name == "size") {
     return value{count_of(*call.self)};
   } else if (name == "empty") {

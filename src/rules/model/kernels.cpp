@@ -55,7 +55,9 @@ void examine(examined_kernel &examined, const host::program &model) {
   for (const step *each : launches.steps)
     examined.conduct_of[each] = index_of(facts_with_geometry(*each, *examined.kernel));
   examined.has_other_launches = launches.has_others;
-  if (launches.has_others || launches.steps.empty())
+  if (launches.has_unseen)
+    index_of(verify::unseen_launch(*examined.kernel));
+  else if (launches.has_others || launches.steps.empty())
     index_of({});
 }
 
