@@ -10,7 +10,6 @@ namespace {
 
 using host::action;
 using llvm::dyn_cast;
-using optimise::site;
 
 constexpr llvm::StringLiteral reason = "this buffer has become a private variable of a fused kernel";
 
@@ -75,7 +74,7 @@ public:
     const clang::Expr *initial = variable_.getInit();
     const bool is_made_there =
         initial != nullptr &&
-        llvm::is_contained(llvm::map_range(calls, std::mem_fn(&site::call)), optimise::bare(initial));
+        llvm::is_contained(llvm::map_range(calls, std::mem_fn(&site::node)), optimise::bare(initial));
     const bool can_go = (is_made_there || optimise::is_pure(initial)) && delete_declaration(variable_) &&
                         llvm::all_of(calls, [&](const site &each) { return delete_call(each); }) &&
                         is_gone(variable_) && has_no_other_step(calls);
@@ -111,25 +110,25 @@ private:
   }
 
   bool delete_call(const site &at) {
-    if (&at.context() != &context_ || at.call->getNumArgs() == 0 ||
-        !llvm::all_of(at.call->arguments(), optimise::is_pure))
+    if (&at.context() != &context_ || at.call().getNumArgs() == 0 ||
+        !llvm::all_of(at.call().arguments(), optimise::is_pure))
       return false;
-    for (const clang::Expr *argument : at.call->arguments())
+    for (const clang::Expr *argument : at.call().arguments())
       if (const clang::VarDecl *storage = variable_in(argument);
           storage != nullptr && is_class(context_.getBaseElementType(storage->getType()), "sheath", "kept_storage"))
         storages_.insert(storage);
-    if (variable_.hasInit() && optimise::bare(variable_.getInit()) == at.call)
+    if (variable_.hasInit() && optimise::bare(variable_.getInit()) == at.node)
       return true;
     if (const clang::Expr *assignment = assignment_of(at))
       return erase_statement(optimise::as_statement(known_.program, *assignment, *at.function), "");
-    if (variable_in(at.call->getArg(0)) != &variable_)
+    if (variable_in(at.call().getArg(0)) != &variable_)
       return false;
 
     // Later code may rely on the wait that a release implies.
     const bool must_wait = at.first().blocking && !llvm::all_of(at.steps, is_followed_by_wait);
     if (erase_statement(optimise::sole_statement(known_.program, at), must_wait ? "sheath::wait_all();" : ""))
       return true;
-    return at.call->getType()->isEnumeralType() &&
+    return at.call().getType()->isEnumeralType() &&
            erase(at.where, {must_wait ? "(sheath::wait_all(), sheath::success)" : "sheath::success"});
   }
 
@@ -143,7 +142,7 @@ private:
 
   /// The expression `variable = call`, or null.
   const clang::Expr *assignment_of(const site &at) const {
-    const clang::Stmt *outer = known_.program.parent_of(*at.call, *at.function);
+    const clang::Stmt *outer = known_.program.parent_of(at.call(), *at.function);
     while (llvm::isa_and_present<clang::ImplicitCastExpr, clang::MaterializeTemporaryExpr>(outer))
       outer = known_.program.parent_of(*outer, *at.function);
     const auto *assignment = llvm::dyn_cast_or_null<clang::CXXOperatorCallExpr>(outer);

@@ -2,6 +2,7 @@
 
 #include "host/interpret/definitions.hpp"
 #include "rewrite/fuse/knowledge.hpp"
+#include "rewrite/optimise/expressions.hpp"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -14,8 +15,9 @@ using llvm::isa;
 constexpr unsigned deepest_code = 200;
 
 /// Functions of the portable header that give the same result each time.
-const llvm::StringSet<> pure_helpers{"default_queue", "queue_of", "geometry", "dynamic_count", "byte_at",
-                                     "elements_in",   "describe", "min",      "max",           "error_name"};
+const llvm::StringSet<> pure_helpers{"default_queue", "queue_of", "geometry",    "in_whole_warps",
+                                     "dynamic_count", "byte_at",  "elements_in", "describe",
+                                     "min",           "max",      "error_name"};
 /// Commands and waits, whose effects the host model has.
 const llvm::StringSet<> commands{"memcpy", "memset", "fill", "copy", "copy_async", "wait", "require"};
 const llvm::StringSet<> value_classes{"range", "id", "nd_range", "local_accessor", "event", "event_list"};
@@ -38,12 +40,6 @@ bool is_formula(const clang::FunctionDecl &function) {
   const unsigned id = function.getBuiltinID();
   const clang::Builtin::Context &builtins = function.getASTContext().BuiltinInfo;
   return function.isConstexpr() || (id != 0 && (builtins.isConst(id) || builtins.isConstWithoutErrnoAndExceptions(id)));
-}
-
-/// The default argument by which a copy or a fill learns its caller's line.
-bool is_place_of_call(clang::QualType type) {
-  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return record != nullptr && record->getQualifiedNameAsString() == "sheath::runtime::source_place";
 }
 
 class walker {
@@ -133,7 +129,7 @@ private:
     } else if (isa<clang::CXXBindTemporaryExpr>(code)) {
       use_.is_opaque |= !is_sycl_value(code.getType()->getAsCXXRecordDecl());
     } else if (const auto *argument = dyn_cast<clang::CXXDefaultArgExpr>(&code)) {
-      if (!is_place_of_call(argument->getType()))
+      if (!optimise::is_sycls_default(*argument))
         walk(argument->getExpr());
     } else if (const auto *initial = dyn_cast<clang::CXXDefaultInitExpr>(&code)) {
       walk(initial->getExpr());

@@ -1,6 +1,5 @@
 #include "rewrite/memory/survey.hpp"
 
-#include "frontend/kernels.hpp"
 #include "rewrite/syntax.hpp"
 
 #include <clang/AST/ExprCXX.h>
@@ -28,19 +27,10 @@ bool is_written_out(const clang::Expr &node, const span &where, const clang::AST
 
 } // namespace
 
-llvm::StringRef site::name() const {
-  const auto *called = llvm::dyn_cast<clang::CallExpr>(node);
-  const clang::FunctionDecl *callee = called == nullptr ? nullptr : called->getDirectCallee();
-  return callee == nullptr || callee->getIdentifier() == nullptr ? "" : callee->getName();
-}
-
-span site::name_span() const { return *span_of(call().getCallee()->getSourceRange(), context()); }
-
-span site::argument(unsigned index) const { return *span_of(call().getArg(index)->getSourceRange(), context()); }
-
 survey::survey(const tree &program, host::parsed_program parsed, std::vector<ir::program> kernels)
     : files(program), parsed_(std::move(parsed)), kernels_(std::move(kernels)), permissions(parsed_.model, kernels_) {
   const host::kernel_permissions allowed = permissions.for_effects();
+  const unfollowed_text unfollowed(model());
   std::set<span> closed;
   host::for_each_step(model().steps, [&](const step &each) {
     steps.push_back(&each);
@@ -55,16 +45,11 @@ survey::survey(const tree &program, host::parsed_program parsed, std::vector<ir:
     const auto where = span_of(node->getSourceRange(), context);
     if (!where || !files.files.contains(where->file))
       return;
-    if (model().unfollowed.contains(each.function) || !is_written_out(*node, *where, context))
+    if (model().unfollowed.contains(each.function) || unfollowed.contains(*where) ||
+        !is_written_out(*node, *where, context))
       closed.insert(*where);
     sites_.try_emplace({*where, each.kind}, site{*where, node, each.function}).first->second.steps.push_back(&each);
   });
-  // Another instance of a template, or another file's copy of a function in a header, has the same text.
-  for (const clang::FunctionDecl *each : model().unfollowed)
-    if (const auto body = span_of(each->getSourceRange(), each->getASTContext()))
-      for (const auto &[key, known] : sites_)
-        if (known.where.file == body->file && body->begin <= known.where.begin && known.where.end <= body->end)
-          closed.insert(known.where);
   for (const auto &[key, known] : sites_)
     if (!closed.contains(known.where))
       for (const step *each : known.steps)
@@ -106,11 +91,9 @@ llvm::Expected<std::unique_ptr<survey>> survey_of(const tree &program) {
   llvm::Expected<host::parsed_program> parsed = host::parse_program(program.sources, texts);
   if (!parsed)
     return parsed.takeError();
-  std::vector<ir::program> kernels;
-  for (const frontend::source &each : llvm::make_filter_range(program.sources, is_cuda))
-    if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(each, texts)))
-      kernels.push_back(std::move(*compiled));
-  return std::make_unique<survey>(program, std::move(*parsed), std::move(kernels));
+  std::vector<frontend::source> with_kernels;
+  llvm::copy_if(program.sources, std::back_inserter(with_kernels), is_cuda);
+  return std::make_unique<survey>(program, std::move(*parsed), kernels_of(with_kernels, texts));
 }
 
 const step &entry_of(const step &at) {

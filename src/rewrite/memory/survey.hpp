@@ -4,30 +4,14 @@
 #include "host/flow.hpp"
 #include "host/kernels.hpp"
 #include "rewrite/pass.hpp"
+#include "rewrite/site.hpp"
 #include "verify/host_permissions.hpp"
-
-#include <clang/AST/Expr.h>
 
 namespace sheath::rewrite::memory {
 
 using host::action;
 using host::object;
 using host::step;
-
-/// A call in the source that can be edited, with every step that it gives rise to.
-struct site {
-  span where{};
-  const clang::Expr *node = nullptr;
-  const clang::FunctionDecl *function = nullptr;
-  std::vector<const step *> steps{};
-
-  [[nodiscard]] const clang::ASTContext &context() const { return function->getASTContext(); }
-  [[nodiscard]] const clang::CallExpr &call() const { return *llvm::cast<clang::CallExpr>(node); }
-  /// The name of the function that is called; nothing for `new` and `delete`.
-  [[nodiscard]] llvm::StringRef name() const;
-  [[nodiscard]] span name_span() const;
-  [[nodiscard]] span argument(unsigned index) const;
-};
 
 class survey {
 public:

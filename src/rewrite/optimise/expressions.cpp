@@ -9,7 +9,8 @@ using llvm::dyn_cast;
 using llvm::dyn_cast_or_null;
 
 bool is_pure_function(const clang::FunctionDecl *callee) {
-  static const llvm::StringSet<> portable{"default_queue", "queue_of", "byte_at", "elements_in", "geometry"};
+  static const llvm::StringSet<> portable{"default_queue", "queue_of", "byte_at",
+                                          "elements_in",   "geometry", "in_whole_warps"};
   static const llvm::StringSet<> standard{"data", "size", "get", "min", "max"};
   static const llvm::StringSet<> values{"dim3", "range", "nd_range", "local_accessor"};
   if (callee == nullptr)
@@ -58,10 +59,6 @@ bool has_label(const clang::Stmt *code, bool in_switch) {
 
 } // namespace
 
-llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared) {
-  return declared != nullptr && host::library_of(*declared) == library ? host::plain_name(declared) : "";
-}
-
 const clang::Expr *bare(const clang::Expr *expression) {
   for (const clang::Expr *outer = nullptr; expression != outer;)
     expression = (outer = expression)->IgnoreImplicit()->IgnoreParenCasts();
@@ -73,6 +70,8 @@ const clang::VarDecl *variable_of(const clang::Expr *expression) {
   return name == nullptr ? nullptr : dyn_cast<clang::VarDecl>(name->getDecl());
 }
 
+bool is_sycls_default(const clang::CXXDefaultArgExpr &preset) { return host::library_of(*preset.getParam()) == "sycl"; }
+
 bool is_pure(const clang::Stmt *code) {
   const auto *expression = dyn_cast_or_null<clang::Expr>(code);
   if (expression == nullptr)
@@ -80,7 +79,7 @@ bool is_pure(const clang::Stmt *code) {
   if (const auto *lambda = dyn_cast<clang::LambdaExpr>(code))
     return llvm::all_of(lambda->capture_inits(), is_pure);
   if (const auto *preset = dyn_cast<clang::CXXDefaultArgExpr>(code))
-    return host::library_of(*preset->getParam()) == "sycl" || is_pure(preset->getExpr());
+    return is_sycls_default(*preset) || is_pure(preset->getExpr());
   const auto *call = dyn_cast<clang::CallExpr>(code);
   const auto *made = dyn_cast<clang::CXXConstructExpr>(code);
   const auto *unary = dyn_cast<clang::UnaryOperator>(code);

@@ -1,15 +1,17 @@
 // Questions about expressions in restricted code.
 #pragma once
 
-#include <clang/AST/ExprCXX.h>
+#include "host/launch_syntax.hpp"
 
 namespace sheath::rewrite::optimise {
 
-/// The name of something that is declared in the outermost namespace `library`, at any depth; otherwise nothing.
-llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared);
+using host::name_in;
 
 /// Without parentheses, casts and what the compiler adds.
 const clang::Expr *bare(const clang::Expr *expression);
+
+/// Whether a default argument is one of SYCL's, such as the caller's line. None of them changes or reads anything.
+bool is_sycls_default(const clang::CXXDefaultArgExpr &preset);
 
 /// Whether evaluating it changes nothing. The body of a lambda is not evaluated.
 bool is_pure(const clang::Stmt *code);

@@ -34,13 +34,13 @@ bool is_free(const step &at) {
 
 /// The text of the name in a call, with its qualifier and without its template arguments.
 std::optional<span> callee_name(const site &at) {
-  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(at.call->getCallee()->IgnoreImpCasts());
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(at.call().getCallee()->IgnoreImpCasts());
   return name == nullptr ? std::nullopt : span_of({name->getBeginLoc(), name->getLocation()}, at.context());
 }
 
 bool can_hand_back(const site &release) {
-  const bool names_queue = release.call->getNumArgs() == 1 ||
-                           name_in("sycl", bare(release.call->getArg(1))->getType()->getAsCXXRecordDecl()) == "queue";
+  const bool names_queue = release.call().getNumArgs() == 1 ||
+                           name_in("sycl", bare(release.call().getArg(1))->getType()->getAsCXXRecordDecl()) == "queue";
   return names_queue && callee_name(release) && !release.first().to.start.unknown;
 }
 
@@ -86,7 +86,7 @@ std::string declaration_for(const survey &program, const site &allocation, const
 
 bool borrow(survey &program, const site &allocation, changes &wanted) {
   const auto name = callee_name(allocation);
-  const auto second = span_of(allocation.call->getArg(1)->getSourceRange(), allocation.context());
+  const auto second = span_of(allocation.call().getArg(1)->getSourceRange(), allocation.context());
   const auto place = place_above(program, *allocation.function);
   if (!name || !second || !place || place->file != allocation.where.file || second->end >= allocation.where.end)
     return false;

@@ -59,13 +59,14 @@ void keep_pinned(survey &program, const site &pin, const site &unpin, changes &w
   const step *loop = is_variable || pin.steps.size() != 1 ? nullptr : loop_for(pin.first());
   const auto end = loop == nullptr ? std::nullopt : as_statement(program, *loop->node, *loop->function);
   const auto place = place_above(program, *pin.function);
-  const auto arguments = span_of({pin.call->getArg(0)->getBeginLoc(), pin.call->getArg(1)->getEndLoc()}, pin.context());
+  const auto arguments =
+      span_of({pin.call().getArg(0)->getBeginLoc(), pin.call().getArg(1)->getEndLoc()}, pin.context());
   const bool is_in_reach = end && place && end->where.file == place->file && end->where.end > place->begin &&
                            pin.function->getEnclosingNamespaceContext()->Encloses(loop->function);
   const bool is_one_object =
       llvm::all_of(pin.steps, [&](const step *each) { return *each->to.start.only() == memory; });
   if ((!is_variable && !is_in_reach) || !is_one_object || !place || !program.is_source(place->file) || !arguments ||
-      *arguments == pin.where || !is_pure(unpin.call->getArg(0)))
+      *arguments == pin.where || !is_pure(unpin.call().getArg(0)))
     return;
 
   const std::string holder = program.fresh_name(name_at(pin.first().to) + "_pin");

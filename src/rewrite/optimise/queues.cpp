@@ -70,7 +70,7 @@ bool has_one_queue(const survey &program) {
 
 std::optional<std::string> queue_expression(const survey &program, const site &command) {
   const bool is_portable = portable_callee(command.first()) == "copy_async";
-  const clang::Expr *given = is_portable ? command.call->getArg(3) : object_of(*command.call);
+  const clang::Expr *given = is_portable ? command.call().getArg(3) : object_of(command.call());
   if (is_portable && given->isDefaultArgument())
     return "sheath::default_queue()";
   const auto where = given == nullptr ? std::nullopt : span_of(given->getSourceRange(), command.context());
@@ -83,16 +83,16 @@ std::optional<std::string> queue_expression(const survey &program, const site &c
 
 std::optional<edit> drop_command(const survey &program, const site &command, std::string reason) {
   const auto queue = queue_expression(program, command);
-  const bool is_plain = command.first().submit != nullptr ? is_plain_group(*command.call, command.first())
-                                                          : llvm::all_of(command.call->arguments(), is_pure);
+  const bool is_plain = command.first().submit != nullptr ? is_plain_group(command.call(), command.first())
+                                                          : llvm::all_of(command.call().arguments(), is_pure);
   if (!queue || !is_plain || !command.first().after.empty())
     return std::nullopt;
   if (wait_on(program, command) != nullptr)
     return edit{command.where, {*queue}, std::move(reason)};
-  if (!is_discarded(program, *command.call, *command.function))
+  if (!is_discarded(program, command.call(), *command.function))
     return std::nullopt;
   if (has_one_queue(program) && portable_callee(command.first()).empty())
-    return removal_of(program, *command.call, *command.function, std::move(reason));
+    return removal_of(program, command.call(), *command.function, std::move(reason));
   return edit{command.where, {*queue + ".wait()"}, std::move(reason)};
 }
 

@@ -62,15 +62,15 @@ bool is_movable(const statement &code) {
 /// Device memory on the one in-order queue needs no wait between its users.
 std::optional<shorter_loan> shorten(survey &program, const loan &each, llvm::ArrayRef<site> returns) {
   const clang::FunctionDecl &function = *each.borrow.function;
-  const clang::VarDecl *buffer = variable_of(each.borrow.call->getArg(0));
+  const clang::VarDecl *buffer = variable_of(each.borrow.call().getArg(0));
   const site *back = llvm::find_if(returns, [&](const site &other) {
     return std::ranges::equal(each.lives, other.steps,
                               [](const lifetime &life, const step *at) { return life.releases == std::vector{at}; });
   });
   if (buffer == nullptr || !buffer->isLocalVarDecl() || buffer->isStaticLocal() ||
       buffer->getType()->isReferenceType() || back == returns.end() || back->function != &function ||
-      variable_of(back->call->getArg(0)) != buffer || each.lives.front().memory->where != host::space::device ||
-      !has_one_queue(program) || !each.borrow.call->getArg(1)->isIntegerConstantExpr(function.getASTContext()))
+      variable_of(back->call().getArg(0)) != buffer || each.lives.front().memory->where != host::space::device ||
+      !has_one_queue(program) || !each.borrow.call().getArg(1)->isIntegerConstantExpr(function.getASTContext()))
     return std::nullopt;
   const auto start = sole_statement(program, each.borrow), end = sole_statement(program, *back);
   if (!start || !end || start->block == nullptr || start->block != end->block || has_label(start->block) ||
@@ -125,7 +125,7 @@ std::vector<loan> loans_in(survey &program) {
   std::vector<loan> loans;
   for (site &each : program.sites(
            [&](const step &at) { return portable_callee(at).starts_with("borrow_") && lifetime_of(program, at); })) {
-    const clang::VarDecl *storage = variable_of(each.call->getArg(2));
+    const clang::VarDecl *storage = variable_of(each.call().getArg(2));
     const auto slots = slots_for(program, each.steps);
     const auto bytes = host::constant_of(each.first().to.size);
     if (storage == nullptr || storage->getType()->isArrayType() || program.count_of(storage->getName()) != 2 ||
@@ -167,7 +167,7 @@ void share(survey &program, llvm::ArrayRef<const loan *> group, changes &wanted)
 
   for (const loan *each : group) {
     const span own = declaration_of(program, *each);
-    const span argument = *span_of(each->borrow.call->getArg(2)->getSourceRange(), each->borrow.context());
+    const span argument = *span_of(each->borrow.call().getArg(2)->getSourceRange(), each->borrow.context());
     wanted.edits.push_back({own, own == earliest ? pieces{declaration} : pieces{}, reason});
     if (llvm::all_of(group, [&](const loan *other) { return other == each || are_apart(*each, *other); })) {
       program.change(wanted, "share", {argument, {name}, reason});

@@ -158,17 +158,17 @@ std::optional<statement> as_statement(const survey &program, const clang::Stmt &
 }
 
 std::optional<statement> sole_statement(const survey &program, const site &at) {
-  climber up(program, *at.call, *at.function);
+  climber up(program, at.call(), *at.function);
   up.pass_wrappers();
   return statement_of(program, up, *at.function);
 }
 
 std::optional<statement> leading_statement(const survey &program, const site &at) {
-  return statement_led_by(program, climber(program, *at.call, *at.function), *at.function);
+  return statement_led_by(program, climber(program, at.call(), *at.function), *at.function);
 }
 
 const clang::CallExpr *wait_on(const survey &program, const site &at) {
-  return climber(program, *at.call, *at.function).wait();
+  return climber(program, at.call(), *at.function).wait();
 }
 
 bool is_discarded(const survey &program, const clang::Expr &expression, const clang::FunctionDecl &function) {

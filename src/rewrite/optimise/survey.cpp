@@ -1,6 +1,5 @@
 #include "rewrite/optimise/survey.hpp"
 
-#include "frontend/kernels.hpp"
 #include "rewrite/optimise/expressions.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -35,23 +34,14 @@ std::vector<frontend::source> sources_that_launch(const tree &program, const uni
   return found;
 }
 
-/// Kernels that do not compile are taken to do anything; a later stage reports them.
-std::vector<ir::program> compile_all(const std::vector<frontend::source> &sources, const frontend::overlay &texts) {
-  std::vector<ir::program> programs;
-  for (const frontend::source &each : sources)
-    if (auto compiled = llvm::expectedToOptional(frontend::compile_kernels(each, texts)))
-      programs.push_back(std::move(*compiled));
-  return programs;
-}
-
 } // namespace
 
 llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::unique_ptr<survey> earlier) {
   // Where one survey has needed the kernels, the next will too, so they are compiled beside the parse.
   std::future<std::vector<ir::program>> kernels;
   if (earlier != nullptr && earlier->kernels_ && llvm::hardware_concurrency().compute_thread_count() > 1)
-    kernels = std::async(std::launch::async, compile_all,
-                         sources_that_launch(program, earlier->units_, earlier->steps_), program.overlay());
+    kernels = std::async(std::launch::async, kernels_of, sources_that_launch(program, earlier->units_, earlier->steps_),
+                         program.overlay());
   units parsed;
   for (const auto [index, input] : llvm::enumerate(program.sources)) {
     if (earlier != nullptr && !reads_changed_file(*earlier->units_[index], earlier->program_, program))
@@ -69,12 +59,6 @@ llvm::Expected<std::unique_ptr<survey>> survey::make(const tree &program, std::u
 survey::survey(const tree &program, units parsed)
     : program_(program), units_(std::move(parsed)), model_(host::build_model(this->parsed())) {
   host::for_each_step(model_.steps, [&](const step &each) { steps_.push_back(&each); });
-  for (const clang::FunctionDecl *each : model_.unfollowed) {
-    const clang::ASTContext &context = each->getASTContext();
-    const clang::SourceRange range = context.getSourceManager().getExpansionRange(each->getSourceRange()).getAsRange();
-    if (const auto where = span_of(range, context); where && is_users(each->getLocation(), context))
-      unfollowed_.push_back(*where);
-  }
   for (const auto &[path, each] : program_.files)
     for (const token &word : tokens_.try_emplace(path, each.text).first->second)
       if (word.is_word)
@@ -91,7 +75,7 @@ const verify::host_permissions &survey::kernels() {
   if (kernels_)
     return *kernels_;
   if (compiled_.empty())
-    compiled_ = compile_all(sources_that_launch(program_, units_, steps_), program_.overlay());
+    compiled_ = kernels_of(sources_that_launch(program_, units_, steps_), program_.overlay());
   const host::kernel_permissions permissions = kernels_.emplace(model_, compiled_).for_effects();
   for (const step *each : steps_)
     effects_.push_back(host::effects_of(model_, *each, permissions));
@@ -118,7 +102,7 @@ std::vector<site> survey::sites(llvm::function_ref<bool(const step &)> wanted) c
     site &known = found.try_emplace(*where, site{*where, call, outer.function}).first->second;
     known.steps.push_back(each);
     // A macro may use its argument twice, in different ways.
-    if (!wanted(*each) || (known.function == outer.function && known.call != call))
+    if (!wanted(*each) || (known.function == outer.function && known.node != call))
       refused.insert(*where);
   }
   std::vector<site> accepted;
@@ -127,12 +111,6 @@ std::vector<site> survey::sites(llvm::function_ref<bool(const step &)> wanted) c
       accepted.push_back(std::move(each));
   llvm::sort(accepted, [](const site &a, const site &b) { return a.first().index < b.first().index; });
   return accepted;
-}
-
-bool survey::is_unfollowed(const span &where) const {
-  return llvm::any_of(unfollowed_, [&](const span &each) {
-    return each.file == where.file && each.begin <= where.begin && where.end <= each.end;
-  });
 }
 
 const clang::Stmt *survey::parent_of(const clang::Stmt &node, const clang::FunctionDecl &function) const {

@@ -1,6 +1,7 @@
 // What the optimisations know of a program: its text, its syntax trees, the model of its host code and its kernels.
 #pragma once
 
+#include "rewrite/site.hpp"
 #include "rewrite/syntax.hpp"
 #include "rewrite/tokens.hpp"
 #include "verify/host_permissions.hpp"
@@ -12,17 +13,6 @@ namespace sheath::rewrite::optimise {
 
 using host::action;
 using host::step;
-
-/// A call as it is written once, with all the steps that it gives rise to.
-struct site {
-  span where{};
-  const clang::CallExpr *call = nullptr;
-  const clang::FunctionDecl *function = nullptr;
-  std::vector<const step *> steps{};
-
-  const step &first() const { return *steps.front(); }
-  const clang::ASTContext &context() const { return function->getASTContext(); }
-};
 
 class survey {
 public:
@@ -48,7 +38,7 @@ public:
   std::vector<site> sites(llvm::function_ref<bool(const step &)> wanted) const;
 
   /// Whether some of the code at `where` may run without the model's knowledge.
-  bool is_unfollowed(const span &where) const;
+  bool is_unfollowed(const span &where) const { return unfollowed_.contains(where); }
   bool has_unfollowed_code() const { return !unfollowed_.empty(); }
 
   /// What `node` is a part of, within the body of `function`.
@@ -73,7 +63,7 @@ private:
   units units_;
   host::program model_;
   std::vector<const step *> steps_;
-  std::vector<span> unfollowed_;
+  unfollowed_text unfollowed_{model_};
   std::map<std::string, token_list> tokens_;
   llvm::StringMap<unsigned> words_;
   mutable std::map<const clang::FunctionDecl *, clang::ParentMap> parents_;

@@ -17,11 +17,11 @@ struct candidate {
 };
 
 std::optional<edit> removal_of_wait(const survey &program, const site &wait, const std::string &reason) {
-  const clang::Expr *waited = object_of(*wait.call);
-  if (!is_discarded(program, *wait.call, *wait.function))
+  const clang::Expr *waited = object_of(wait.call());
+  if (!is_discarded(program, wait.call(), *wait.function))
     return std::nullopt;
   if (wait.first().after.empty())
-    return is_pure(waited) ? removal_of(program, *wait.call, *wait.function, reason) : std::nullopt;
+    return is_pure(waited) ? removal_of(program, wait.call(), *wait.function, reason) : std::nullopt;
   const auto command = waited == nullptr ? std::nullopt : span_of(waited->getSourceRange(), wait.context());
   if (!command || *command == wait.where || !llvm::isa<clang::CallExpr>(bare(waited)))
     return std::nullopt;
@@ -59,7 +59,7 @@ void take_needless(const pending_work &work, llvm::ArrayRef<const site *> tried,
 /// The loops around a wait that control leaves only at their end, outermost first.
 std::vector<statement> loops_around(const survey &program, const site &wait) {
   std::vector<statement> loops;
-  for (const clang::Stmt *node = wait.call; node != nullptr; node = program.parent_of(*node, *wait.function))
+  for (const clang::Stmt *node = wait.node; node != nullptr; node = program.parent_of(*node, *wait.function))
     if (is_loop(*node) && !has_early_exit(node))
       if (const auto loop = as_statement(program, *node, *wait.function))
         loops.insert(loops.begin(), *loop);
@@ -71,7 +71,7 @@ std::optional<std::string> wait_after(const survey &program, const site &wait, c
   if (wait.first().all_queues)
     return "sheath::wait_all();";
   const step *command = command_waited_for(program, wait.first());
-  const auto *call = command != nullptr ? llvm::cast<clang::CallExpr>(submission_of(*command).node) : wait.call;
+  const auto *call = command != nullptr ? llvm::cast<clang::CallExpr>(submission_of(*command).node) : &wait.call();
   const auto *getter = llvm::dyn_cast<clang::CallExpr>(bare(object_of(*call)));
   if (getter != nullptr && name_in("sheath", getter->getDirectCallee()) == "default_queue")
     return "sheath::default_queue().wait();";
