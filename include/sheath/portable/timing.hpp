@@ -1,5 +1,5 @@
 // Points in a stream's work, and the time between them.
-// Provides: marker create_marker destroy_marker record reached marker_progress follow elapsed_ms
+// Provides: marker marker_state create_marker destroy_marker record reached marker_progress follow elapsed_ms
 #ifndef SHEATH_TIMING_HPP
 #define SHEATH_TIMING_HPP
 
@@ -83,7 +83,8 @@ private:
 
 } // namespace portable
 
-using marker = portable::marker_state *;
+using portable::marker_state;
+using marker = marker_state *;
 
 /// Bit 1 of `flags` says that no time is wanted.
 inline error_code create_marker(marker *made, unsigned flags = 0) {

@@ -1,6 +1,7 @@
 // Collectives of some lanes of a 32-lane sub-group. `mask` has a bit for each lane that makes the call.
 // Provides: shuffle shuffle_up shuffle_down shuffle_xor ballot any_lane all_lanes sync_lanes match_lanes
 // Provides: active_lanes same_in_lanes match_all_lanes reduce_lanes count_in_group any_in_group all_in_group
+// Provides: in_whole_warps
 #ifndef SHEATH_WARPS_HPP
 #define SHEATH_WARPS_HPP
 
@@ -36,6 +37,18 @@ T from_lane([[maybe_unused]] const sycl::nd_item<3> &item, [[maybe_unused]] unsi
 }
 
 } // namespace portable
+
+/// The shape of a kernel that uses its sub-groups. Where they would not be the original's, the launch is a fault.
+inline sycl::nd_range<3> in_whole_warps(const sycl::nd_range<3> &shape) {
+#ifndef __SHEATH__
+  const sycl::range<3> size = shape.get_local_range();
+  static const bool ends_with_each_row = chosen_device().is_cpu();
+  if (ends_with_each_row && size[2] % 32 != 0 && size[0] * size[1] > 1)
+    fail("on this device a sub-group ends with each row of its group; make the block's x a multiple of 32, or build "
+         "with sheath++");
+#endif
+  return shape;
+}
 
 // `width` cuts the sub-group into sections. A lane whose source lies outside its section keeps its own value.
 

@@ -55,7 +55,8 @@ llvm::Error check_calls(const ir::kernel &kernel, const std::set<std::string> &i
 } // namespace
 
 bool crosses_files(const llvm::Function &function, const device_unit &unit) {
-  const clang::FunctionDecl *declared = function.hasExternalLinkage() ? unit.declaration_of(function) : nullptr;
+  const clang::FunctionDecl *declared =
+      function.hasExternalLinkage() || function.hasWeakODRLinkage() ? unit.declaration_of(function) : nullptr;
   return declared != nullptr && declared->getMostRecentDecl()->hasAttr<clang::SYCLExternalAttr>() &&
          !unit.syntax.getSourceManager().isInSystemHeader(
              unit.syntax.getSourceManager().getExpansionLoc(declared->getLocation())) &&

@@ -145,6 +145,24 @@ rows vectors() {
   return all;
 }
 
+/// Whether the program has managed memory, and a word by which its host may apply atomics to that.
+bool shares_atomics(const llvm::StringSet<> &words) {
+  const auto is_hosts = [](llvm::StringRef word) {
+    return word == "atomic" || word == "atomic_ref" || word.starts_with("atomic_fetch_") ||
+           word.starts_with("__atomic_") || (word.starts_with("__sync_") && word != "__sync_synchronize");
+  };
+  return (words.contains("cudaMallocManaged") || words.contains("__managed__")) && llvm::any_of(words.keys(), is_hosts);
+}
+
+rows shared_atomics() {
+  constexpr llvm::StringRef system = "<sycl::memory_scope::system>";
+  rows all = atomics();
+  std::erase_if(all, [&](const mapping &each) { return !llvm::StringRef(each.text).contains(system); });
+  for (mapping &each : all)
+    each.text.replace(each.text.find(system), system.size(), "<sheath::with_host>");
+  return all;
+}
+
 } // namespace
 
 std::vector<mapping_table> device_mappings() {
@@ -153,6 +171,9 @@ std::vector<mapping_table> device_mappings() {
       {"Indices", "ids and sizes come from the work-item, as 32-bit unsigned values with x fastest", indices()},
       {"Barriers and warps", "a block is a work-group, and a warp a sub-group of 32", collectives()},
       {"Atomics", "an atomic is a relaxed sycl::atomic_ref", atomics()},
+      {"Atomics where the host may apply its own to managed memory",
+       "the program checks at its start that the device shares atomics with the host", shared_atomics(),
+       shares_atomics},
       {"Functions", "a kernel calls SYCL's function, with the conversions that CUDA's made", function_mappings()},
       {"Integer intrinsics", "the intrinsic is written with SYCL's integer functions", integer_mappings()},
       {"Packed integers", "each part of the word is computed by itself", packed_mappings()},

@@ -65,6 +65,7 @@ struct function {
   bool needs_item = false;
   bool needs_warps = false;
   bool asks_for_item = false; ///< because it cannot take parameters
+  bool runs_on_host = false;  ///< host code calls it too
   bool crosses_files = false; ///< called where it is not defined
   std::set<std::string> storages{};
   std::set<std::string> callees{};
@@ -80,6 +81,7 @@ struct variable_declaration {
 struct call {
   std::string callee{};
   bool is_resolved = false; ///< false in a template that is never instantiated
+  bool on_host = false, on_device = false;
 };
 
 struct launch_argument {
@@ -93,7 +95,9 @@ struct launch {
   call target{};
   std::vector<launch_argument> arguments{};
   bool in_template = false;
-  std::string source{}; ///< the file that was being compiled when it was last seen
+  unsigned settings = 0;     ///< how many stand between the angle brackets
+  bool may_have_rows = true; ///< the size of its blocks is not a plain number
+  std::string source{};      ///< the file that was being compiled when it was last seen
   std::optional<std::string>
       instance{}; ///< template arguments that tell its instances apart; none if it cannot be named
 };
@@ -141,6 +145,8 @@ struct facts {
   bool asks_for_item = false;         ///< somewhere that has no parameter for it
 
   std::map<place, std::string> obstacles{}; ///< what cannot be translated, and what to do
+  std::set<place> in_macros{};              ///< where it would help to write out the macro
+  llvm::StringSet<> constant_tables{};      ///< the device variables that stay C++ constants
 
   bool is_active(const place &token) const;
   std::string leader(std::string key) const;

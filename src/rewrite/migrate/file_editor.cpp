@@ -80,6 +80,29 @@ void file_editor::note(std::size_t index, llvm::StringRef rule, const std::strin
       {index, {rule.str(), report::severity::note, "left as it is, in code that is not compiled: " + message}});
 }
 
+void file_editor::blame_macro(std::size_t index) {
+  if (tokens[index].directive != 0) {
+    if (const std::size_t hash = start_of_directive(index); tokens.matches(hash, "# define"))
+      program.macros_in_the_way.insert(tokens[hash + 2].text.str());
+    return;
+  }
+  const auto is_macro = [&](std::size_t name) { return program.known.macro_names.contains(tokens[name].text); };
+  std::size_t name = index;
+  for (std::size_t i = index - 1; !is_macro(name) && i < tokens.size() && tokens[i] != ";"; --i) {
+    if (tokens[i] == ")")
+      i = tokens.opening(i).value_or(i);
+    else if (tokens[i] == "(")
+      name = i - 1;
+  }
+  if (is_macro(name))
+    program.macros_in_the_way.insert(tokens[name].text.str());
+}
+
+void file_editor::refuse_macro(std::size_t index, const std::string &message) {
+  blame_macro(index);
+  refuse(index, "migrate.unsupported", message);
+}
+
 void file_editor::finish(changes &all) {
   llvm::append_range(all.edits, std::move(edits_));
   for (auto &[index, found] : findings_) {

@@ -46,6 +46,11 @@ public:
   void refuse(std::size_t index, llvm::StringRef rule, const std::string &message);
   void note(std::size_t index, llvm::StringRef rule, const std::string &message);
 
+  /// Asks for the macro that holds a token to be written out: the one that it defines, names or is an argument of.
+  void blame_macro(std::size_t index);
+  /// The same, with a refusal that stands if that cannot be done.
+  void refuse_macro(std::size_t index, const std::string &message);
+
   /// Moves the edits and the findings to `all`.
   void finish(changes &all);
 

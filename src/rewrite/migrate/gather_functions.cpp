@@ -7,6 +7,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 
 namespace sheath::rewrite::migrate {
 namespace {
@@ -101,6 +102,8 @@ public:
       note_storage(*variable, known_);
       if (current() != nullptr)
         use_storage(key, *variable);
+    } else if (is_on_device(*variable) && variable->isFileVarDecl() && variable->getType().isConstant(context_)) {
+      known_.constant_tables.insert(variable->getName());
     } else if (variable->isStaticLocal() && !variable->getType().isConstant(context_)) {
       if_reached(variable->getLocation(), "a kernel cannot have a static variable; make it a __device__ variable");
     }
@@ -126,9 +129,14 @@ public:
 
   /// A list is visited as it is written, and there a template's name is not yet resolved.
   bool VisitInitListExpr(clang::InitListExpr *list) override {
-    if (list->getSemanticForm() != nullptr)
-      for (clang::DeclRefExpr *kernel : kernels_listed_in(*list->getSemanticForm()))
-        VisitDeclRefExpr(kernel);
+    if (list->getSemanticForm() == nullptr)
+      return true;
+    for (clang::DeclRefExpr *kernel : kernels_listed_in(*list->getSemanticForm()))
+      VisitDeclRefExpr(kernel);
+    for (clang::Expr *element : list->getSemanticForm()->inits())
+      if (auto *made =
+              llvm::dyn_cast_if_present<clang::CXXConstructExpr>(element ? element->IgnoreImplicit() : nullptr))
+        VisitCXXConstructExpr(made);
     return true;
   }
 
@@ -183,6 +191,22 @@ public:
     else
       known_.functions[key_of(constructor)].unless_plain[at(made->getExprLoc())] =
           "this constructor needs __shared__ or device variables; call it with braces, into which they can go";
+    return true;
+  }
+
+  /// Its calls of `begin` and `end` are not written, so nothing can be added to them.
+  bool VisitCXXForRangeStmt(clang::CXXForRangeStmt *loop) override {
+    for (const clang::DeclStmt *end : {loop->getBeginStmt(), loop->getEndStmt()}) {
+      const clang::Expr *initial =
+          end != nullptr ? llvm::cast<clang::VarDecl>(end->getSingleDecl())->getInit() : nullptr;
+      const auto *called = llvm::dyn_cast_if_present<clang::CallExpr>(initial ? initial->IgnoreImplicit() : nullptr);
+      if (const FunctionDecl *callee = called ? called->getDirectCallee() : nullptr; callee && is_candidate(*callee)) {
+        known_.functions[key_of(*callee)].unless_plain[at(loop->getColonLoc())] =
+            "the ends of this range need __shared__ or device variables; call them by name";
+        if (on_device())
+          known_.functions[key_of(*current())].callees.insert(key_of(*callee));
+      }
+    }
     return true;
   }
 
@@ -279,19 +303,23 @@ private:
   }
 
   void note_call(clang::SourceLocation close, clang::SourceLocation where, const call &target) {
-    merge_call(known_.calls.try_emplace(at(close), target).first->second, target);
+    call &known = known_.calls.try_emplace(at(close), target).first->second;
+    merge_call(known, target);
     if (on_device())
       known_.functions[key_of(*current())].callees.insert(target.callee);
     else if (target.is_resolved)
+      known_.functions[target.callee].runs_on_host = true;
+    if (!on_device() && target.is_resolved && (current() == nullptr || current()->isConstexpr())) // either side may
       known_.functions[target.callee].unless_plain[at(where)] =
-          "this function needs __shared__ or device variables, but the host calls it; give the host one of its own";
+          "this call needs __shared__ or device variables; make it in a __device__ function";
+    (on_device() ? known.on_device : known.on_host) = true;
   }
 
   void merge_call(call &known, const call &another) {
     if (known.is_resolved && another.is_resolved)
       known_.unite(known.callee, another.callee);
     else if (another.is_resolved)
-      known = another;
+      std::tie(known.callee, known.is_resolved) = std::tie(another.callee, another.is_resolved);
   }
 
   void note_launch(const clang::CUDAKernelCallExpr &launched, const FunctionDecl &kernel, const call &target) {
@@ -351,6 +379,11 @@ private:
     const std::string key = storage_key(variable);
     if (key.empty())
       return;
+    if (!variable.isLocalVarDecl() && !spelling_of(reference.getLocation(), context_)) {
+      known_.obstacles[at(reference.getLocation())] =
+          "this macro pastes together a device variable's name; write it out";
+      known_.in_macros.insert(at(reference.getLocation()));
+    }
     if (variable.isLocalVarDecl()) {
       for (const FunctionDecl *lambda : llvm::reverse(enclosing_)) {
         if (lambda == variable.getLexicalDeclContext() || !clang::isLambdaCallOperator(lambda))

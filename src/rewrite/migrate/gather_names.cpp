@@ -156,8 +156,11 @@ private:
     if (is_plainly_cudas && described_.insert(meant).second)
       known_.entities[name.str()][unit_.getMainFileName().str()].insert(describe_entity(*meant));
     if (!spelling_of(where, context_)) {
-      if (is_plainly_cudas && !keep_name(name, known_))
+      const bool is_refused = is_plainly_cudas && !keep_name(name, known_);
+      if (is_refused)
         known_.obstacles[at(where)] = "this macro pastes together CUDA's name '" + name.str() + "'; write the name out";
+      if (is_refused || (is_plainly_cudas && name.starts_with("cuda")))
+        known_.in_macros.insert(at(context_.getSourceManager().getFileLoc(where)));
       return true;
     }
     if (!known_.words.contains(name))

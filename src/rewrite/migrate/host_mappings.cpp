@@ -99,6 +99,7 @@ std::vector<mapping> streams() {
       {"cudaStreamAddCallback", call, "sheath::add_callback($0-2)", 4, 4},
       {"cudaLaunchKernel", name, "sheath::launch_kernel"},
       {"cudaEvent_t", name, "sheath::marker"},
+      {"CUevent_st", name, "sheath::marker_state"},
       {"cudaEventCreate", name, "sheath::create_marker"},
       {"cudaEventCreateWithFlags", name, "sheath::create_marker"},
       {"cudaEventDestroy", name, "sheath::destroy_marker"},

@@ -1,5 +1,6 @@
 #include "rewrite/migrate/includes.hpp"
 
+#include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/toolchain.hpp"
 #include "rewrite/migrate/mappings.hpp"
 #include "rewrite/portable_header.hpp"
@@ -27,6 +28,13 @@ std::string preamble(const file_editor &file, const std::string &ours, bool has_
 
 } // namespace
 
+bool becomes_cpp(const std::string &path, const tree &program) {
+  return path.ends_with(".c") && llvm::any_of(program.sources, [&](const frontend::source &input) {
+           return input.path == path && input.language != ir::language::cuda &&
+                  !llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag);
+         });
+}
+
 bool is_cuda_header(const include_line &line, const tree &program) {
   const auto is_it = [&](const auto &each) { return each.first.ends_with("/" + line.name); };
   return (llvm::sys::fs::is_regular_file(frontend::cuda_path("include/" + line.name)) ||
@@ -40,10 +48,17 @@ std::vector<edit> translate_includes(const file_editor &file, const tree &progra
   constexpr const char *reason = "the portable header brings SYCL, and takes the place of CUDA's headers";
   const std::string ours = header_include(program, file.path);
   std::vector<edit> edits;
-  if (is_cuda_source || has_changed)
+  if (becomes_cpp(file.path, program)) {
+    constexpr const char *linkage = "this file is now built as C++, and its names keep the linkage of C";
+    const auto end = static_cast<unsigned>(file.text.size());
+    edits.push_back({place_for_include(file.path, file.text), {ours + "\nextern \"C\" {\n"}, linkage});
+    edits.push_back({{file.path, end, end}, {file.text.ends_with('\n') ? "}\n" : "\n}\n"}, linkage});
+    has_changed = true;
+  } else if (is_cuda_source || has_changed) {
     edits.push_back({place_for_include(file.path, file.text),
                      {is_cuda_source ? preamble(file, ours, has_changed) : ours + "\n"},
                      reason});
+  }
   for (const include_line &line : file.tokens.includes())
     if (is_cuda_header(line, program))
       edits.push_back(

@@ -44,11 +44,15 @@ std::size_t start_of_target(const file_editor &file, std::size_t last) {
   return tokens[first - 1] == "." || tokens[first - 1] == "->" ? start_of_target(file, first - 2) : first;
 }
 
+std::size_t end_of_configuration(const token_list &tokens, std::size_t open) {
+  while (open < tokens.size() && tokens[open] != ">>>" && tokens[open] != ";")
+    ++open;
+  return open;
+}
+
 std::optional<launch_text> read_launch(const file_editor &file, std::size_t open) {
   const token_list &tokens = file.tokens;
-  std::size_t close = open;
-  while (close < tokens.size() && tokens[close] != ">>>" && tokens[close] != ";")
-    ++close;
+  const std::size_t close = end_of_configuration(tokens, open);
   const std::optional<std::size_t> end = tokens.matches(close, ">>> (") ? tokens.closing(close + 1) : std::nullopt;
   if (!end)
     return std::nullopt;
@@ -57,6 +61,21 @@ std::optional<launch_text> read_launch(const file_editor &file, std::size_t open
     if (tokens[i].directive != tokens[open].directive && i <= close)
       return std::nullopt;
   return found.configuration.size() >= 2 ? std::optional(found) : std::nullopt;
+}
+
+/// Whether the syntax tree has the launch that begins at `open`.
+bool is_used(const file_editor &file, std::size_t open) {
+  const place close = file.place_at(end_of_configuration(file.tokens, open));
+  return file.program.known.launches.contains(close) || file.program.known.pointer_launches.contains(close);
+}
+
+/// A macro may hold only the settings of a launch, or stand for several of them.
+void blame_macros(file_editor &file, std::size_t open) {
+  if (file.tokens[open].directive != 0)
+    file.blame_macro(open);
+  for (const token_range each : file.split(open, end_of_configuration(file.tokens, open)))
+    if (file.program.known.macro_names.contains(file.tokens[each.first].text))
+      file.program.macros_in_the_way.insert(file.tokens[each.first].text.str());
 }
 
 class launch_writer {
@@ -202,6 +221,8 @@ private:
     const std::string name = unused(file_.tokens[range.first].directive != 0 ? wanted + "_argument" : wanted);
     if (argument.by_reference)
       capture_argument(name, {" = &(", value, ")"});
+    else if (file_.tokens[range.first] == "{")
+      capture_argument(name, {" = " + argument.conversion, value});
     else if (!argument.conversion.empty())
       capture_argument(name, {" = static_cast<" + argument.conversion + ">(", value, ")"});
     else
@@ -238,8 +259,10 @@ private:
     const std::string name = name_argument();
     const bool may_depend = known_.in_template && accessors_.empty() && text_.configuration.size() > 3 && !name.empty();
     all.emplace_back((may_depend ? "template parallel_for" : "parallel_for") + name + "(" + new_line_);
+    const std::string shape = later_.empty() ? "sheath::geometry($0-1)" : later_ + ".shape";
+    const bool checks_warps = kernel_.needs_warps && known_.may_have_rows;
     llvm::append_range(
-        all, *fill_in(file_, later_.empty() ? "sheath::geometry($0-1)" : later_ + ".shape", text_.configuration));
+        all, *fill_in(file_, checks_warps ? "sheath::in_whole_warps(" + shape + ")" : shape, text_.configuration));
     all.emplace_back("," + new_line_ + "[");
     llvm::append_range(all, captures_);
     all.emplace_back("](sycl::nd_item<3> " + program_.item + ")" +
@@ -273,8 +296,13 @@ void translate_launches(file_editor &file) {
   for (std::size_t open = 0; open < file.tokens.size(); ++open) {
     if (file.tokens[open] != "<<<" || file.tokens[open - 1] == "operator")
       continue;
-    const std::optional<launch_text> text = read_launch(file, open);
-    const auto known = text ? launches.find(file.place_at(text->parentheses.first - 1)) : launches.end();
+    std::optional<launch_text> text = read_launch(file, open);
+    auto known = text ? launches.find(file.place_at(text->parentheses.first - 1)) : launches.end();
+    if (known != launches.end() && (known->second.settings != text->configuration.size() ||
+                                    file.tokens.matches(text->kernel.first - 2, "# define")))
+      std::tie(text, known) = std::pair(std::nullopt, launches.end());
+    if (!text && is_used(file, open))
+      blame_macros(file, open);
     const char *why = text ? "this launch does not name its kernel; launch each kernel by name"
                            : "macros hold parts of this launch; write it out";
     if (known != launches.end())
@@ -285,7 +313,7 @@ void translate_launches(file_editor &file) {
                    {"sheath::launch_through(", file.span_at(text->kernel), ", ",
                     file.span_at({open + 1, text->parentheses.first - 2}), ")"},
                    pointer_reason);
-    else if (file.tokens[open].directive != 0)
+    else if (file.tokens[open].directive != 0 && !is_used(file, open))
       file.note(open, "migrate.unsupported", why);
     else
       file.refuse(open, "migrate.unsupported", why);
@@ -300,7 +328,7 @@ void translate_kernel_values(file_editor &file) {
     if (value.end.first != file.path || text.kernel.last < name ||
         file.tokens[text.kernel.last].directive != file.tokens[name].directive ||
         (text.kernel.last != name && file.tokens[name + 1] != "<"))
-      return file.refuse(name, "migrate.unsupported", "macros hold parts of this kernel's name; write it out");
+      return file.refuse_macro(name, "macros hold parts of this kernel's name; write it out");
     file.replace(text.kernel, launch_writer(file, text, {.target = {value.kernel}}).write_value(value.parameters),
                  pointer_reason);
   });

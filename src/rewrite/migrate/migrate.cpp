@@ -4,6 +4,7 @@
 #include "rewrite/inclusion.hpp"
 #include "rewrite/migrate/inactive.hpp"
 #include "rewrite/migrate/includes.hpp"
+#include "rewrite/migrate/macros.hpp"
 #include "rewrite/migrate/mappings.hpp"
 #include "rewrite/migrate/nvcc_spelling.hpp"
 #include "rewrite/migrate/stand_ins.hpp"
@@ -101,7 +102,25 @@ std::string sycl_path(const tree &program, llvm::StringRef path) {
   return program.files.contains(plain) || llvm::sys::fs::exists(plain) ? path.str() + ".cpp" : plain;
 }
 
-llvm::Expected<changes> translate(const tree &program) {
+void translate_file(file_editor &file, const inactive_code &inactive) {
+  translate_launches(file);
+  translate_names(file);
+  translate_kernel_values(file);
+  check_runtime_use(file);
+  add_parameters(file);
+  translate_variables(file);
+  inactive.block_unsafe_branches(file);
+  const facts &known = file.program.known;
+  file.for_each(known.obstacles,
+                [&](std::size_t index, const std::string &why) { file.refuse(index, "migrate.unsupported", why); });
+  for (const auto &[path, offset] : known.in_macros)
+    if (path == file.path)
+      file.blame_macro(file.tokens.at(offset));
+}
+
+/// With `may_write_out`, the changes may only write out macros. `is_done` says that they are more than that.
+llvm::Expected<changes> translate(const tree &program, bool may_write_out, bool &is_done) {
+  is_done = true;
   if (!uses_cuda(program))
     return changes{};
   changes all;
@@ -132,21 +151,18 @@ llvm::Expected<changes> translate(const tree &program) {
       continue;
     }
     file_editor file(path, each.text, whole);
-    translate_launches(file);
-    translate_names(file);
-    translate_kernel_values(file);
-    check_runtime_use(file);
-    add_parameters(file);
-    translate_variables(file);
-    inactive.block_unsafe_branches(file);
-    file.for_each(whole.known.obstacles,
-                  [&](std::size_t index, const std::string &why) { file.refuse(index, "migrate.unsupported", why); });
+    translate_file(file, inactive);
     const std::size_t before = all.edits.size();
     file.finish(all);
     const bool adds_text =
         llvm::any_of(llvm::drop_begin(all.edits, before), [](const edit &one) { return !one.text.empty(); });
     llvm::append_range(openings, translate_includes(file, program, all.now_sycl_files.contains(path), adds_text));
   }
+  if (may_write_out && !whole.macros_in_the_way.empty())
+    if (std::vector<edit> edits = write_out_macros(program, whole.known, whole.macros_in_the_way); !edits.empty())
+      return is_done = false, changes{std::move(edits)};
+  if (whole.finds_symbols)
+    llvm::append_range(all.edits, whole.symbol_notes);
   llvm::append_range(openings, stand_ins(program, whole));
   all.edits.insert(all.edits.begin(), openings.begin(), openings.end());
   return all;
@@ -160,12 +176,27 @@ pass with_migration_errors(pass earlier) {
     if (wanted)
       return wanted;
     std::vector<report::finding> errors = report::findings_of(wanted.takeError());
-    return llvm::any_of(errors, lacks_library) ? translate(program) : report::failure(std::move(errors));
+    bool is_done = false;
+    return llvm::any_of(errors, lacks_library) ? translate(program, false, is_done)
+                                               : report::failure(std::move(errors));
   };
 }
 
-std::vector<pass> passes() { return {respell_for_clang, translate}; }
+std::vector<pass> passes() {
+  constexpr int most_rounds = 6; // each writes out one more level of macros
+  const auto is_done = std::make_shared<bool>();
+  std::vector<pass> all{respell_for_clang};
+  for (int round = 0; round < most_rounds; ++round)
+    all.emplace_back([=](const tree &program) -> llvm::Expected<changes> {
+      return round > 0 && *is_done ? changes{} : translate(program, round + 1 < most_rounds, *is_done);
+    });
+  return all;
+}
 
-std::vector<pass> checked_passes() { return {respell_for_clang, translate, check_compiles}; }
+std::vector<pass> checked_passes() {
+  std::vector<pass> all = passes();
+  all.emplace_back(check_compiles);
+  return all;
+}
 
 } // namespace sheath::rewrite::migrate

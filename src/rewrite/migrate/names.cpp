@@ -75,6 +75,8 @@ private:
     const llvm::StringRef rule = library_of(word).empty() ? "migrate.unsupported" : "migrate.library";
     if (use.is_cudas && keep_name(word, file_.program.known))
       return;
+    if (use.is_own && use.is_cudas && tokens_[index].directive != 0)
+      file_.blame_macro(index);
     if (use.is_own && use.is_cudas)
       file_.refuse(index, rule,
                    "'" + word.str() + "' is CUDA's in one use of this text and your own in another; rename yours");
@@ -132,6 +134,24 @@ private:
         file_.replace(argument, {type + "(", file_.span_at(argument), ")"}, found.reason);
   }
 
+  void cannot_call(std::size_t index) {
+    const llvm::StringRef word = tokens_[index].text;
+    const std::string why =
+        "'" + word.str() + "' is translated only as a call with its arguments written out; call it so";
+    const bool in_macro = tokens_[index].directive != 0;
+    if (in_macro && !known_.names.contains(file_.place_at(index)))
+      return; // the macro is not used, and a later use would not compile
+    const bool is_kept = keep_name(word, file_.program.known);
+    if (in_macro)
+      file_.blame_macro(index);
+    else if (!is_kept && tokens_[index + 1] == "(") // a macro may stand for several arguments
+      for (std::size_t i = index + 2; i < tokens_.closing(index + 1).value_or(0); ++i)
+        if (known_.macro_names.contains(tokens_[i].text))
+          file_.blame_macro(i);
+    if (!is_kept)
+      file_.refuse(index, "migrate.unsupported", why);
+  }
+
   void translate_call(std::size_t index, llvm::ArrayRef<found_mapping> rows) {
     const std::optional<std::size_t> close = tokens_[index + 1] == "(" ? tokens_.closing(index + 1) : std::nullopt;
     const std::vector<token_range> arguments = close ? file_.split(index + 1, *close) : std::vector<token_range>{};
@@ -145,12 +165,8 @@ private:
     };
     const bool is_plain = close && found != rows.end() &&
                           (llvm::none_of(arguments, is_odd) || llvm::StringRef(found->row->text).contains("$*"));
-    if (!is_plain && keep_name(tokens_[index].text, file_.program.known))
-      return;
     if (!is_plain)
-      return file_.refuse(index, "migrate.unsupported",
-                          "'" + tokens_[index].text.str() +
-                              "' is translated only as a call with its arguments written out; call it so");
+      return cannot_call(index);
 
     const token_range whole{file_.start_of_name(index), *close};
     const form how = found->row->how;

@@ -50,10 +50,47 @@ void pass_as_fields(file_editor &file) {
   });
 }
 
+/// The token after a word and the angle brackets that may follow it.
+std::size_t after_angles(const token_list &tokens, std::size_t name) {
+  std::size_t next = name + 1;
+  for (long depth = 0; next < tokens.size() && (depth > 0 || tokens[next] == "<"); ++next) {
+    if (tokens[next] == "(")
+      next = tokens.closing(next).value_or(next);
+    else if (tokens[next] == "<" || tokens[next].text.trim('>').empty())
+      depth += tokens[next] == "<" ? 1 : -static_cast<long>(tokens[next].text.size());
+  }
+  return next;
+}
+
+/// An explicit instantiation leaves no declaration in the syntax tree, so it is found by its tokens.
+void extend_instantiations(file_editor &file) {
+  const token_list &tokens = file.tokens;
+  const facts &known = file.program.known;
+  llvm::StringMap<const std::string *> keys;
+  for (const auto &[key, each] : known.functions)
+    keys.try_emplace(each.name, &key);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] != "template" || tokens[i + 1] == "<" || llvm::is_contained({".", "->", "::"}, tokens[i - 1].text))
+      continue;
+    bool is_marked = false;
+    for (const unsigned line = tokens[i].directive;
+         ++i < tokens.size() && tokens[i] != ";" && tokens[i].directive == line;) {
+      is_marked |= tokens[i] == "__global__" || tokens[i] == "__device__" || known.macro_names.contains(tokens[i].text);
+      const std::string *key = keys.lookup(tokens[i].text);
+      if (const std::size_t open = after_angles(tokens, i); key != nullptr && is_marked && tokens[open] == "(") {
+        put_first(file, open, file.program.parameters(file.program.needs(*key)));
+        break;
+      }
+    }
+    --i;
+  }
+}
+
 } // namespace
 
 void add_parameters(file_editor &file) {
   const plan &program = file.program;
+  extend_instantiations(file);
   file.for_each(program.known.declarations, [&](std::size_t open, const std::string &key) {
     const function &needs = program.needs(key);
     put_first(file, open, program.parameters(needs));
@@ -64,15 +101,19 @@ void add_parameters(file_editor &file) {
                                                  !llvm::StringRef(";{}:").contains(tokens[start - 1].text) &&
                                                  !tokens[start - 1].text.starts_with("\"");)
       start = tokens[start - 1] == ")" ? tokens.opening(start - 1).value_or(start - 1) : start - 1;
-    if (file.tokens[start] != "template" && file.tokens[start] != "#")
+    while (file.tokens.matches(start, "template <"))
+      start = after_angles(file.tokens, start);
+    if (file.tokens[start] != "#" && start < open)
       file.insert_before(start, "SYCL_EXTERNAL ", "a device function that another file calls is SYCL_EXTERNAL");
   });
   file.for_each(program.known.calls, [&](std::size_t close, const call &made) {
-    const std::vector<std::string> fresh = program.arguments(program.needs(made.callee));
+    const function &needs = program.needs(made.callee);
+    const std::vector<std::string> fresh =
+        made.on_device || !made.is_resolved ? program.arguments(needs) : program.host_arguments(needs);
     if (const std::optional<std::size_t> open = file.tokens.opening(close))
       put_first(file, *open, fresh);
     else if (!fresh.empty())
-      file.refuse(close, "migrate.unsupported", "this call's parentheses lie in different macros; write it out");
+      file.refuse_macro(close, "this call's parentheses lie in different macros; write it out");
   });
   pass_as_fields(file);
   file.for_each(program.known.lambdas,

@@ -49,13 +49,23 @@ plan::plan(facts gathered) : known(std::move(gathered)), item(fresh("item")), ha
   merge_functions();
   propagate();
   for (auto &[key, each] : merged_)
-    if (each.needs_item && each.storages.empty() && !each.is_kernel && !each.unless_plain.empty())
+    if (each.needs_item && !each.is_kernel &&
+        (each.runs_on_host || (each.storages.empty() && !each.unless_plain.empty())))
       let_ask_for_item(each);
   name_storages();
   for (const auto &[key, each] : merged_) {
     if (!arguments(each).empty())
       known.obstacles.insert(each.unless_plain.begin(), each.unless_plain.end());
   }
+  for (const auto &[close, made] : known.calls)
+    for (const std::string &key :
+         made.on_host &&made.is_resolved ? needs(made.callee).storages : std::set<std::string>()) {
+      if (storage_of(key).reference.empty() || made.on_device)
+        known.obstacles[close] = "this function needs __shared__ or device variables, but the host calls it; give the "
+                                 "host one of its own";
+      if (made.on_device)
+        known.in_macros.insert(close);
+    }
   for (const auto &[open, declared] : known.declarations)
     for (const std::string &key : needs(declared).storages)
       if (const storage &used = storage_of(key);
@@ -70,6 +80,7 @@ void plan::merge_functions() {
     inherit(all, each);
     all.name = all.name.empty() ? each.name : all.name;
     all.is_kernel |= each.is_kernel;
+    all.runs_on_host |= each.runs_on_host;
     all.crosses_files |= each.crosses_files;
     all.callees.insert(each.callees.begin(), each.callees.end());
     all.local_references.insert(each.local_references.begin(), each.local_references.end());
@@ -154,6 +165,20 @@ std::vector<std::string> plan::arguments(const function &of) const {
   for (const std::string &key : of.storages)
     all.push_back(names_of(key).parameter);
   return all;
+}
+
+std::vector<std::string> plan::host_arguments(const function &of) const {
+  std::vector<std::string> all;
+  for (const std::string &key : of.storages) {
+    const storage &each = storage_of(key);
+    all.push_back(each.where == storage::kind::managed ? "*::" + each.scope + names_of(key).buffer + ".ptr"
+                                                       : "::" + each.scope + name_of_instance(each));
+  }
+  return all;
+}
+
+std::string name_of_instance(const storage &variable) {
+  return variable.name + (variable.arguments.empty() ? "" : "<" + variable.arguments + ">");
 }
 
 std::string local_type(const storage &local) {

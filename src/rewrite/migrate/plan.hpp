@@ -28,7 +28,13 @@ public:
   std::vector<std::string> parameters(const function &of) const;
   std::vector<std::string> arguments(const function &of) const;
 
+  /// The same arguments for a call by the host, where a device variable is its own declaration.
+  std::vector<std::string> host_arguments(const function &of) const;
+
   facts known;
+  std::set<std::string> macros_in_the_way;
+  std::vector<edit> symbol_notes; ///< wanted only if the host finds a device variable at run time
+  bool finds_symbols = false;
   std::string item;
   std::string handler;
 
@@ -41,6 +47,9 @@ private:
   std::map<std::string, function> merged_;
   std::map<std::string, storage_names> storage_names_;
 };
+
+/// With the arguments of a variable template.
+std::string name_of_instance(const storage &variable);
 
 /// The element type of the accessor that holds a `__shared__` variable.
 std::string local_type(const storage &local);

@@ -77,9 +77,14 @@ std::string condition_of(const clang::VarDecl &variable) {
   return llvm::join(tests, " && ");
 }
 
-std::string obstacle_in(const clang::VarDecl &variable) {
+bool is_named_by_macro(const clang::VarDecl &variable) {
   const clang::SourceManager &sources = variable.getASTContext().getSourceManager();
-  if (sources.isMacroArgExpansion(variable.getLocation()) && !sources.isMacroArgExpansion(variable.getBeginLoc()))
+  return sources.isWrittenInScratchSpace(sources.getSpellingLoc(variable.getLocation())) ||
+         (sources.isMacroArgExpansion(variable.getLocation()) && !sources.isMacroArgExpansion(variable.getBeginLoc()));
+}
+
+std::string obstacle_in(const clang::VarDecl &variable) {
+  if (is_named_by_macro(variable))
     return "a macro declares this variable from its argument; write the declaration out";
   if (variable.hasAttr<clang::CUDASharedAttr>() && variable.isLocalVarDecl())
     return "";
@@ -95,6 +100,10 @@ std::string obstacle_in(const clang::VarDecl &variable) {
 
 } // namespace
 
+bool is_on_device(const clang::VarDecl &variable) {
+  return is_marked<clang::CUDADeviceAttr>(variable) || is_marked<clang::CUDAConstantAttr>(variable);
+}
+
 std::string storage_key(const clang::VarDecl &variable) {
   const clang::ASTContext &context = variable.getASTContext();
   if (variable.getDescribedVarTemplate() != nullptr || llvm::isa<clang::VarTemplatePartialSpecializationDecl>(variable))
@@ -106,7 +115,7 @@ std::string storage_key(const clang::VarDecl &variable) {
     return llvm::formatv("{0}:{1,10}", file, offset);
   }
   const bool is_table = variable.getType().isConstant(context) && variable.getAnyInitializer() != nullptr;
-  if (is_table || !(is_marked<clang::CUDADeviceAttr>(variable) || is_marked<clang::CUDAConstantAttr>(variable)))
+  if (is_table || !is_on_device(variable))
     return "";
   return variable.getQualifiedNameAsString() + arguments_of(variable) + " " +
          variable.getType().getCanonicalType().getAsString();
@@ -118,6 +127,8 @@ void note_storage(const clang::VarDecl &variable, facts &known) {
   const place name = place_of(variable.getLocation(), context);
   if (std::string why = obstacle_in(variable); !why.empty()) {
     known.obstacles[name] = std::move(why);
+    if (is_named_by_macro(variable))
+      known.in_macros.insert(name);
     return;
   }
   storage &found = known.storages[key];

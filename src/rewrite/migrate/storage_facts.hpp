@@ -5,6 +5,9 @@
 
 namespace sheath::rewrite::migrate {
 
+/// Whether the user marked it `__device__` or `__constant__`.
+bool is_on_device(const clang::VarDecl &variable);
+
 /// The key of a variable in `facts::storages`, or nothing if it is ordinary C++ once its qualifier has gone.
 std::string storage_key(const clang::VarDecl &variable);
 

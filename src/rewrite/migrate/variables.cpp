@@ -8,13 +8,27 @@ constexpr llvm::StringLiteral local_reason = "a __shared__ variable is a referen
 constexpr llvm::StringLiteral global_reason =
     "a device variable lives in a USMBuffer; the declaration is its initial value";
 
+/// Whether a brace ends the definition of a type.
+bool ends_type(const token_list &tokens, std::size_t close) {
+  const std::size_t open = tokens[close] == "}" ? tokens.opening(close).value_or(0) : 0;
+  const auto is_key = [&](std::size_t i) {
+    return llvm::is_contained({"struct", "union", "class", "enum"}, tokens[i].text);
+  };
+  return is_key(open - 1) || (tokens[open - 1].is_word && is_key(open - 2));
+}
+
 /// The tokens of the declaration around `name`, up to its semicolon.
 token_range declaration_around(const token_list &tokens, std::size_t name) {
   const auto inside = [&](std::size_t i) { return i < tokens.size() && tokens[i].directive == tokens[name].directive; };
   token_range range{name, name};
-  while (inside(range.first - 1) && !llvm::StringRef(";{}").contains(tokens[range.first - 1].text) &&
-         !tokens.matches(range.first - 3, "# define"))
-    --range.first;
+  while (inside(range.first - 1) && !tokens.matches(range.first - 3, "# define")) {
+    if (ends_type(tokens, range.first - 1))
+      range.first = *tokens.opening(range.first - 1);
+    else if (llvm::StringRef(";{}").contains(tokens[range.first - 1].text))
+      break;
+    else
+      --range.first;
+  }
   while (tokens[range.last] != ";" &&
          (inside(range.last + 1) || (tokens[name].directive == 0 && range.last < tokens.size())))
     range.last = llvm::StringRef("([{").contains(tokens[range.last + 1].text)
@@ -26,7 +40,7 @@ token_range declaration_around(const token_list &tokens, std::size_t name) {
 void bind_local(file_editor &file, std::size_t name, const std::string &memory) {
   const token_list &tokens = file.tokens;
   const token_range whole = declaration_around(tokens, name);
-  for (std::size_t i = whole.first; i < name; ++i)
+  for (std::size_t i = whole.first; i < name && tokens[i] != "{"; ++i)
     if (tokens[i] == "static" || tokens[i] == "extern")
       file.remove({i, i}, local_reason);
   std::size_t last = name;
@@ -41,7 +55,7 @@ void bind_local(file_editor &file, std::size_t name, const std::string &memory) 
 /// Without separate compilation each file has its own device variables, even where their names are the same.
 void keep_in_file(file_editor &file, std::size_t name) {
   const token_range whole = declaration_around(file.tokens, name);
-  for (std::size_t i = whole.first; i < name; ++i)
+  for (std::size_t i = whole.first; i < name && file.tokens[i] != "{"; ++i)
     if (file.tokens[i] == "static" || file.tokens[i] == "inline")
       return;
   if (!file.tokens.matches(whole.first - 1, "}") || file.tokens[whole.first].text.starts_with("__"))
@@ -52,14 +66,20 @@ void declare_buffer(file_editor &file, std::size_t name, const storage &variable
   const token_list &tokens = file.tokens;
   const std::size_t end = declaration_around(tokens, name).last;
   if (tokens[end] != ";")
-    return file.refuse(name, "migrate.unsupported", "a macro holds part of this declaration; write it out");
+    return file.refuse_macro(name, "a macro holds part of this declaration; write it out");
   const std::string line = std::string(variable.is_extern ? "inline" : "static") + " const auto " + buffer +
                            " = sheath::" + (variable.where == storage::kind::managed ? "shared" : "device") + "_copy(" +
-                           variable.name + (variable.arguments.empty() ? "" : "<" + variable.arguments + ">") + ");";
+                           name_of_instance(variable) + ");";
   const bool ends_line = tokens[end].directive == 0 &&
                          llvm::StringRef(file.text).substr(tokens[end].end()).ltrim(" \t\r").starts_with("\n");
-  file.insert_after(end, (ends_line ? "\n" + indentation_at(file.text, tokens[name].begin) : " ") + line,
-                    global_reason);
+  const std::string gap = ends_line ? "\n" + indentation_at(file.text, tokens[name].begin) : " ";
+  file.insert_after(end, gap + line, global_reason);
+  const std::string declared =
+      variable.where == storage::kind::managed ? buffer + ".ptr" : "&" + name_of_instance(variable);
+  file.program.symbol_notes.push_back({file.span_at({end, end}).back(),
+                                       {gap + "static const bool " + file.program.fresh(buffer + "_is_noted") +
+                                        " = sheath::note_symbol(" + declared + ", " + buffer + ".ptr);"},
+                                       "a copy finds this variable by its address"});
 }
 
 void translate_templates(file_editor &file) {

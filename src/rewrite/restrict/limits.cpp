@@ -36,7 +36,7 @@ limits limits_at(optimise::survey &program, const step &at) {
 }
 
 /// What every run of a launch needs.
-limits common_limits(optimise::survey &program, const optimise::site &launch) {
+limits common_limits(optimise::survey &program, const site &launch) {
   limits common = limits_at(program, launch.first());
   for (const step *each : llvm::drop_begin(launch.steps)) {
     const limits others = common.empty() ? limits() : limits_at(program, *each);
@@ -89,7 +89,7 @@ std::optional<edit> checked_capture(const clang::LambdaExpr &lambda, unsigned in
 } // namespace
 
 void limit_arguments(optimise::survey &program, changes &wanted) {
-  for (const optimise::site &launch : program.sites(may_need_limits)) {
+  for (const site &launch : program.sites(may_need_limits)) {
     const clang::LambdaExpr *lambda = lambda_in(launch.first().node, *launch.first().launch->closure);
     if (lambda == nullptr || launch.first().function->isTemplateInstantiation())
       continue;
