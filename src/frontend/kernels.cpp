@@ -10,9 +10,11 @@
 #include "frontend/sycl/attributes.hpp"
 #include "frontend/sycl/captures.hpp"
 #include "frontend/sycl/sycl.hpp"
+#include "frontend/users_functions.hpp"
 #include "ir/hierarchy/hierarchy.hpp"
 #include "ir/library.hpp"
 #include "ir/origins.hpp"
+#include "ir/repeated_calls.hpp"
 #include "ir/undefined.hpp"
 #include "spaces/questions.hpp"
 
@@ -152,13 +154,29 @@ void point_at_callers(llvm::Function &function, const function_set &library) {
   }
 }
 
+enum class purpose { proofs, rules, spaces };
+
+std::vector<llvm::Function *> functions_to_lower(const ir::program &program, purpose wanted) {
+  std::vector<llvm::Function *> found;
+  if (wanted != purpose::spaces)
+    llvm::append_range(found, llvm::map_range(program.kernels, [](const ir::kernel &each) { return each.function; }));
+  else
+    for (llvm::Function &each : *program.module)
+      if (!each.isDeclaration())
+        found.push_back(&each);
+  return found;
+}
+
 llvm::Expected<ir::program> compile_for_analysis(const source &input, const overlay &in_memory, bool with_library,
-                                                 bool for_rules) {
+                                                 purpose wanted) {
   const auto files = file_system_for(input, in_memory);
   auto invocation = invocation_for(input, side::device, files);
   if (!invocation)
     return invocation.takeError();
+  if (wanted == purpose::spaces)
+    (*invocation)->getCodeGenOpts().setDebugInfo(llvm::codegenoptions::FullDebugInfo);
 
+  const bool for_rules = wanted == purpose::rules;
   function_set library;
   std::vector<ir::kernel> uninstantiated;
   const auto find = [&](const device_unit &unit) -> llvm::Expected<std::vector<ir::kernel>> {
@@ -168,13 +186,17 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
       if (for_rules && !library.contains(each.getSubprogram()))
         ir::remember_operations(each);
     for (const llvm::Function &each : unit.module)
-      if (for_rules && each.getName().ltrim("_ZNK").starts_with("6sheath"))
+      if (wanted != purpose::proofs && is_portable(each))
         library.insert(each.getSubprogram());
-    if (input.language == ir::language::sycl)
-      return find_sycl_kernels(unit);
-    cuda::keep_calls(unit.module);
-    uninstantiated = uninstantiated_kernels(unit.syntax);
-    return find_entry_points(unit);
+    const bool is_sycl = input.language == ir::language::sycl;
+    if (!is_sycl) {
+      cuda::keep_calls(unit.module);
+      uninstantiated = uninstantiated_kernels(unit.syntax);
+    }
+    llvm::Expected<std::vector<ir::kernel>> kernels = is_sycl ? find_sycl_kernels(unit) : find_entry_points(unit);
+    if (kernels && wanted == purpose::spaces)
+      keep_users_functions(unit, *kernels);
+    return kernels;
   };
   llvm::Expected<ir::program> result =
       run_device_pass(std::move(*invocation), files, input.language, find, with_library);
@@ -182,14 +204,15 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
     return result;
   result->uninstantiated = std::move(uninstantiated);
 
-  for (const ir::kernel &each : result->kernels) {
-    ir::forward_fields(*each.function);
-    ir::choose_group_form(*each.function, abi::group_form::exact);
+  for (llvm::Function *each : functions_to_lower(*result, wanted)) {
+    ir::forward_fields(*each);
+    if (wanted != purpose::spaces) // it needs the whole kernel in one function
+      ir::choose_group_form(*each, abi::group_form::exact);
     if (input.language == ir::language::cuda)
-      cuda::lower(*each.function);
+      cuda::lower(*each);
     else if (input.language == ir::language::opencl)
-      opencl::lower(*each.function);
-    point_at_callers(*each.function, library);
+      opencl::lower(*each);
+    point_at_callers(*each, library);
   }
   if (input.language != ir::language::sycl)
     if (llvm::Error error = spaces::specialise(*result)) // variables whose addresses went to built-ins are now free
@@ -202,8 +225,12 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
 
 llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory, bool for_rules) {
   return with_library_if_it_helps(input, in_memory, [&](bool with_library) {
-    return compile_for_analysis(input, in_memory, with_library, for_rules);
+    return compile_for_analysis(input, in_memory, with_library, for_rules ? purpose::rules : purpose::proofs);
   });
+}
+
+llvm::Expected<ir::program> compile_functions(const source &input) {
+  return compile_for_analysis(input, {}, false, purpose::spaces);
 }
 
 void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass) {
@@ -228,8 +255,11 @@ llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::Compiler
     llvm::Expected<std::vector<ir::kernel>> kernels = find_sycl_kernels(unit);
     for (const llvm::DISubprogram *each : library_functions(unit))
       ir::mark_as_library(each, unit.module);
-    if (kernels)
-      part = device_part_of(unit, *kernels);
+    if (!kernels)
+      return kernels;
+    part = device_part_of(unit, *kernels);
+    for (const ir::kernel &each : *kernels)
+      ir::share_repeated_calls(*each.function);
     return kernels;
   };
   const auto collector = std::make_shared<clang::DependencyCollector>();

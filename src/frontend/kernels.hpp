@@ -17,6 +17,9 @@ namespace sheath::frontend {
 /// `for_rules` keeps each operation that may be undefined, and gives the portable header's code its caller's place.
 llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory = {}, bool for_rules = false);
 
+/// As `compile_kernels`, but only libraries are inlined: the user's functions stay, with their variables' names and types.
+llvm::Expected<ir::program> compile_functions(const source &input);
+
 /// Writes a header as the device pass sees it to the invocation's output file. Nothing is written if it has errors.
 void precompile_for_device(std::shared_ptr<clang::CompilerInvocation> device_pass);
 

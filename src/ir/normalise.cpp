@@ -3,6 +3,7 @@
 #include "ir/hierarchy/hierarchy.hpp"
 #include "ir/lower.hpp"
 #include "ir/promote.hpp"
+#include "ir/repeated_calls.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
@@ -12,6 +13,8 @@
 
 namespace sheath::ir {
 namespace {
+
+constexpr llvm::StringLiteral kept_attribute = "sheath-kept", exported_attribute = "sheath-exported";
 
 /// Clang passes the address of an annotated field through a call, which would keep the whole object in memory.
 void remove_field_annotations(llvm::Function &function) {
@@ -68,7 +71,7 @@ public:
         continue;
       if (!flatten(*callee))
         return false;
-      if (!done_[callee]) // we are inside it: this call is recursive
+      if (!done_[callee] || callee->hasFnAttribute(kept_attribute)) // in the first case, this call is recursive
         continue;
       calls.push_back(call);
       size += callee->getInstructionCount();
@@ -126,7 +129,7 @@ private:
       calls.pop_back();
       llvm::Function *callee = call.getCalledFunction();
       if (callee == nullptr || !callee->hasOneUse() || done_.contains(callee) || kernels_.contains(callee) ||
-          weight_of(*callee) < much_code)
+          callee->hasFnAttribute(kept_attribute) || weight_of(*callee) < much_code)
         continue;
       prepare(*callee);
       promote_variables(*callee, passes_);
@@ -162,17 +165,44 @@ void fold_and_promote(llvm::Function &function) {
   fold_and_promote(function, passes);
 }
 
+void keep_apart(llvm::Function &function, llvm::StringRef name, bool is_exported) {
+  function.addFnAttr(kept_attribute, name);
+  if (is_exported)
+    function.addFnAttr(exported_attribute);
+}
+
+llvm::StringRef kept_name(const llvm::Function &function) {
+  return function.getFnAttribute(kept_attribute).getValueAsString();
+}
+
+void forget_kept(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    function.removeFnAttr(kept_attribute);
+    function.removeFnAttr(exported_attribute);
+  }
+}
+
 llvm::Error normalise(program &kernels) {
   llvm::SmallPtrSet<llvm::Function *, 32> roots;
   for (const kernel &each : kernels.kernels)
     roots.insert(each.function);
+  std::vector<llvm::Function *> exported;
+  for (llvm::Function &function : *kernels.module)
+    if (function.hasFnAttribute(exported_attribute) && !function.isDeclaration() && roots.insert(&function).second)
+      exported.push_back(&function);
+  const auto too_large = [](const llvm::Twine &subject, const report::location &where) {
+    return report::refusal("input.too-large",
+                           subject + "' has more than " + llvm::Twine(max_instructions) +
+                               " instructions once its calls are inlined; split it",
+                           where);
+  };
   flattener flat(roots);
   for (const kernel &each : kernels.kernels)
-    if (!flat.flatten(*each.function))
-      return report::refusal("input.too-large",
-                             "kernel '" + each.name + "' has more than " + llvm::Twine(max_instructions) +
-                                 " instructions once its calls are inlined; split it",
-                             each.where);
+    if (most_copies(*each.function) > max_instructions || !flat.flatten(*each.function))
+      return too_large("kernel '" + each.name, each.where);
+  for (llvm::Function *each : exported)
+    if (!flat.flatten(*each))
+      return too_large("function '" + kept_name(*each), {kernels.module->getSourceFileName()});
   for (llvm::Function &function : *kernels.module) {
     if (function.isDeclaration())
       continue;

@@ -107,6 +107,8 @@ unsigned spaces_asked_by(const llvm::CallBase &question) {
 
 bool is_test(const llvm::Value &value) { return calls(value, test_name); }
 
+bool is_question(const llvm::Value &value) { return is_test(value) || calls(value, cast_name); }
+
 void adopt_opencl_questions(llvm::Function &function) {
   for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(function))) {
     auto *call = llvm::dyn_cast<llvm::CallInst>(&each);
@@ -123,7 +125,7 @@ bool answer_questions(llvm::Function &kernel) {
     return false;
   std::vector<std::pair<llvm::CallInst *, llvm::Value *>> questions;
   for (llvm::Instruction &each : llvm::instructions(kernel))
-    if (is_test(each) || calls(each, cast_name))
+    if (is_question(each))
       questions.emplace_back(llvm::cast<llvm::CallInst>(&each), nullptr);
   if (questions.empty())
     return false;

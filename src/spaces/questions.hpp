@@ -19,6 +19,7 @@ llvm::Value *ask_test(llvm::IRBuilderBase &builder, llvm::Value *pointer, unsign
 unsigned spaces_asked_by(const llvm::CallBase &question);
 
 bool is_test(const llvm::Value &value);
+bool is_question(const llvm::Value &value);
 
 /// Turns `to_global`, `to_local`, `to_private` and `get_fence` into those two.
 void adopt_opencl_questions(llvm::Function &function);

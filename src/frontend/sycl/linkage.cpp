@@ -2,6 +2,7 @@
 
 #include "frontend/device_unit.hpp"
 #include "ir/location.hpp"
+#include "ir/repeated_calls.hpp"
 #include "spaces/questions.hpp"
 
 #include <clang/AST/Attr.h>
@@ -98,6 +99,8 @@ llvm::Expected<ir::program> link_kernels(const device_part &part, llvm::ArrayRef
 
   for (auto [kernel, symbol] : llvm::zip_equal(whole.kernels, part.kernel_symbols))
     kernel.function = whole.module->getFunction(symbol);
+  for (const ir::kernel &kernel : whole.kernels)
+    ir::share_repeated_calls(*kernel.function);
   if (llvm::Error error = spaces::specialise(whole))
     return error;
   for (const ir::kernel &kernel : whole.kernels)

@@ -1,8 +1,7 @@
 // No pointer is kept in device memory, where no extent goes with it.
 #include "rules/catalogue.hpp"
 #include "rules/syntax/library.hpp"
-
-#include <llvm/Analysis/ValueTracking.h>
+#include "spaces/infer/typing.hpp"
 
 namespace sheath::rules {
 namespace {
@@ -36,15 +35,6 @@ bool is_address(const llvm::Value &value) {
          llvm::isa<llvm::PtrToIntInst>(value);
 }
 
-bool is_private(const llvm::Value &address) {
-  llvm::SmallVector<const llvm::Value *> bases;
-  llvm::getUnderlyingObjects(&address, bases, nullptr, 0);
-  return llvm::all_of(bases, [](const llvm::Value *each) {
-    const auto *formal = llvm::dyn_cast<llvm::Argument>(each);
-    return llvm::isa<llvm::AllocaInst>(each) || (formal != nullptr && formal->hasByValAttr());
-  });
-}
-
 } // namespace
 
 void check_stored_pointer(const subject &program, findings &out) {
@@ -52,9 +42,10 @@ void check_stored_pointer(const subject &program, findings &out) {
   for (const site<clang::CallExpr> &call : program.code.all<clang::CallExpr>())
     if (holds_pointer(element_type_of(*call.node)))
       out.violated(call.where, llvm::Twine("the elements of this allocation hold pointers") + remedy);
+  spaces::inference known;
   program.for_each_instruction(out, [&](const llvm::Instruction &instruction, const report::location &where) {
     const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
-    if (address == nullptr || is_private(*address))
+    if (address == nullptr || known.of_kernel(*instruction.getFunction()).row_of(*address).spaces == spaces::own)
       return;
     const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
     if (store != nullptr && is_address(*store->getValueOperand()))

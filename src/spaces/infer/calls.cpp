@@ -88,6 +88,19 @@ private:
   std::vector<type> &bound_;
 };
 
+/// A function that calls itself has one type for all those calls, as in ML. Returns whether that has grown.
+bool pass_to_itself(const llvm::CallBase &call, typing &types) {
+  bool has_grown = false;
+  for (const auto [formal, actual] : llvm::zip(types.function.args(), call.args())) {
+    const type given = types.of(actual);
+    if (formal.hasByValAttr())
+      types.held.copy(types.of(formal), given, formal.getPassPointeeByValueCopySize(call.getDataLayout()), call);
+    else
+      has_grown |= types.values[&formal].add(given);
+  }
+  return has_grown;
+}
+
 std::int64_t bytes_in(const llvm::Value *length) {
   const auto *fixed = llvm::dyn_cast_if_present<llvm::ConstantInt>(length);
   return fixed != nullptr ? fixed->getLimitedValue(offsets::far) : offsets::far;
@@ -150,6 +163,10 @@ type type_of_call(const llvm::CallBase &call, typing &types, const inference &kn
     has_grown |= here.bind();
     here.apply_effects();
     return here.substituted(callee->result);
+  }
+  if (call.getCalledFunction() == &types.function && !types.is_kernel) {
+    has_grown |= pass_to_itself(call, types);
+    return types.result;
   }
   if (const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
     apply_bulk(*bulk, types);

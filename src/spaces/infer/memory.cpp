@@ -176,6 +176,7 @@ type memory::in_role(const type &operand, role part) {
       each.at = each.part == role::addend ? offsets{} : each.at;
     } else if (part == role::base) {
       each.object = each.object == object_id::null ? object_id::number : each.object;
+      each.within = each.object == object_id::foreign ? all_spaces : each.within; // it may have been the offset
     } else if (is_address(each) || each.object == object_id::unknown) {
       let_escape(type(each.object));
       each = {.object = object_id::unknown, .site = each.site};

@@ -22,11 +22,6 @@ offsets canonical(offsets at) {
   return at;
 }
 
-bool is_within(const offsets &part, const offsets &whole) {
-  return part.is_exact() ? whole.begin <= part.phase && part.phase < whole.end
-                         : whole.begin <= part.begin && part.end <= whole.end;
-}
-
 /// The first byte that an access may touch, and the one after the last.
 std::pair<std::int64_t, std::int64_t> reach_of(const extent &access) {
   const offsets &at = access.at;
@@ -51,9 +46,9 @@ offsets join(const offsets &a, const offsets &b) {
   if (a == b)
     return a;
   offsets both{a.phase, std::gcd(std::gcd(a.stride, b.stride), a.phase - b.phase)};
-  if (const offsets *outer = is_within(b, a) && !a.is_exact() ? &a : is_within(a, b) ? &b : nullptr) {
-    both.begin = outer->begin;
-    both.end = outer->end;
+  if (a.begin == b.begin && a.end == b.end) {
+    both.begin = a.begin;
+    both.end = a.end;
   }
   return canonical(both);
 }

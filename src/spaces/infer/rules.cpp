@@ -65,7 +65,7 @@ public:
   type visitSelectInst(llvm::SelectInst &choice) { return any_of(llvm::drop_begin(choice.operands())); }
 
   type visitReturnInst(llvm::ReturnInst &exit) {
-    types_.result.add(any_of(exit.operands()));
+    has_grown_ |= types_.result.add(any_of(exit.operands()));
     held_.show_to_caller(types_.result);
     return {};
   }

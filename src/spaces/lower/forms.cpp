@@ -58,12 +58,14 @@ llvm::Value *forms::convert(llvm::IRBuilderBase &builder, const formed &pointer,
     return value;
   if (!has_tags)
     return builder.CreateAddrSpaceCast(builder.CreateAddrSpaceCast(value, type_of(wide)), wanted);
-  // A sum, and no mask, so that an address may stray below its object and come back.
-  const std::uint64_t change = (tag_number(pointer.as) - tag_number(to)) << tag_shift;
-  if (change == 0)
+  if (tag_number(pointer.as) == tag_number(to))
     return value;
   llvm::Value *bits = builder.CreatePtrToInt(value, builder.getInt64Ty());
-  return builder.CreateIntToPtr(builder.CreateAdd(bits, builder.getInt64(change)), wanted);
+  if (tag_number(pointer.as) == 0) // a mask, since a program that keeps bits of its own there will have wiped the tag
+    bits = builder.CreateAnd(bits, (std::uint64_t{1} << tag_shift) - 1);
+  else if (tag_number(to) == 0) // a sum, since LLVM has no other way to say it of a constant
+    bits = builder.CreateAdd(bits, builder.getInt64(tag_number(pointer.as) << tag_shift));
+  return builder.CreateIntToPtr(bits, wanted);
 }
 
 llvm::Value *forms::tag_of(llvm::IRBuilderBase &builder, llvm::Value *pointer) {

@@ -1,5 +1,7 @@
 #include "verify/run/memory.hpp"
 
+#include "spaces/row.hpp"
+
 namespace sheath::verify::run {
 
 object_id memory::add(object made) {
@@ -34,7 +36,7 @@ object_id memory::object_of(const llvm::Value &variable) {
   }
 
   const auto &global = llvm::cast<llvm::GlobalVariable>(variable);
-  object made{&global, global.getAddressSpace() == ir::space::local ? sharing::group : sharing::launch};
+  object made{&global, spaces::space_of(global) == spaces::local ? sharing::group : sharing::launch};
   const auto given =
       llvm::find_if(given_.objects, [&](const witness_object &each) { return each.variable == &global; });
   const bool is_fixed = global.isConstant() && global.hasDefinitiveInitializer();

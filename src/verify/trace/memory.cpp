@@ -14,13 +14,17 @@ constexpr wide longest_exact_table = 64;
 constexpr wide longest_scanned_table = 65536;
 
 /// Whether a region's address is added in, here or in an arm of a choice.
-bool has_base(term value, const world &launch, unsigned depth = 0) {
-  if (value->kind == op::symbol)
-    return launch.region_at(value) != nullptr;
-  if ((value->kind != op::sum && value->kind != op::choice) || value->range.high < power_of_two(55) ||
-      depth > 2 * most_pointees)
-    return false;
-  return llvm::any_of(value->operands, [&](term part) { return has_base(part, launch, depth + 1); });
+bool has_base(term value, const world &launch) {
+  llvm::SmallSetVector<term, 8> reached;
+  reached.insert(value);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const term part = reached[next];
+    if (part->kind == op::symbol && launch.region_at(part) != nullptr)
+      return true;
+    if ((part->kind == op::sum || part->kind == op::choice) && part->range.high >= power_of_two(55))
+      reached.insert_range(part->operands);
+  }
+  return false;
 }
 
 const llvm::Constant *fixed_contents(const region &of) {

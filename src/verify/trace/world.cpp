@@ -1,6 +1,7 @@
 #include "verify/trace/world.hpp"
 
 #include "ir/builtins.hpp"
+#include "spaces/row.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -23,10 +24,10 @@ bool reads_id(const llvm::Function &function, unsigned axis) {
   });
 }
 
-memory space_of(unsigned address_space) {
-  if (address_space == ir::space::local)
-    return memory::local;
-  return address_space == ir::space::constant ? memory::constant : memory::global;
+/// Of a variable of the module, or of a pointer that the kernel is given.
+memory space_of(const llvm::Value &origin) {
+  const spaces::space where = spaces::space_of(origin);
+  return where == spaces::local ? memory::local : where == spaces::constant ? memory::constant : memory::global;
 }
 
 llvm::Type *element_of(llvm::Type *type) {
@@ -196,7 +197,7 @@ const region &world::region_of(const llvm::Value &variable) {
   } else {
     const auto &global = llvm::cast<llvm::GlobalVariable>(variable);
     type = global.getValueType();
-    made.space = global.isConstant() ? memory::constant : space_of(global.getAddressSpace());
+    made.space = global.isConstant() ? memory::constant : space_of(global);
     if (ir::is_dynamic_shared(global))
       made.bytes = shared_bytes;
     else if (type->isSized() && (!global.isDeclaration() || layout.getTypeAllocSize(type) != 0))
@@ -270,11 +271,9 @@ term_list world::bind(const ir::kernel &kernel, const launch &known) {
                                    .holds_argument = true},
                                   known, passed));
     } else if (type->isPointerTy()) {
-      values.push_back(bind_pointer({.name = source.name,
-                                     .space = space_of(type->getPointerAddressSpace()),
-                                     .origin = &formal,
-                                     .element_size = source.element_size},
-                                    known, passed));
+      values.push_back(bind_pointer(
+          {.name = source.name, .space = space_of(formal), .origin = &formal, .element_size = source.element_size},
+          known, passed));
     } else {
       const interval range = interval::of_word(std::max(bits, 1U), source.is_signed && bits > 1);
       values.push_back(passed.value ? wrapped(translate(*passed.value, unknowns), range)

@@ -2,8 +2,8 @@
 
 #include "codegen/cpu/traps.hpp"
 #include "codegen/cpu/vector/gang.hpp"
+#include "spaces/infer/typing.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -28,8 +28,12 @@ public:
     for (Instruction &each : llvm::instructions(item_))
       if (Value *subject = subject_of(each); subject != nullptr && (follows(subject, x_) || follows(subject, y_)))
         dependent.push_back(&each);
-    if (llvm::none_of(dependent,
-                      [&](Instruction *each) { return is_global_access(*each) && follows(subject_of(*each), y_); }))
+    spaces::inference known;
+    if (llvm::none_of(dependent, [&](Instruction *each) {
+          const Value *address = llvm::getLoadStorePointerOperand(each);
+          return address != nullptr && follows(subject_of(*each), y_) &&
+                 known.of_kernel(item_).row_of(*address).spaces != spaces::local;
+        }))
       return false;
     llvm::for_each(dependent, [&](Instruction *each) { split(*each); });
 
@@ -44,12 +48,6 @@ private:
   static Value *subject_of(Instruction &instruction) {
     Value *address = llvm::getLoadStorePointerOperand(&instruction);
     return address != nullptr ? address : trap_condition(instruction);
-  }
-
-  static bool is_global_access(const Instruction &instruction) {
-    const Value *address = llvm::getLoadStorePointerOperand(&instruction);
-    return address != nullptr &&
-           llvm::getUnderlyingObject(address)->getType()->getPointerAddressSpace() != ir::space::local;
   }
 
   /// The library works out a work-item's number from its ids, to find its sub-group.

@@ -1,5 +1,7 @@
 #include "codegen/cpu/vector/streaming.hpp"
 
+#include "spaces/row.hpp"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -18,8 +20,7 @@ void mark_streaming_stores(llvm::Function &item, const shapes &known) {
   for (llvm::Argument &pointer : llvm::drop_begin(item.args(), item_parameter::kernel)) {
     const auto made = accesses.lookup(&pointer);
     if (made.size() == 1 && llvm::isa<llvm::StoreInst>(made[0]) && known.step_of(*made[0]) == 1 &&
-        loops.getLoopFor(made[0]->getParent()) == nullptr &&
-        pointer.getType()->getPointerAddressSpace() != ir::space::local)
+        loops.getLoopFor(made[0]->getParent()) == nullptr && spaces::space_of(pointer) != spaces::local)
       made[0]->setMetadata(llvm::LLVMContext::MD_nontemporal,
                            llvm::MDNode::get(item.getContext(), llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(
                                                                     llvm::Type::getInt32Ty(item.getContext()), 1))));
