@@ -1,11 +1,11 @@
 #include "codegen/cpu/atomics.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/plain_atomics.hpp"
 #include "spaces/infer/typing.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace sheath::codegen::cpu {
 namespace {
@@ -31,20 +31,9 @@ bool is_unobserved(const llvm::Instruction &instruction) {
 }
 
 void lower_unobserved_atomics(llvm::Function &item) {
-  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(item))) {
-    if (!is_unobserved(instruction))
-      continue;
-    if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
-      llvm::lowerAtomicRMWInst(update);
-    else if (auto *exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
-      llvm::lowerAtomicCmpXchgInst(exchange);
-    else if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-      load->setAtomic(llvm::AtomicOrdering::NotAtomic);
-    else if (auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-      store->setAtomic(llvm::AtomicOrdering::NotAtomic);
-    else
-      instruction.eraseFromParent();
-  }
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(item)))
+    if (is_unobserved(instruction))
+      ir::make_plain(instruction);
 }
 
 } // namespace sheath::codegen::cpu

@@ -63,7 +63,7 @@ type memory::type_of(const llvm::Constant &value) {
   const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(&value);
   if (expression == nullptr)
     return type(object_id::number);
-  const type first = type_of(*expression->getOperand(0));
+  type first = type_of(*expression->getOperand(0));
   if (expression->isCast() && is_word(*value.getType()))
     return first;
   const auto *step = llvm::dyn_cast<llvm::GEPOperator>(expression);

@@ -224,7 +224,7 @@ type filled(llvm::Type &written, object_id object, const llvm::DataLayout &layou
 }
 
 std::unique_ptr<typing> solve(const llvm::Function &function, bool is_kernel, const inference &known) {
-  std::unique_ptr<typing> types(new typing{function, is_kernel});
+  auto types = std::make_unique<typing>(function, is_kernel);
   rules each(*types, known);
   for (const llvm::Argument &formal : function.args())
     each.bind(formal);

@@ -1,8 +1,9 @@
 #include "spaces/lower/dispatch.hpp"
 
+#include "ir/plain_atomics.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace sheath::spaces {
 namespace {
@@ -34,18 +35,6 @@ void redeclare(llvm::CallBase &call, const forms &target) {
   llvm::FunctionCallee again = module.getOrInsertFunction(name, wanted, callee->getAttributes());
   llvm::cast<llvm::Function>(again.getCallee())->setCallingConv(callee->getCallingConv());
   call.setCalledFunction(again);
-}
-
-/// Targets have no atomics for private and constant memory.
-void make_plain(llvm::Instruction &atomic) {
-  if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic))
-    llvm::lowerAtomicRMWInst(update);
-  else if (auto *exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&atomic))
-    llvm::lowerAtomicCmpXchgInst(exchange);
-  else if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&atomic))
-    load->setAtomic(llvm::AtomicOrdering::NotAtomic);
-  else
-    llvm::cast<llvm::StoreInst>(atomic).setAtomic(llvm::AtomicOrdering::NotAtomic);
 }
 
 void switch_on(llvm::Instruction &access, llvm::ArrayRef<address_operand> addresses, std::size_t variant,
@@ -97,7 +86,7 @@ void finish_access(llvm::Instruction &access, llvm::ArrayRef<address_operand> ad
   else if (auto *call = llvm::dyn_cast<llvm::CallBase>(&access))
     redeclare(*call, target);
   else if (access.isAtomic() && (addresses.front().spaces == own || addresses.front().spaces == constant))
-    make_plain(access);
+    ir::make_plain(access); // targets have no atomics there
 }
 
 llvm::Value *test_tag(llvm::IRBuilderBase &builder, llvm::Value *pointer, unsigned possible, unsigned wanted) {
