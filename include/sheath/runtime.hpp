@@ -118,9 +118,9 @@ struct kernel {
   abi::image *image;
   struct {
     void *function;
-    void *fast_function; ///< null if there is no such variant
+    void *fast_function, *tolerant_function; ///< null if there is no such variant
     std::uint32_t max_items;
-    std::uint32_t fast_max_items; ///< zero without that variant, which may need more registers
+    std::uint32_t fast_max_items, tolerant_max_items; ///< zero without that variant, which may need more registers
   } cuda[max_devices];
 };
 
@@ -167,7 +167,8 @@ struct command {
   timing *times;                       ///< null, or where to note when it ran
   /// Null, or what runs a launch in the scheduler's place once it is ready. It must not block.
   void (*hand_over)(task &ready) noexcept;
-  bool is_fast; ///< whether a launch may take its fast variant; `submit` decides
+  bool is_fast;      ///< whether a launch may take its fast variant; `submit` decides
+  bool is_tolerable; ///< likewise for CUDA's tolerant variant
 };
 
 /// The commands that another has to wait for.

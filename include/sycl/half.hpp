@@ -8,6 +8,37 @@
 #include <limits>
 
 namespace sycl {
+namespace detail {
+
+#if defined(__SYCL_DEVICE_ONLY__) || defined(__F16C__)
+constexpr float widened(_Float16 value) { return value; }
+#else
+// Without an instruction for them, these conversions would be calls that take tens of nanoseconds.
+
+constexpr float widened(_Float16 value) {
+  const std::uint32_t bits = __builtin_bit_cast(std::uint16_t, value), size = bits & 0x7fff;
+  const std::uint32_t normal = ((size << 13) + ((size < 0x7c00 ? 112U : 224U) << 23)) | (size > 0x7c00 ? 1U << 22 : 0);
+  const auto small = __builtin_bit_cast(std::uint32_t, static_cast<float>(size) * 0x1p-24F);
+  return __builtin_bit_cast(float, (size < 0x400 ? small : normal) | (bits & 0x8000) << 16);
+}
+
+constexpr _Float16 narrowed(float value) {
+  const auto bits = __builtin_bit_cast(std::uint32_t, value), size = bits & 0x7fff'ffff;
+  std::uint32_t result = (size - (112U << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+  if (size >= 0x477f'f000)
+    result = size > 0x7f80'0000 ? 0x7e00 | (size >> 13 & 0x1ff) : 0x7c00;
+  else if (size < 0x3880'0000) // the sum is rounded to a multiple of the least half
+    result = __builtin_bit_cast(std::uint32_t, __builtin_bit_cast(float, size) + 0.5F) - 0x3f00'0000;
+  return __builtin_bit_cast(_Float16, static_cast<std::uint16_t>(result | (bits >> 16 & 0x8000)));
+}
+#endif
+
+template <class T>
+constexpr _Float16 narrowed(T value) {
+  return static_cast<_Float16>(value);
+}
+
+} // namespace detail
 
 class half {
   template <class T>
@@ -18,10 +49,10 @@ class half {
 public:
   half() = default;
   template <class T, detail::when<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>> = 0>
-  constexpr half(T value) noexcept : value_(static_cast<_Float16>(value)) {}
+  constexpr half(T value) noexcept : value_(detail::narrowed(value)) {}
 
   /// Comparisons, and arithmetic with a float or a double, go through this.
-  constexpr operator float() const noexcept { return value_; }
+  constexpr operator float() const noexcept { return detail::widened(value_); }
 
 #define SHEATH_HALF_OPERATOR(op)                                                                                       \
   template <class A, class B, detail::when<gives_half<A, B>> = 0>                                                      \

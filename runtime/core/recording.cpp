@@ -47,7 +47,7 @@ bool same_launch(const command &a, const command &b) {
       appended != 0 && std::memcmp(static_cast<const char *>(a.payload) + appended,
                                    static_cast<const char *>(b.payload) + appended, a.payload_size - appended) != 0)
     return false;
-  return a.is_fast == b.is_fast && a.local_bytes == b.local_bytes &&
+  return a.is_fast == b.is_fast && a.is_tolerable == b.is_tolerable && a.local_bytes == b.local_bytes &&
          std::memcmp(&a.shape, &b.shape, sizeof a.shape) == 0;
 }
 

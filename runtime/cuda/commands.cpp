@@ -28,6 +28,14 @@ place place_of(const void *start, std::size_t bytes) {
   return place::pinned;
 }
 
+handle variant_for(const gpu &on, const command &launch) {
+  const auto &loaded = launch.code->cuda[on.info.index];
+  const std::uint32_t items = launch.shape.items[0] * launch.shape.items[1] * launch.shape.items[2];
+  if (launch.is_fast && items <= loaded.fast_max_items)
+    return loaded.fast_function;
+  return launch.is_tolerable && items <= loaded.tolerant_max_items ? loaded.tolerant_function : loaded.function;
+}
+
 status launch(const gpu &on, handle native, const command &work) {
   for (std::uint32_t z = 0; z < work.shape.groups[2]; z += max_slice) {
     for (std::uint32_t y = 0; y < work.shape.groups[1]; y += max_slice) {
@@ -100,9 +108,7 @@ launch_slice::launch_slice(const gpu &on, const command &launch, std::uint32_t f
     : slice_{{first_y, first_z}, {launch.shape.groups[1], launch.shape.groups[2]}},
       arguments_{const_cast<void *>(launch.payload), &slice_} {
   const auto &[groups, items] = launch.shape;
-  const auto &loaded = launch.code->cuda[on.info.index];
-  const bool is_fast = launch.is_fast && items[0] * items[1] * items[2] <= loaded.fast_max_items;
-  parameters = {is_fast ? loaded.fast_function : loaded.function,
+  parameters = {variant_for(on, launch),
                 {groups[0], std::min(groups[1] - first_y, max_slice), std::min(groups[2] - first_z, max_slice)},
                 {items[0], items[1], items[2]},
                 launch.local_bytes,

@@ -89,6 +89,8 @@ status gpu::load_function(kernel &which) {
   SHEATH_TRY(load_variant(module, which.code->cuda_name, function, loaded.max_items));
   if (const char *symbol = which.code->cuda_fast_name)
     SHEATH_TRY(load_variant(module, symbol, loaded.fast_function, loaded.fast_max_items));
+  if (const abi::guards *guarded = which.code->guarded; guarded != nullptr && guarded->cuda_tolerant_name != nullptr)
+    SHEATH_TRY(load_variant(module, guarded->cuda_tolerant_name, loaded.tolerant_function, loaded.tolerant_max_items));
   if (which.code->prints != 0)
     needs_driver_waits = true;
   loaded.max_items = std::min(loaded.max_items, which.code->max_items);

@@ -12,6 +12,13 @@ std::int64_t index_at(std::uint64_t offset, const abi::region &indexed) {
   return bytes / size - (bytes % size < 0 ? 1 : 0);
 }
 
+std::int64_t index_of(const abi::failed_check &failed, const abi::region &indexed, const abi::bounds &limits) {
+  if ((failed.tag & abi::tag_of_sign) != 0)
+    return static_cast<std::int32_t>(failed.position - limits.elements_before);
+  return (failed.tag & abi::tag_of_index) != 0 ? static_cast<std::int64_t>(failed.position)
+                                               : index_at(failed.position - limits.before, indexed);
+}
+
 struct phrase {
   char letters[200] = {};
 };
@@ -44,12 +51,12 @@ phrase what_exists(const abi::region &indexed, abi::bounds limits) {
 
 status describe(const abi::failed_check &failed) {
   const abi::guards &guards = *failed.code->guarded;
-  const abi::check_site &site = guards.sites[(failed.tag & ~abi::tag_of_index) >> abi::region_bits];
+  const abi::check_site &site =
+      guards.sites[(failed.tag & ~(abi::tag_of_index | abi::tag_of_sign)) >> abi::region_bits];
   const std::uint32_t number = failed.tag % (1U << abi::region_bits);
   const abi::region &indexed = guards.regions[number];
   const abi::bounds limits = number < guards.pointer_count ? failed.limits : abi::bounds{0, indexed.bytes};
-  const std::int64_t index = (failed.tag & abi::tag_of_index) != 0 ? static_cast<std::int64_t>(failed.position)
-                                                                   : index_at(failed.position - limits.before, indexed);
+  const std::int64_t index = index_of(failed, indexed, limits);
   phrase size;
   if (site.bytes != 0 && site.bytes != indexed.element_size)
     std::snprintf(size.letters, sizeof size.letters, "%u bytes at ", site.bytes);

@@ -12,7 +12,7 @@ namespace sheath::runtime::guards {
 namespace {
 
 /// The values of `SHEATH_GUARDS`.
-enum class mode { usual = -1, checked, explain };
+enum class mode { usual = -1, checked, explain, tolerant };
 std::atomic<mode> chosen_mode{mode::usual};
 
 /// The addresses that the fast variant may reach through a pointer.
@@ -30,19 +30,32 @@ public:
   }
 
   /// Why the fast variant cannot run, or null. `culprit` becomes the pointer that is at fault, if one is.
-  const char *obstacle(std::uint32_t premises, std::size_t &culprit) {
+  const char *obstacle(std::uint32_t premises, bool is_cuda, std::size_t &culprit) {
     if (values_[guards_.precondition] != 1)
       return "its sizes or its geometry are not those that the proof covers";
     for (culprit = 0; culprit < guards_.pointer_count; ++culprit) {
-      if (!note_reach(culprit))
+      const abi::guarded_pointer &pointer = guards_.pointers[culprit];
+      if (!has_room(culprit, pointer.reach_before, pointer.reach_after))
         return "the proof needs more room for";
-      if ((premises & abi::aligned) != 0 && use(culprit) != abi::access::none &&
-          address(culprit) % abi::separate_alignment != 0)
+      if (is_cuda && !has_short_indices(culprit))
+        return "32 bits cannot count the elements of";
+      if ((premises & abi::leading) != 0 && pointer.is_indexed != 0 && limits[culprit].elements_before != 0)
+        return "there are elements before";
+      if ((premises & abi::aligned) != 0 && pointer.is_aligned != 0 && address(culprit) % abi::separate_alignment != 0)
         return "there is no alignment to 16 bytes for";
+      reached_[culprit] = reach_of(culprit);
       if ((premises & abi::separate) != 0 && !is_separate(culprit))
         return "another pointer may overlap";
     }
     return nullptr;
+  }
+
+  bool suits_tolerant_variant() const {
+    bool suits = guards_.cuda_tolerant_name != nullptr && values_[guards_.sure_precondition] == 1;
+    for (std::size_t index = 0; suits && index < guards_.pointer_count; ++index)
+      suits = has_room(index, guards_.pointers[index].sure_before, guards_.pointers[index].sure_after) &&
+              has_short_indices(index);
+    return suits;
   }
 
   abi::bounds limits[abi::max_guarded_pointers];
@@ -57,24 +70,32 @@ private:
     return value;
   }
 
-  /// False if an access that has no check could leave the pointer's bounds.
-  bool note_reach(std::size_t index) {
+  /// In bytes before and after a pointer.
+  std::pair<std::int64_t, std::int64_t> room(std::size_t index) const {
+    const std::int64_t before = limits[index].size != 0 ? static_cast<std::int64_t>(limits[index].before) : 0;
+    return {before, static_cast<std::int64_t>(limits[index].size) - before};
+  }
+  std::int64_t bytes(std::uint32_t formula) const { return std::max<std::int64_t>(values_[formula], 0); }
+
+  /// False if an access that has no check, and reaches as far as these formulas say, could leave the pointer's bounds.
+  bool has_room(std::size_t index, std::uint32_t before, std::uint32_t after) const {
+    const auto [room_before, room_after] = room(index);
+    return values_[before] != abi::too_large && values_[after] != abi::too_large && bytes(before) <= room_before &&
+           (bytes(after) <= room_after || (bytes(before) == 0 && bytes(after) == 0));
+  }
+
+  bool has_short_indices(std::size_t index) const {
+    const std::int64_t before = limits[index].elements_before, after = limits[index].elements_after;
+    return guards_.pointers[index].is_indexed == 0 ||
+           (before <= INT32_MAX - abi::index_margin && after <= std::int64_t{1} << 31);
+  }
+
+  span_of_bytes reach_of(std::size_t index) const {
     const abi::guarded_pointer &pointer = guards_.pointers[index];
-    const std::int64_t room_before = limits[index].size != 0 ? static_cast<std::int64_t>(limits[index].before) : 0;
-    const std::int64_t room_after = static_cast<std::int64_t>(limits[index].size) - room_before;
-    if (values_[pointer.reach_before] == abi::too_large || values_[pointer.reach_after] == abi::too_large)
-      return false;
-    std::int64_t before = std::max<std::int64_t>(values_[pointer.reach_before], 0);
-    std::int64_t after = std::max<std::int64_t>(values_[pointer.reach_after], 0);
-    if (before > room_before || (after > room_after && before + after != 0))
-      return false;
-    if (pointer.is_proved == 0) {
-      before = room_before;
-      after = room_after;
-    }
+    const auto [before, after] =
+        pointer.is_proved != 0 ? std::pair(bytes(pointer.reach_before), bytes(pointer.reach_after)) : room(index);
     const std::uintptr_t at = address(index);
-    reached_[index] = {at - std::min<std::uintptr_t>(at, before), at + after, use(index) == abi::access::write};
-    return true;
+    return {at - std::min<std::uintptr_t>(at, before), at + after, use(index) == abi::access::write};
   }
 
   /// From the pointers before it.
@@ -94,9 +115,11 @@ private:
   span_of_bytes reached_[abi::max_guarded_pointers];
 };
 
-[[gnu::cold]] void explain(const abi::kernel &code, const char *obstacle, std::size_t culprit) {
+[[gnu::cold]] void explain(const command &launch, const char *obstacle, std::size_t culprit) {
+  const abi::kernel &code = *launch.code->code;
   const bool is_named = culprit < code.guarded->pointer_count && code.guarded->regions != nullptr;
-  std::fprintf(stderr, "sheath: kernel %s runs its fall-back: %s %s\n", code.source_name, obstacle,
+  std::fprintf(stderr, "sheath: kernel %s runs its %s: %s %s\n", code.source_name,
+               launch.is_tolerable ? "tolerant variant" : "fall-back", obstacle,
                is_named ? code.guarded->regions[culprit].name : "");
 }
 
@@ -104,7 +127,7 @@ private:
 
 status prepare(device &on) {
   int asked = -1;
-  SHEATH_TRY(read_setting("SHEATH_GUARDS", {"checked", "explain"}, asked));
+  SHEATH_TRY(read_setting("SHEATH_GUARDS", {"checked", "explain", "tolerant"}, asked));
   chosen_mode = static_cast<mode>(asked);
 
   static std::mutex first_use;
@@ -123,11 +146,13 @@ guarded_launch::guarded_launch(const device &on, const command &launch) : work(l
   const abi::guards &guards = *code.guarded;
   launch_facts facts(launch);
   std::size_t culprit = guards.pointer_count;
-  const char *obstacle = facts.obstacle(on.info.kind == backend::cpu ? 0 : guards.cuda_premises, culprit);
+  const bool is_cuda = on.info.kind == backend::cuda;
+  const char *obstacle = facts.obstacle(is_cuda ? guards.cuda_premises : 0, is_cuda, culprit);
   const mode asked = chosen_mode.load(std::memory_order_relaxed);
-  work.is_fast = obstacle == nullptr && asked != mode::checked;
+  work.is_fast = obstacle == nullptr && asked != mode::checked && asked != mode::tolerant;
+  work.is_tolerable = is_cuda && asked != mode::checked && facts.suits_tolerant_variant();
   if (obstacle != nullptr && asked == mode::explain)
-    explain(code, obstacle, culprit);
+    explain(work, obstacle, culprit);
   if (guards.header_offset == 0)
     return;
 

@@ -11,8 +11,8 @@ namespace sheath::codegen {
 namespace {
 
 static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 136 && sizeof(abi::cuda_code) == 16 &&
-                  sizeof(abi::image) == 40 && sizeof(abi::guards) == 56 && sizeof(abi::formula) == 16 &&
-                  sizeof(abi::guarded_pointer) == 24 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24,
+                  sizeof(abi::image) == 40 && sizeof(abi::guards) == 64 && sizeof(abi::formula) == 16 &&
+                  sizeof(abi::guarded_pointer) == 40 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24,
               "this file must follow the launch descriptor");
 
 /// What a back end made of a kernel and of its fast variant. Either is empty if it was not built.
@@ -52,9 +52,11 @@ private:
     }
 
     const auto [cuda, cuda_fast] = variants(built.cuda.kernels, index, guarded.on_gpu);
+    const cuda_kernel cuda_tolerant = variants(built.cuda.kernels, index, guarded.tolerant).second;
     const auto [cpu, cpu_fast] = variants(built.cpu, index, guarded.on_cpu);
-    std::vector<llvm::Constant *> fields{text(built.stable_names[index]), text(kernel.name),  text(cuda.symbol),
-                                         text(cuda_fast.symbol),          guards_of(guarded), array(arguments)};
+    std::vector<llvm::Constant *> fields{
+        text(built.stable_names[index]),   text(kernel.name), text(cuda.symbol), text(cuda_fast.symbol),
+        guards_of(guarded, cuda_tolerant), array(arguments)};
     fields.insert(fields.end(), {word(arguments.size()), word(kernel.closure_size), word(abi::max_group_size),
                                  word(std::max(cpu.scratch_per_item, cpu_fast.scratch_per_item)),
                                  word(guarded.uses.has_value()), word(cuda.prints)});
@@ -66,7 +68,7 @@ private:
     return record(fields);
   }
 
-  llvm::Constant *guards_of(const guards::kernel_guards &guarded) {
+  llvm::Constant *guards_of(const guards::kernel_guards &guarded, const cuda_kernel &tolerant) {
     if (guarded.header_offset == 0 && !guarded.on_cpu && !guarded.on_gpu)
       return null();
     const auto formula = [&](const abi::formula &each) {
@@ -75,7 +77,8 @@ private:
     };
     const auto pointer = [&](const abi::guarded_pointer &each) {
       return record({word(each.argument), word(each.extent_before), word(each.extent_after), word(each.reach_before),
-                     word(each.reach_after), word(each.is_proved)});
+                     word(each.reach_after), word(each.is_proved), word(each.sure_before), word(each.sure_after),
+                     word(each.is_aligned), word(each.is_indexed)});
     };
     const auto region = [&](const guards::region &each) {
       return record({text(each.name), number(each.element_size, 64), number(each.bytes, 64)});
@@ -83,10 +86,11 @@ private:
     const auto site = [&](const guards::site &each) {
       return record({file_name(each.file), word(each.line), word(each.bytes), word(each.writes)});
     };
-    return array(record({table(guarded.formulas, formula), table(guarded.pointers, pointer),
-                         table(guarded.regions, region), table(guarded.sites, site), word(guarded.formulas.size()),
-                         word(guarded.pointers.size()), word(guarded.precondition),
-                         word(guarded.on_gpu ? guarded.on_gpu->premises : 0), word(guarded.header_offset)}));
+    return array(
+        record({table(guarded.formulas, formula), table(guarded.pointers, pointer), table(guarded.regions, region),
+                table(guarded.sites, site), text(tolerant.symbol), word(guarded.formulas.size()),
+                word(guarded.pointers.size()), word(guarded.precondition), word(guarded.sure_precondition),
+                word(guarded.on_gpu ? guarded.on_gpu->premises : 0), word(guarded.header_offset)}));
   }
 
   /// A kernel with checks runs inside `__sheath_run_guarded`.

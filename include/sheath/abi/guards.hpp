@@ -32,6 +32,11 @@ inline constexpr std::size_t max_guard_bytes = sizeof(guard_header) + max_guarde
 inline constexpr unsigned region_bits = 12;
 /// Set in a tag if the check gives the index of an element in place of a position.
 inline constexpr std::uint32_t tag_of_index = 1U << 31;
+/// Set as well if that index has a sign, and so comes with `bounds::elements_before` added.
+inline constexpr std::uint32_t tag_of_sign = 1U << 30;
+
+/// A pointer that `is_indexed` reaches at most 2^31 elements after it, and this many fewer than that before it.
+inline constexpr std::int64_t index_margin = 1 << 16;
 
 /// The first check to fail on a device since the host last looked. Kernels and the host both reach it.
 struct failed_check {
@@ -84,6 +89,9 @@ struct guarded_pointer {
   std::uint32_t extent_before, extent_after; ///< in bytes, what its USMBuffer or accessor allows; or unknown
   std::uint32_t reach_before, reach_after;   ///< in bytes, all that the fast variant's unchecked accesses need
   std::uint32_t is_proved;                   ///< 1 if the fast variant makes no other access through it
+  std::uint32_t sure_before, sure_after;     ///< the tolerant variant's reach
+  std::uint32_t is_aligned;                  ///< 1 if the premise `aligned` is about it
+  std::uint32_t is_indexed;                  ///< 1 if CUDA's fast or tolerant variant checks its indices in 32 bits
 };
 
 /// Something that is indexed. The guarded pointers come first.
@@ -103,7 +111,8 @@ struct check_site {
 /// What a fast variant for a GPU relies on, besides its formulas, as a set of bits.
 enum premise : std::uint32_t {
   separate = 1, ///< no byte that is written through one pointer is reached through another
-  aligned = 2,  ///< each pointer to global memory has `separate_alignment`
+  aligned = 2,  ///< each pointer that `is_aligned` has `separate_alignment`
+  leading = 4,  ///< each pointer that `is_indexed` has no element before it
 };
 
 struct guards {
@@ -111,9 +120,13 @@ struct guards {
   const guarded_pointer *pointers;
   const region *regions;
   const check_site *sites;
+  /// Null, or the symbol of a third variant for CUDA. It has no premises, and relies only on the bounds that a correct
+  /// launch is all but sure to meet.
+  const char *cuda_tolerant_name;
   std::uint32_t formula_count;
   std::uint32_t pointer_count;
-  std::uint32_t precondition; ///< the formula that is 1 if the launch suits the fast variant
+  std::uint32_t precondition;      ///< the formula that is 1 if the launch suits the fast variant
+  std::uint32_t sure_precondition; ///< the same for the tolerant one
   std::uint32_t cuda_premises;
   std::uint32_t header_offset; ///< from the start of the closure; 0 if the kernel has no checks
 };

@@ -50,11 +50,6 @@ struct check_mark {
   llvm::Value *passes() const { return call->getArgOperand(0); }
   llvm::Value *tag() const { return call->getArgOperand(1); }
   llvm::Value *position() const { return call->getArgOperand(2); }
-
-  void replace(llvm::Value *passes, llvm::Value *tag, llvm::Value *position) const {
-    for (const auto [index, operand] : llvm::enumerate(std::array{passes, tag, position}))
-      call->setArgOperand(index, operand);
-  }
 };
 
 std::optional<check_mark> as_mark(llvm::Instruction &instruction);
@@ -63,10 +58,7 @@ std::vector<check_mark> marks_of(llvm::Function &function);
 /// A failed check gives up the thread's groups.
 void lower_checks_for_cpu(llvm::Function &kernel);
 
-/// Makes a mark compare an index of 32 bits, if that is enough.
-void check_by_index(const check_mark &mark, const kernel_guards &guarded);
-
-/// A failed check skips its access, and is reported when the work-item ends, which it then soon does.
-void lower_checks_for_gpu(llvm::Function &kernel, const kernel_guards &guarded);
+/// A failed check ends its work-item.
+void lower_checks_for_gpu(const ir::kernel &variant, const kernel_guards &guarded);
 
 } // namespace sheath::codegen::guards

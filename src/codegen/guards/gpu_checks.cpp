@@ -1,220 +1,125 @@
-// A branch after a load would keep the next load from starting before that one has arrived. So on a GPU a check only
-// decides whether its access is made, and the work-item goes on to the next place where it is cheap to stop.
-#include "codegen/guards/checks.hpp"
-#include "codegen/guards/gpu_exits.hpp"
-#include "codegen/loop_analyses.hpp"
-#include "ir/builtins.hpp"
+#include "codegen/guards/gpu_checks.hpp"
+
 #include "ir/origins.hpp"
 
-#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace sheath::codegen::guards {
 namespace {
 
-/// A loop with at most this many rounds may run to its end after a failure.
-constexpr unsigned most_unwatched_rounds = 4096;
-/// A loop that may wait for others asks this seldom whether one of them has failed, since that crosses the bus.
-constexpr unsigned rounds_between_polls = 1024;
-/// ptxas unrolls no loop that has a second exit, so LLVM is asked to, for loops of up to this many instructions.
-constexpr unsigned rounds_unrolled = 4;
-constexpr std::size_t largest_unrolled_loop = 200;
-constexpr std::uint64_t widest_diverted_load = 128;
+/// Its constants are attributes of the declaration, since the unroller counts each operand against a loop.
+constexpr llvm::StringLiteral check_prefix = "__sheath_end_unless.";
+constexpr llvm::StringLiteral key_attribute = "key", header_attribute = "header", pointers_attribute = "pointers";
 
-bool is_wait(const llvm::Instruction &instruction) {
-  const std::optional<ir::builtin> which = ir::builtin_of(instruction);
-  return which && *which >= ir::builtin::barrier && *which <= ir::builtin::ballot;
+llvm::FunctionCallee declare_check(llvm::Module &module, llvm::Type *type, memory_key key,
+                                   const kernel_guards &guarded) {
+  const std::pair<llvm::StringRef, std::uint32_t> constants[] = {{key_attribute, key.value},
+                                                                 {header_attribute, guarded.header_offset},
+                                                                 {pointers_attribute, guarded.pointers.size()}};
+  std::string name = check_prefix.str() + std::to_string(type->getIntegerBitWidth());
+  for (const auto &each : constants)
+    name += "." + std::to_string(each.second);
+  llvm::LLVMContext &context = module.getContext();
+  llvm::FunctionCallee check =
+      module.getOrInsertFunction(name, llvm::Type::getVoidTy(context), type, type, llvm::Type::getInt32Ty(context));
+  auto &declared = *llvm::cast<llvm::Function>(check.getCallee());
+  for (const auto &[attribute, value] : constants)
+    declared.addFnAttr(attribute, std::to_string(value));
+  declared.setOnlyAccessesInaccessibleMemory();
+  declared.setDoesNotThrow();
+  declared.setNoSync();
+  declared.addFnAttr(llvm::Attribute::NoMerge);
+  return check;
 }
 
-bool sees_others(const llvm::Instruction &instruction) {
-  return is_wait(instruction) || ((instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty());
+std::uint64_t constant_of(const gpu_check &check, llvm::StringRef attribute) {
+  return check.call->getCalledFunction()->getFnAttributeAsParsedInteger(attribute);
 }
 
-template <class Predicate>
-bool has(const llvm::Loop &loop, Predicate is_wanted) {
-  return llvm::any_of(loop.blocks(), [&](llvm::BasicBlock *block) { return llvm::any_of(*block, is_wanted); });
+/// The key that all of some origins have.
+template <class Origins, class Key>
+memory_key common_key(const Origins &origins, Key key_of_one) {
+  const auto keys = llvm::map_range(origins, key_of_one);
+  return {!origins.empty() && llvm::all_equal(keys) ? *keys.begin() : memory_key::any};
 }
 
-void ask_to_unroll(llvm::Loop &loop) {
-  std::size_t size = 0;
-  for (const llvm::BasicBlock *block : loop.blocks())
-    size += block->size();
-  if (loop.isInnermost() && size <= largest_unrolled_loop &&
-      llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified)
-    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", rounds_unrolled);
+/// Before the kernel has become an entry.
+memory_key key_of(const check_mark &mark, const ir::kernel &kernel, ir::origin_finder &finder) {
+  const llvm::SmallVector<ir::access, 2> made = ir::accesses_of(*mark.call->getNextNode());
+  if (made.size() != 1)
+    return {};
+  return common_key(finder.origins_of(made.front().address->get()), [&](const llvm::Value *origin) {
+    const auto *formal = llvm::dyn_cast<llvm::Argument>(origin);
+    if (formal == nullptr)
+      return llvm::isa<llvm::ConstantData>(origin) ? memory_key::any : memory_key::no_buffer;
+    const ir::parameter &source = kernel.parameters[formal->getArgNo()];
+    return source.kind == abi::argument_kind::pointer ? static_cast<std::int32_t>(source.closure_offset)
+                                                      : memory_key::no_buffer;
+  });
 }
 
-/// The instructions before which a work-item must be able to stop.
-struct stops {
-  std::vector<llvm::Instruction *> after_failure{}, after_round{}, for_others{};
-
-  explicit stops(llvm::Function &kernel) {
-    loop_analyses known(kernel);
-    llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> back_edges;
-    llvm::FindFunctionBackedges(kernel, back_edges);
-    for (const auto [from, to] : back_edges)
-      add_cycle(const_cast<llvm::BasicBlock &>(*from),
-                known.dominators.dominates(to, from) ? known.loops.getLoopFor(to) : nullptr, known.evolution);
-    for (llvm::Instruction &instruction : llvm::instructions(kernel)) {
-      const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (llvm::isa<llvm::ReturnInst>(instruction) || (call != nullptr && call->doesNotReturn()) ||
-          (!for_others.empty() && is_wait(instruction)))
-        after_failure.push_back(&instruction);
-    }
-  }
-
-  /// A cycle that is made of jumps has no `loop`.
-  void add_cycle(llvm::BasicBlock &last, llvm::Loop *loop, llvm::ScalarEvolution &evolution) {
-    if (loop == nullptr) {
-      after_failure.push_back(last.getTerminator());
-      for_others.push_back(last.getTerminator());
-      return;
-    }
-    if (const unsigned rounds = evolution.getSmallConstantMaxTripCount(loop); rounds - 1 < most_unwatched_rounds)
-      return;
-    const bool is_counted = !llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop));
-    if (!is_counted && has(*loop, sees_others))
-      for_others.push_back(last.getTerminator());
-    llvm::BasicBlock *before = loop->getLoopPredecessor();
-    if (before != nullptr && !has(*loop, [](llvm::Instruction &each) { return as_mark(each).has_value(); }))
-      return after_failure.push_back(before->getTerminator());
-    after_round.push_back(last.getTerminator());
-    if (loop->getExitingBlock() != nullptr && !has(*loop, sees_others))
-      ask_to_unroll(*loop);
-  }
-};
-
-class gpu_checks : llvm::IRBuilder<> {
-public:
-  gpu_checks(llvm::Function &kernel, const kernel_guards &guarded)
-      : IRBuilder(kernel.getContext()), kernel_(kernel), guarded_(guarded) {}
-
-  void lower(llvm::ArrayRef<check_mark> marks) {
-    const stops places(kernel_);
-    variables_ = {variable(getTrue()), variable(getInt32(0)), variable(getInt64(0))};
-    for (llvm::Instruction *place : places.after_round)
-      stop_at(*place, true);
-    for (llvm::Instruction *place : places.after_failure)
-      stop_at(*place, false);
-    for (llvm::Instruction *place : places.for_others)
-      poll_at(*place);
-
-    llvm::MapVector<llvm::Instruction *, llvm::Value *> conditions;
-    for (const check_mark &mark : marks) {
-      check_by_index(mark, guarded_);
-      remember(mark);
-      llvm::Instruction *next = mark.call->getNextNode();
-      llvm::Value *&condition = conditions[as_mark(*next) ? next->getNextNode() : next];
-      condition = condition == nullptr ? mark.passes() : CreateAnd(condition, mark.passes());
-      mark.call->eraseFromParent();
-    }
-    llvm::DenseSet<const llvm::Instruction *> diverted; // chosen first, since either change hides origins
-    for (const auto &[access, condition] : conditions)
-      if (can_divert(*access))
-        diverted.insert(access);
-    for (const auto &[access, condition] : llvm::reverse(conditions))
-      diverted.contains(access) ? divert_unless(*access, condition) : skip_unless(*access, condition);
-  }
-
-private:
-  llvm::Value *variable(llvm::Value *initial) {
-    SetInsertPointPastAllocas(&kernel_);
-    llvm::Value *made = CreateAlloca(initial->getType());
-    CreateStore(initial, made);
-    return made;
-  }
-
-  failure_state state() {
-    return {CreateLoad(getInt1Ty(), variables_.is_sound), CreateLoad(getInt32Ty(), variables_.tag),
-            CreateLoad(getInt64Ty(), variables_.position)};
-  }
-
-  void stop_at(llvm::Instruction &place, bool ends_round) {
-    SetInsertPoint(&place);
-    mark_exit(*this, state(), guarded_, ends_round);
-  }
-
-  void poll_at(llvm::Instruction &place) {
-    llvm::Value *counter = variable(getInt32(0));
-    SetInsertPoint(&place);
-    llvm::Value *round = CreateAdd(CreateLoad(getInt32Ty(), counter), getInt32(1));
-    CreateStore(round, counter);
-    SetInsertPoint(llvm::SplitBlockAndInsertIfThen(CreateIsNull(CreateAnd(round, rounds_between_polls - 1)),
-                                                   place.getIterator(), false));
-    const auto [record, code] = header_of(kernel_, guarded_.pointers.size());
-    llvm::Value *abandoned = CreatePtrAdd(CreateIntToPtr(record, getPtrTy(ir::space::global)),
-                                          getInt64(offsetof(abi::failed_check, abandoned)));
-    llvm::Value *is_abandoned = CreateICmpEQ(CreateLoad(getInt64Ty(), abandoned, true), code);
-    llvm::Instruction *end = llvm::SplitBlockAndInsertIfThen(is_abandoned, GetInsertPoint(), true);
-    SetInsertPoint(end);
-    CreateRetVoid();
-    end->eraseFromParent();
-  }
-
-  /// Until a check fails, each overwrites the one before. That way none of this waits for the check's own result.
-  void remember(const check_mark &mark) {
-    SetInsertPoint(mark.call);
-    const failure_state old = state();
-    CreateStore(CreateSelect(old.is_sound, mark.tag(), old.tag), variables_.tag);
-    CreateStore(CreateSelect(old.is_sound, mark.position(), old.position), variables_.position);
-    CreateStore(CreateAnd(old.is_sound, mark.passes()), variables_.is_sound);
-  }
-
-  bool can_divert(llvm::Instruction &access) {
-    auto *load = llvm::dyn_cast<llvm::LoadInst>(&access);
-    const auto is_buffer = [](const llvm::Value *origin) {
-      const auto *parameter = llvm::dyn_cast<llvm::Argument>(origin);
-      return parameter != nullptr && !parameter->hasByValAttr() &&
-             parameter->getType()->getPointerAddressSpace() != ir::space::local;
-    };
-    return load != nullptr && load->isSimple() && load->getAlign() <= widest_diverted_load &&
-           kernel_.getDataLayout().getTypeStoreSize(load->getType()) <= widest_diverted_load &&
-           llvm::all_of(origins_.origins_of(load->getPointerOperand()), is_buffer);
-  }
-
-  /// A load that must not be made reads some zeros instead.
-  void divert_unless(llvm::Instruction &load, llvm::Value *condition) {
-    constexpr llvm::StringRef name = "sheath_zeros";
-    llvm::Module &module = *kernel_.getParent();
-    llvm::Type *type = llvm::ArrayType::get(getInt8Ty(), widest_diverted_load);
-    llvm::Constant *zeros = module.getOrInsertGlobal(name, type, [&] {
-      auto *made = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                            llvm::Constant::getNullValue(type), name, nullptr,
-                                            llvm::GlobalValue::NotThreadLocal, ir::space::global, true);
-      made->setAlignment(llvm::Align(widest_diverted_load));
-      return made;
-    });
-    SetInsertPoint(&load);
-    llvm::Value *address = load.getOperand(0);
-    load.setOperand(0, CreateSelect(condition, address, CreateAddrSpaceCast(zeros, address->getType())));
-  }
-
-  void skip_unless(llvm::Instruction &access, llvm::Value *condition) {
-    llvm::BasicBlock *before = access.getParent();
-    llvm::Instruction *end = llvm::SplitBlockAndInsertIfThen(condition, access.getIterator(), false);
-    access.moveBefore(end->getIterator());
-    if (access.use_empty())
-      return;
-    SetInsertPoint(end->getSuccessor(0)->begin());
-    llvm::PHINode *result = CreatePHI(access.getType(), 2);
-    access.replaceAllUsesWith(result);
-    result->addIncoming(&access, end->getParent());
-    result->addIncoming(llvm::Constant::getNullValue(access.getType()), before);
-  }
-
-  llvm::Function &kernel_;
-  const kernel_guards &guarded_;
-  ir::origin_finder origins_;
-  failure_state variables_{};
-};
+comparison compare_position(const check_mark &mark) {
+  const auto *test = llvm::dyn_cast<llvm::ICmpInst>(mark.passes());
+  if (test != nullptr && test->getPredicate() == llvm::CmpInst::ICMP_ULT && test->getOperand(0) == mark.position())
+    return {mark.position(), test->getOperand(1)};
+  llvm::IRBuilder<> builder(mark.call);
+  return {builder.CreateSelect(mark.passes(), builder.getInt64(0), mark.position()),
+          builder.CreateZExt(mark.passes(), builder.getInt64Ty())};
+}
 
 } // namespace
 
-void lower_checks_for_gpu(llvm::Function &kernel, const kernel_guards &guarded) {
-  if (const std::vector<check_mark> marks = marks_of(kernel); !marks.empty())
-    gpu_checks(kernel, guarded).lower(marks);
+memory_key key_of(const llvm::Value &address) {
+  llvm::SmallVector<const llvm::Value *> objects;
+  llvm::getUnderlyingObjects(&address, objects, nullptr, 0);
+  return common_key(objects, [](const llvm::Value *object) {
+    const auto *pointer = llvm::dyn_cast<llvm::LoadInst>(object);
+    if (pointer == nullptr)
+      return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::Argument>(object) ? memory_key::no_buffer
+                                                                                       : memory_key::any;
+    std::int64_t offset = 0;
+    const llvm::Value *from =
+        llvm::GetPointerBaseWithConstantOffset(pointer->getPointerOperand(), offset, pointer->getDataLayout());
+    return from == pointer->getFunction()->getArg(0) ? static_cast<std::int32_t>(offset) : memory_key::any;
+  });
+}
+
+memory_key gpu_check::key() const { return {static_cast<std::int32_t>(constant_of(*this, key_attribute))}; }
+std::uint64_t gpu_check::header_offset() const { return constant_of(*this, header_attribute); }
+std::uint64_t gpu_check::pointer_count() const { return constant_of(*this, pointers_attribute); }
+
+std::optional<gpu_check> as_gpu_check(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr || !call->getCalledOperand()->getName().starts_with(check_prefix))
+    return std::nullopt;
+  return gpu_check{const_cast<llvm::CallInst *>(call)};
+}
+
+bool is_gpu_check(const llvm::Instruction &instruction) { return as_gpu_check(instruction).has_value(); }
+
+std::vector<gpu_check> gpu_checks_of(llvm::Function &entry) {
+  std::vector<gpu_check> checks;
+  for (const llvm::Instruction &instruction : llvm::instructions(entry))
+    if (const std::optional<gpu_check> check = as_gpu_check(instruction))
+      checks.push_back(*check);
+  return checks;
+}
+
+void lower_checks_for_gpu(const ir::kernel &variant, const kernel_guards &guarded) {
+  const std::vector<check_mark> marks = marks_of(*variant.function);
+  ir::origin_finder origins;
+  for (const check_mark &mark : marks) {
+    const std::optional<comparison> by_index = compare_index(mark, variant, guarded);
+    const comparison wanted = by_index ? *by_index : compare_position(mark);
+    llvm::IRBuilder<> builder(mark.call);
+    builder.CreateCall(
+        declare_check(*mark.call->getModule(), wanted.value->getType(), key_of(mark, variant, origins), guarded),
+        {wanted.value, wanted.limit, builder.CreateOr(mark.tag(), wanted.tag_bits)});
+    mark.call->eraseFromParent();
+  }
+  if (!marks.empty())
+    add_polls(*variant.function, guarded);
 }
 
 } // namespace sheath::codegen::guards

@@ -1,8 +1,7 @@
 // A GPU computes in 32 bits. Where an access is one element of a captured pointer, and its index is that narrow, the
 // check compares the index, in a third of the instructions and registers that a position takes.
-#include "codegen/guards/checks.hpp"
+#include "codegen/guards/gpu_checks.hpp"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Operator.h>
 
 namespace sheath::codegen::guards {
@@ -13,9 +12,13 @@ struct element {
   llvm::CastInst *index;
 };
 
-std::optional<element> element_of(const ir::access &made, const kernel_guards &guarded,
-                                  const llvm::DataLayout &layout) {
+std::optional<element> element_of(const check_mark &mark, const kernel_guards &guarded) {
   constexpr unsigned bits = 64;
+  const llvm::SmallVector<ir::access, 2> accesses = ir::accesses_of(*mark.call->getNextNode());
+  if (accesses.size() != 1)
+    return std::nullopt;
+  const ir::access &made = accesses.front();
+  const llvm::DataLayout &layout = mark.call->getDataLayout();
   llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> indices;
   llvm::APInt offset(bits, 0);
   llvm::Value *base = made.address->get()->stripPointerCasts();
@@ -44,23 +47,32 @@ std::optional<element> element_of(const ir::access &made, const kernel_guards &g
 
 } // namespace
 
-void check_by_index(const check_mark &mark, const kernel_guards &guarded) {
-  const llvm::SmallVector<ir::access, 2> made = ir::accesses_of(*mark.call->getNextNode());
-  const std::optional<element> found =
-      made.size() == 1 ? element_of(made.front(), guarded, mark.call->getDataLayout()) : std::nullopt;
+std::optional<unsigned> indexed_pointer(const check_mark &mark, const kernel_guards &guarded) {
+  const std::optional<element> found = element_of(mark, guarded);
+  return found ? std::optional(found->pointer) : std::nullopt;
+}
+
+std::optional<comparison> compare_index(const check_mark &mark, const ir::kernel &variant,
+                                        const kernel_guards &guarded) {
+  const std::optional<element> found = element_of(mark, guarded);
   if (!found)
-    return;
+    return std::nullopt;
+  const abi::guarded_pointer &pointer = guarded.pointers[found->pointer];
+  const bool is_local = variant.parameters[pointer.argument].kind == abi::argument_kind::local;
+  const bool is_fast = variant.function->hasFnAttribute(fast_attribute);
+  if (!is_local && (pointer.is_indexed == 0 || (!is_fast && !variant.function->hasFnAttribute(tolerant_attribute))))
+    return std::nullopt;
+
   llvm::IRBuilder<> builder(mark.call);
-  const bounds_parameters limits = bounds_of(*mark.call->getFunction(), found->pointer, guarded.pointers.size());
+  const bounds_parameters limits = bounds_of(*variant.function, found->pointer, guarded.pointers.size());
   llvm::Value *index = builder.CreateCast(found->index->getOpcode(), found->index->getOperand(0), builder.getInt32Ty());
-  llvm::Value *count = limits.elements_after;
-  if (llvm::isa<llvm::SExtInst>(found->index)) {
-    index = builder.CreateAdd(index, limits.elements_before);
-    count = builder.CreateAdd(builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, count, builder.getInt32(1U << 31)),
-                              limits.elements_before);
-  }
-  mark.replace(builder.CreateICmpULT(index, count), builder.CreateOr(mark.tag(), builder.getInt32(abi::tag_of_index)),
-               found->index);
+  if (llvm::isa<llvm::ZExtInst>(found->index))
+    return comparison{index, limits.elements_after, abi::tag_of_index};
+  const std::uint32_t tag_bits = abi::tag_of_index | abi::tag_of_sign;
+  if (is_fast && guarded.on_gpu && (guarded.on_gpu->premises & abi::leading) != 0 && pointer.is_indexed != 0)
+    return comparison{index, limits.elements_after, tag_bits};
+  return comparison{builder.CreateAdd(index, limits.elements_before),
+                    builder.CreateAdd(limits.elements_after, limits.elements_before), tag_bits};
 }
 
 } // namespace sheath::codegen::guards

@@ -5,10 +5,15 @@
 
 #include <sheath/abi/guards.hpp>
 
+namespace sheath::ir {
+class pass_runner;
+} // namespace sheath::ir
+
 namespace sheath::codegen::guards {
 
-/// The attributes that mark the function of a fast variant, and that of the kernel which it falls back on.
+/// The attributes that mark the functions of a kernel's variants, and that of the kernel which they fall back on.
 inline constexpr llvm::StringLiteral fast_attribute = "sheath-fast";
+inline constexpr llvm::StringLiteral tolerant_attribute = "sheath-tolerant";
 inline constexpr llvm::StringLiteral fall_back_attribute = "sheath-rare";
 
 struct region {
@@ -38,12 +43,14 @@ struct kernel_guards {
   std::vector<abi::guarded_pointer> pointers{};
   std::vector<region> regions{};
   std::vector<site> sites{};
-  unsigned precondition = abi::formula_one;
+  unsigned precondition = abi::formula_one, sure_precondition = abi::formula_one;
   std::uint32_t header_offset = 0;
   std::optional<std::vector<abi::access>> uses{}; ///< of each parameter, if all accesses can be traced to them
 
   std::string fast_function{};
   std::optional<fast_variant> on_cpu{}, on_gpu{};
+  std::string tolerant_function{};
+  std::optional<fast_variant> tolerant{}; ///< only on a GPU, where it follows the fast variant
 
   const std::optional<fast_variant> &on(target where) const { return where == target::cpu ? on_cpu : on_gpu; }
 };
@@ -59,6 +66,12 @@ std::vector<kernel_guards> add_guards(ir::program &program, const options &how, 
 
 /// Appends a target's fast variants to the program's kernels, and turns the marks into that target's checks.
 void lower_guards(ir::program &program, llvm::ArrayRef<kernel_guards> guarded, target where);
+
+/// Frees the loops of a CUDA entry of what their checks need not repeat. The loops must be in their rotated form.
+void simplify_gpu_checks(llvm::Function &entry, ir::pass_runner &passes);
+
+/// Whether an instruction of a CUDA entry is a check.
+bool is_gpu_check(const llvm::Instruction &instruction);
 
 /// Completes the checks of a CUDA entry once it has been optimised.
 void finish_gpu_checks(llvm::Function &entry);

@@ -2,7 +2,7 @@
 // itself, loop by loop, so a kernel that works in place stays fast there.
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "verify/guards/plan.hpp"
 
 namespace sheath::codegen::guards {
 
@@ -10,7 +10,11 @@ namespace sheath::codegen::guards {
 /// buffers must go through `pointers`.
 bool can_be_separate(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers);
 
+/// Asks for the alignment of those buffers only whose neighbouring accesses may become one.
+void choose_aligned_pointers(const ir::kernel &kernel, const verify::access_survey &survey,
+                             llvm::MutableArrayRef<abi::guarded_pointer> pointers);
+
 /// Tells the optimiser of the `abi::premise`s.
-void rely_on(llvm::Function &kernel, llvm::ArrayRef<unsigned> pointers, std::uint32_t premises);
+void rely_on(llvm::Function &kernel, llvm::ArrayRef<abi::guarded_pointer> pointers, std::uint32_t premises);
 
 } // namespace sheath::codegen::guards

@@ -26,14 +26,12 @@ llvm::Value *load_argument(llvm::IRBuilder<> &builder, llvm::Value *closure, con
   if (formal.hasByValAttr())
     return field;
   const llvm::Align alignment = llvm::commonAlignment(closure_alignment, parameter.closure_offset);
-  if (parameter.kind == abi::argument_kind::local)
-    return builder.CreateInBoundsPtrAdd(local_memory(builder, *builder.GetInsertBlock()->getModule()),
-                                        builder.CreateAlignedLoad(builder.getInt32Ty(), field, alignment));
-  llvm::Value *value = builder.CreateAlignedLoad(formal.getType(), field, alignment);
-  if (parameter.kind == abi::argument_kind::pointer) // every kind of USM is in the global window
-    value = builder.CreateAddrSpaceCast(builder.CreateAddrSpaceCast(value, builder.getPtrTy(ir::space::global)),
-                                        formal.getType());
-  return value;
+  if (parameter.kind == abi::argument_kind::local) // the mask only tells the optimiser what it may rely on
+    return builder.CreateInBoundsPtrAdd(
+        local_memory(builder, *builder.GetInsertBlock()->getModule()),
+        builder.CreateAnd(builder.CreateAlignedLoad(builder.getInt32Ty(), field, alignment),
+                          INT32_MAX - (abi::separate_alignment - 1)));
+  return builder.CreateAlignedLoad(formal.getType(), field, alignment); // LLVM takes a pointer from here to be global
 }
 
 } // namespace

@@ -5,13 +5,36 @@
 
 #include <sheath/abi/launch.hpp>
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace sheath::codegen::ptx {
+
+/// Optimises the entries, and completes their checks. `level` is from 0 to 3.
+void optimise(llvm::Module &module, llvm::TargetMachine &machine, unsigned level);
 
 /// Asks for more unrolling of loops that only read buffers. The loops must be in their simplified, rotated form.
 void unroll_gathering_loops(llvm::Function &entry);
 
 /// Asks for the complete unrolling of short loops that index a small array, so that the array can be registers.
 void unroll_loops_over_variables(llvm::Function &entry);
+
+/// Forbids all unrolling in an entry that would grow large by it.
+void keep_large_loops_rolled(llvm::Function &entry);
+
+/// For an optimised entry: asks for the unrolling of loops that still have few loads under way, or a branch for each
+/// round's checks. Returns whether there are any.
+bool unroll_waiting_loops(llvm::Function &entry);
+
+/// Aligns private arrays, so that neighbouring accesses to those that stay in memory can become one.
+void align_arrays(llvm::Function &entry);
+
+/// Spells out the copies of aligned structures, which LLVM's back end would make eight bytes at a time.
+void widen_copies(llvm::Function &entry);
+
+/// Gives a shuffle whose lanes follow a fixed pattern the instruction for that pattern.
+void choose_shuffle_modes(llvm::Function &entry);
 
 /// Makes an entry read its closure in place of unchanged copies of parts of it.
 void remove_closure_copies(llvm::Function &entry);

@@ -8,7 +8,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/FileUtilities.h>
@@ -27,6 +26,8 @@ std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
   std::string symbol = "kernel" + std::to_string(number) + "_";
   for (const char c : llvm::StringRef(kernel.name).take_front(100))
     symbol += llvm::isAlnum(c) ? c : '_';
+  if (kernel.function->hasFnAttribute(guards::tolerant_attribute))
+    return symbol + "_tolerant";
   return kernel.function->hasFnAttribute(guards::fast_attribute) ? symbol + "_fast" : symbol;
 }
 
@@ -42,6 +43,7 @@ void lower(const ir::kernel &kernel, const std::string &symbol) {
   const bool is_fall_back = kernel.function->hasFnAttribute(guards::fall_back_attribute);
   llvm::Function &entry = ptx::make_entry(kernel, symbol);
   if (is_fall_back) { // it takes the groups that are too large for the fast variant's registers
+    entry.addFnAttr(guards::fall_back_attribute);
     entry.addFnAttr("nvvm.maxntid", std::to_string(abi::max_group_size));
     entry.addFnAttr("nvvm.minctasm", "1"); // or ptxas spills to make room for a second group
   }
@@ -58,19 +60,34 @@ bool prints(const llvm::Function &kernel) {
          });
 }
 
-/// Parameters of more than 4 KiB, as a full closure has with its bounds, need PTX 8.1. From sm_100 on that is given.
+/// Parameters of more than 4 KiB, as a full closure has with its bounds, need PTX 8.1, and a failed check needs 7.8.
+/// From sm_100 on both are given.
 llvm::StringRef features_for(const llvm::Module &module, const ptx_options &options) {
   const auto has_large_closure = [](const llvm::Function &entry) {
     return entry.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
            entry.getDataLayout().getTypeAllocSize(entry.getParamByValType(0)) + sizeof(abi::cuda_slice) > 4096;
   };
-  return options.oldest_architecture < 100 && llvm::any_of(module, has_large_closure) ? "+ptx81" : "";
+  if (options.oldest_architecture >= 100)
+    return "";
+  return llvm::any_of(module, has_large_closure) ? "+ptx81" : "+ptx78";
 }
 
-bool computes_with_halves(const llvm::Function &entry) {
-  return llvm::any_of(llvm::instructions(entry), [](const llvm::Instruction &each) {
-    return each.getType()->isHalfTy() && llvm::isa<llvm::BinaryOperator, llvm::CallInst>(each);
-  });
+/// ptxas 12.9 computes `neg.s16` and `abs.s16` in 32 bits, and forgets to wrap the result of -32768. LLVM's back end
+/// makes these of other operations too, so they are replaced in its text.
+std::string without_narrow_negation(llvm::StringRef ptx) {
+  std::string text;
+  for (const llvm::StringRef line : llvm::split(ptx, '\n')) {
+    llvm::StringRef operands = line.trim().rtrim(';');
+    if (operands.consume_front("neg.s16")) {
+      text += ("\tmul.lo.s16" + operands + ", -1;\n").str();
+    } else if (operands.consume_front("abs.s16")) {
+      const auto [result, value] = operands.split(',');
+      text += ("\t{ .reg .b32 w; cvt.s32.s16 w," + value + "; abs.s32 w, w; cvt.u16.u32" + result + ", w; }\n").str();
+    } else {
+      text.append(line).push_back('\n');
+    }
+  }
+  return text;
 }
 
 llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &options) {
@@ -84,26 +101,7 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
       module.getTargetTriple(), "sm_" + std::to_string(options.oldest_architecture), features_for(module, options),
       target_options, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 
-  llvm::PipelineTuningOptions tuning;
-  tuning.SLPVectorization = false;
-  tuning.LoopVectorization = false;
-  ir::pass_runner optimiser(machine.get(), tuning);
-  optimiser.run(
-      module, "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),simplifycfg,loop-simplify)");
-  for (llvm::Function &function : module)
-    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) {
-      ptx::remove_closure_copies(function);
-      ptx::unroll_loops_over_variables(function);
-      ptx::unroll_gathering_loops(function);
-      // This keeps out the vectorisers, which `default<O3>` brings back. They gain only on halves, and can take minutes.
-      if (!computes_with_halves(function))
-        function.addFnAttr(llvm::Attribute::NoImplicitFloat);
-    }
-  optimiser.run(module, options.optimisation == 0 ? "default<O1>" : "default<O3>");
-  for (llvm::Function &function : module) {
-    function.removeFnAttr(llvm::Attribute::NoImplicitFloat);
-    guards::finish_gpu_checks(function);
-  }
+  ptx::optimise(module, *machine, options.optimisation);
   spaces::lower_to_generic(module, {.global = 1, .local = 3, .constant = 4, .own = 5},
                            [](const llvm::Function &each) { return each.hasKernelCallingConv(); });
 
@@ -113,7 +111,7 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
   if (machine->addPassesToEmitFile(passes, out, nullptr, llvm::CodeGenFileType::AssemblyFile))
     return llvm::createStringError("LLVM cannot write PTX");
   passes.run(module);
-  return text.str().str();
+  return without_narrow_negation(text);
 }
 
 llvm::Expected<std::string> assemble(const std::string &ptx, unsigned architecture, const ptx_options &options) {

@@ -1,5 +1,6 @@
 #include "verify/guards/plan.hpp"
 
+#include "verify/guards/doubt.hpp"
 #include "verify/guards/extents.hpp"
 #include "verify/guards/reach.hpp"
 #include "verify/trace/names.hpp"
@@ -81,8 +82,7 @@ public:
       return std::nullopt;
     if (how_.proves || how_.is_flat)
       require_assumptions();
-    for (const need &each : needs_)
-      write(each);
+    write_needs();
     if (how_.proves && (formulas_.is_full() || !is_writable_ || launch_.terms.is_spoiled()))
       return std::nullopt;
     plan_.formulas = std::move(formulas_.all);
@@ -96,6 +96,7 @@ private:
     term condition;
     distance bytes;
   };
+  using need_list = std::vector<need>;
 
   void define_symbols() {
     for (const auto [formal, source, value] : llvm::zip(kernel_.function->args(), kernel_.parameters, arguments_)) {
@@ -171,8 +172,8 @@ private:
     for (const guardable &each : survey_.guardables) {
       const access_key key(each.at, each.made.writes);
       const llvm::SmallVector<const access *, 1> instances = traced.lookup(key);
-      if (prove(instances, finder)) {
-        plan_.proved.insert(key);
+      if (std::optional<need_list> needs = needs_of(instances, finder)) {
+        accept(key, std::move(*needs), instances);
         all_are_plain &= llvm::all_of(instances, [](const access *made) { return is_plain(made->offset); });
         continue;
       }
@@ -180,6 +181,7 @@ private:
         if (abi::guarded_pointer *pointer = pointer_of(origin))
           pointer->is_proved = 0;
     }
+    sort_out_doubts();
     if (!all_are_plain)
       for (const llvm::Instruction *arithmetic : run.may_overflow)
         const_cast<llvm::Instruction *>(arithmetic)->dropPoisonGeneratingFlags();
@@ -187,24 +189,43 @@ private:
   }
 
   /// The instances are those of one instruction: in each round of an unrolled loop, and for each of its regions.
-  bool prove(llvm::ArrayRef<const access *> instances, reach_finder &finder) {
-    std::vector<need> found;
+  std::optional<need_list> needs_of(llvm::ArrayRef<const access *> instances, reach_finder &finder) {
+    need_list found;
     for (const access *made : instances) {
       if (launch_.terms.work() > last_work_)
-        return false;
+        return std::nullopt;
       if (finder.is_always_inside(*made))
         continue;
       if (!made->target->bytes.exists() && pointer_of(made->target->origin) == nullptr)
-        return false;
+        return std::nullopt;
       std::optional<reach> bounds = finder.reach_of(*made);
       if (!bounds)
-        return false;
+        return std::nullopt;
       if (!bounds->before.alternatives.empty())
         found.push_back({made->target, true, bounds->condition, std::move(bounds->before)});
       found.push_back({made->target, false, bounds->condition, std::move(bounds->after)});
     }
-    llvm::for_each(found, [&](const need &each) { add(each); });
-    return true;
+    return found;
+  }
+
+  void accept(access_key key, need_list needs, llvm::ArrayRef<const access *> instances) {
+    plan_.proved.insert(key);
+    if (llvm::any_of(instances, [](const access *made) { return doubt_about(*made) != doubt::none; }))
+      return doubted_.push_back({key, std::move(needs)});
+    plan_.surely_proved.insert(key);
+    for (const need &each : needs)
+      add(each, sure_needs_);
+  }
+
+  /// A bound that may be loose is harmless if it asks no more than a sure one does.
+  void sort_out_doubts() {
+    for (auto &[key, needs] : doubted_) {
+      llvm::erase_if(needs, [&](const need &each) { return is_covered(each, sure_needs_); });
+      if (needs.empty())
+        plan_.surely_proved.insert(key);
+      for (const need &each : needs)
+        add(each, doubtful_needs_);
+    }
   }
 
   /// Whether every launch that meets one need meets the other.
@@ -223,11 +244,15 @@ private:
     });
   }
 
-  void add(const need &more) {
-    if (llvm::any_of(needs_, [&](const need &old) { return covers(old, more); }))
+  bool is_covered(const need &wanted, const need_list &needs) {
+    return llvm::any_of(needs, [&](const need &old) { return covers(old, wanted); });
+  }
+
+  void add(const need &more, need_list &needs) {
+    if (is_covered(more, needs))
       return;
-    llvm::erase_if(needs_, [&](const need &old) { return covers(more, old); });
-    needs_.push_back(more);
+    llvm::erase_if(needs, [&](const need &old) { return covers(more, old); });
+    needs.push_back(more);
   }
 
   unsigned formula_of(const distance &bytes) {
@@ -259,6 +284,18 @@ private:
     require(abi::formula_one, text);
   }
 
+  void write_needs() {
+    for (const need &each : sure_needs_)
+      write(each);
+    plan_.sure_precondition = plan_.precondition;
+    for (abi::guarded_pointer &each : plan_.pointers) {
+      each.sure_before = each.reach_before;
+      each.sure_after = each.reach_after;
+    }
+    for (const need &each : doubtful_needs_)
+      write(each);
+  }
+
   struct fixed_extent {
     abi::formula source;
     wide value;
@@ -273,7 +310,8 @@ private:
   term_list sizes_;
   std::vector<fixed_extent> fixed_extents_;
   formula_list formulas_;
-  std::vector<need> needs_;
+  need_list sure_needs_, doubtful_needs_;
+  std::vector<std::pair<access_key, need_list>> doubted_;
   std::optional<estimator> of_launch_;
   guard_plan plan_;
   std::uint64_t last_work_ = 0;

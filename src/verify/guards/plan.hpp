@@ -31,9 +31,10 @@ using access_key = llvm::PointerIntPair<const llvm::Instruction *, 1, bool>;
 
 struct guard_plan {
   llvm::DenseSet<access_key> proved{};
+  llvm::DenseSet<access_key> surely_proved{}; ///< those whose bounds a correct launch is all but sure to meet
   std::vector<abi::formula> formulas{};
   std::vector<abi::guarded_pointer> pointers{}; ///< in the order of the survey's
-  unsigned precondition = abi::formula_one;
+  unsigned precondition = abi::formula_one, sure_precondition = abi::formula_one;
   std::vector<std::string> preconditions{}; ///< in source terms, if they were asked for
 };
 

@@ -1,5 +1,7 @@
 #include "verify/guards/reach.hpp"
 
+#include "verify/guards/doubt.hpp"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
@@ -12,6 +14,9 @@ constexpr wide widest_loaded_index = 256;
 
 /// A bound this large in a small launch comes from the limits of a type.
 constexpr wide absurd_bytes = power_of_two(31) - power_of_two(20);
+
+/// So does one of this size, where only a value from memory ends a loop.
+constexpr wide absurd_bytes_from_memory = power_of_two(25);
 
 wide greatest(llvm::ArrayRef<term> bounds, const valuation &values) {
   wide largest = -unbounded;
@@ -49,6 +54,37 @@ term recombined(term value) {
   return value;
 }
 
+/// Where a test says that an id is a multiple of a step, as in a reduction of neighbours, writes it as one.
+term with_multiples(term value, term guard) {
+  for (const term test : conjuncts_of(guard)) {
+    const term rest = test->kind == op::equals ? test->operands[0] : test;
+    if (rest->kind != op::modulo || !rest->operands[1]->is_constant() || rest->operands[0]->kind != op::symbol)
+      continue;
+    const term id = rest->operands[0], step = rest->operands[1];
+    const auto [factor, others] = factor_out(value, id);
+    value = factor * (quotient(id, step) * step + test->value) + others;
+  }
+  return value;
+}
+
+/// What the tests of a quotient say of its dividend: `id / 4 < 8` gives `id < 32`.
+term_list tests_of_dividends(term guard) {
+  term_list found;
+  for (const term test : conjuncts_of(guard)) {
+    const term excess = excess_of(test);
+    if (!excess.exists())
+      continue;
+    for (const auto &[part, coefficient] : polynomial(excess).parts) {
+      if (part->kind != op::quotient || !part->operands[1]->is_constant() || coefficient <= 0 || part->is_of_launch())
+        continue;
+      const term dividend = part->operands[0], divisor = part->operands[1];
+      if (divisor->value > 1 && divisor->value <= abi::max_group_size)
+        found.push_back((excess - part * coefficient) * divisor + (dividend - divisor + 1) * coefficient <= 0);
+    }
+  }
+  return found;
+}
+
 /// The choices and quotients in a sum that vary within a launch.
 term_list coordinates_of(term value) {
   term_list found;
@@ -70,7 +106,9 @@ reach_finder::reach_finder(world &launch, const trace &run, const formula_list &
 
 estimator &reach_finder::known_at(const access &made) {
   if (const std::pair wanted(made.guard, made.facts); !known_ || known_for_ != wanted) {
-    known_.emplace(known_under(launch_, llvm::ArrayRef(run_.facts).take_front(made.facts), made.guard));
+    term_list known = known_under(launch_, llvm::ArrayRef(run_.facts).take_front(made.facts), made.guard);
+    known.append(tests_of_dividends(made.guard));
+    known_.emplace(known);
     known_for_ = wanted;
   }
   return *known_;
@@ -116,19 +154,43 @@ term reach_finder::bounded_apart(const access &made, term value, llvm::ArrayRef<
   return value;
 }
 
+/// Puts in the place of each counter of whole tiles the number of the last tile, as `k < n; k += tile` gives it.
+term reach_finder::at_last_tiles(const access &made, term value) {
+  for (const term test : conjuncts_of(made.guard)) {
+    const term excess = excess_of(test);
+    for (const term counter : excess.exists() ? made.counters : term_list()) {
+      const auto [tile, limit] = factor_out(excess, counter);
+      const auto [factor, rest] = factor_out(value, counter);
+      if (tile->is_of_launch() && limit->is_of_launch() && tile->range.high > 1 && !rest->is_of_launch() &&
+          known_at(made).is_at_least(tile, 1) && known_at(made).is_at_least(factor, 0))
+        value = factor * quotient(-limit, tile) + rest;
+    }
+  }
+  return value;
+}
+
 /// Neighbouring accesses differ by constants, and share one search. That search forgets that a quotient is a whole
 /// number, and takes the product of the cases of all choices in steps, so such coordinates are bounded one by one.
 std::optional<distance> reach_finder::distance_of(const access &made, term value) {
-  value = recombined(value);
+  value = with_multiples(recombined(value), made.guard);
   distance found{.margin = polynomial(value).constant};
   value = value - found.margin;
   const term_list coordinates = coordinates_of(value);
-  if (llvm::none_of(coordinates, [](term atom) { return atom->kind == op::choice; }))
-    found.alternatives = bounds_on(made, value);
-  if (!coordinates.empty())
-    for (term_list &bounds : bounds_on(made, bounded_apart(made, value, coordinates)))
+  const auto bound = [&, unit = std::max<wide>(polynomial(value).content(), 1)](term form) {
+    for (term_list &bounds : bounds_on(made, form)) {
+      for (term &each : bounds)
+        each = quotient(each, unit) * unit;
       if (!llvm::is_contained(found.alternatives, bounds))
         found.alternatives.push_back(std::move(bounds));
+    }
+  };
+  const term tiled = at_last_tiles(made, value);
+  if (llvm::none_of(coordinates, [](term atom) { return atom->kind == op::choice; })) {
+    bound(value);
+    bound(tiled);
+  }
+  if (!coordinates.empty())
+    bound(bounded_apart(made, tiled, coordinates));
   return found.alternatives.empty() ? std::nullopt : std::optional(std::move(found));
 }
 
@@ -153,6 +215,11 @@ std::optional<reach> reach_finder::reach_of(const access &made) {
   }
   std::optional<distance> after = distance_of(made, made.offset + made.bytes);
   if (!after)
+    return std::nullopt;
+  const auto is_modest = [&](const term_list &bounds) {
+    return greatest(bounds, small_launch_) < absurd_bytes_from_memory;
+  };
+  if (llvm::none_of(after->alternatives, is_modest) && doubt_about(made) == doubt::memory)
     return std::nullopt;
   const auto may_fit = [&](const term_list &bounds) {
     return llvm::none_of(bounds, [&](term bound) { return (bound + after->margin <= made.target->bytes)->is_false(); });

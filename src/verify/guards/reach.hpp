@@ -34,6 +34,7 @@ private:
   std::optional<distance> distance_of(const access &made, term value);
   llvm::SmallVector<term_list, 2> bounds_on(const access &made, term value);
   term bounded_apart(const access &made, term value, llvm::ArrayRef<term> atoms);
+  term at_last_tiles(const access &made, term value);
   term condition_of(const access &made);
 
   world &launch_;

@@ -1,6 +1,8 @@
 // The stand-in driver's device, memory and modules.
 #include "stand_in.hpp"
 
+#include <sheath/abi/guards.hpp>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -72,6 +74,8 @@ result release(char *start, place where) {
 struct kernel_search {
   const char *name;
   const sheath::abi::kernel *found;
+  const sheath::abi::guards *guarded =
+      nullptr; ///< those that name a tolerant variant; a second search finds their kernel
 };
 
 /// The name that the runtime passes is the very pointer that the kernel's descriptor holds, in the program's data.
@@ -83,7 +87,11 @@ struct kernel_search {
     const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + 7) / 8 * 8;
     for (std::uintptr_t at = start; at + sizeof *search.found <= start + segment.p_filesz; at += 8) {
       const auto *candidate = reinterpret_cast<const sheath::abi::kernel *>(at);
-      if ((candidate->cuda_name == search.name || candidate->cuda_fast_name == search.name) &&
+      if (const auto *guards = reinterpret_cast<const sheath::abi::guards *>(at);
+          guards->cuda_tolerant_name == search.name && guards->formula_count - 1 < sheath::abi::max_formulas)
+        search.guarded = guards;
+      if ((candidate->cuda_name == search.name || candidate->cuda_fast_name == search.name ||
+           (search.guarded != nullptr && candidate->guarded == search.guarded)) &&
           candidate->closure_size - 1 < 4096 && candidate->max_items - 1 < sheath::abi::max_group_size) {
         search.found = candidate;
         return 1;
@@ -163,7 +171,8 @@ result cuModuleGetFunction(const sheath::abi::kernel **function, void * /*module
     return ok;
   }
   kernel_search search{name, nullptr};
-  dl_iterate_phdr(search_data, &search);
+  if (dl_iterate_phdr(search_data, &search) == 0)
+    dl_iterate_phdr(search_data, &search);
   *function = search.found;
   return search.found != nullptr ? ok : not_found;
 }
