@@ -29,6 +29,7 @@ demo: build
 	@examples/demo/run
 
 test: build
+	@scripts/setup --pocl
 	@env cmake --build build --parallel $(JOBS) --target test-programs
 	@env ctest --test-dir build --parallel $(JOBS) --output-on-failure
 

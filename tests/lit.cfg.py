@@ -32,6 +32,20 @@ if (outside / "data").is_dir():
     config.available_features.add("outside-data")
     config.substitutions.append(("%outside", str(outside)))
 
+# Tests see the OpenCL driver only through on-opencl, unless it is the default device of them all.
+vendors = Path(os.environ.get("TEST_OPENCL_VENDORS", Path(config.cache) / "pocl" / "etc" / "OpenCL" / "vendors"))
+libraries = os.environ.get("TEST_OPENCL_LIBRARIES", str(build / "tests" / "loader"))
+config.environment.update(TEST_OPENCL_VENDORS=str(vendors), TEST_OPENCL_LIBRARIES=libraries)
+config.environment["OCL_ICD_VENDORS"] = str(build / "tests" / "no-drivers")
+config.environment["POCL_CACHE_DIR"] = str(Path(config.cache) / "pocl-kernels")
+if os.environ.get("SHEATH_DEVICE") == "opencl":
+    config.environment.update(OCL_ICD_VENDORS=str(vendors), LD_LIBRARY_PATH=libraries)
+if any(vendors.glob("*.icd")):
+    config.available_features.add("opencl")
+
+# Every SPIR-V module that any test makes lands here, and is validated after the last.
+config.environment["SHEATH_KEEP_SPIRV"] = str(build / "tests" / "spirv-modules")
+
 for feature, program in {"chromium": "chromium", "gdb": "gdb", "nvcc": "nvcc", "octave": "octave-cli"}.items():
     if shutil.which(program):
         config.available_features.add(feature)

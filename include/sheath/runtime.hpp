@@ -45,13 +45,17 @@ struct watch {
 
 // Devices ------------------------------------------------------------------------------------------------------------
 
-enum class backend { cpu, cuda };
-inline constexpr backend backends[] = {backend::cpu, backend::cuda};
+enum class backend { cpu, cuda, opencl };
+inline constexpr backend backends[] = {backend::cpu, backend::cuda, backend::opencl};
 inline constexpr std::size_t max_devices = 16; ///< of one back end
+
+enum class device_type { cpu, gpu, accelerator };
 
 struct device_info {
   backend kind;
-  unsigned index; ///< within its back end
+  device_type type;
+  unsigned index;    ///< within its back end
+  unsigned platform; ///< likewise; only OpenCL has several
   char name[128];
   char architecture[16]; ///< such as `sm_90` or `x86-64-v3`
   char driver[16];
@@ -60,12 +64,17 @@ struct device_info {
   std::uint32_t compute_units;
   std::uint32_t megahertz;
   std::uint32_t max_items[3]; ///< in a group, along each axis
+  std::uint32_t max_group_size = abi::max_group_size;
   std::uint32_t local_bytes;
   std::uint64_t global_bytes;
   std::uint64_t cache_bytes;
   bool corrects_errors;
-  bool shares_host_memory; ///< the CPU, or an integrated GPU
-  bool shared_is_managed;  ///< whether shared USM is CUDA managed memory
+  bool shares_host_memory;  ///< the CPU, or an integrated GPU
+  bool shared_is_managed;   ///< whether shared USM is CUDA managed memory
+  bool reaches_host_memory; ///< whether kernels can use all of the host's memory
+  bool shares_atomics;      ///< whether the host and kernels can use one atomic at the same time
+  bool lacks_doubles;
+  bool lacks_long_atomics;
 };
 
 class device;
@@ -76,8 +85,7 @@ const char *name_of(backend kind) noexcept;
 device *device_at(backend kind, std::size_t index) noexcept;
 /// Why a back end has no device, or null if it has one.
 const char *why_absent(backend kind) noexcept;
-inline constexpr const char *why_no_opencl = "this version of Sheath has no OpenCL back end";
-/// The device that `SHEATH_DEVICE` names, or else a GPU, or else the CPU.
+/// The device that `SHEATH_DEVICE` names, or else an NVIDIA GPU, or else the CPU. It loads OpenCL only if that is named.
 status default_device(device *&chosen) noexcept;
 const device_info &info_of(const device &of) noexcept;
 
@@ -148,7 +156,7 @@ struct event {
   std::uint64_t serial;
 };
 
-enum class command_kind { nothing, launch, copy, fill, prefetch, host_task, await, gate };
+enum class command_kind { nothing, launch, copy, fill, prefetch, host_task, await, gate, native_launch };
 
 inline constexpr std::size_t max_payload = 4096;
 inline constexpr std::size_t payload_alignment = 128;
@@ -163,8 +171,9 @@ struct command {
   void *target;
   const void *source;
   std::size_t bytes;
-  void (*call)(void *target) noexcept; ///< a host task, called exactly once if `submit` succeeds
-  timing *times;                       ///< null, or where to note when it ran
+  void (*call)(
+      void *target) noexcept; ///< a host task, called exactly once if `submit` succeeds; or the end of a native launch
+  timing *times;              ///< null, or where to note when it ran
   /// Null, or what runs a launch in the scheduler's place once it is ready. It must not block.
   void (*hand_over)(task &ready) noexcept;
   bool is_fast;      ///< whether a launch may take its fast variant; `submit` decides
@@ -182,7 +191,7 @@ struct dependencies {
 status depend(dependencies &all, queue *user, event on) noexcept;
 
 status open_queue(device &on, bool in_order, queue *&opened) noexcept;
-/// Does not block. The queue's commands still run.
+/// Blocks only for a queue from `adopt_queue`. The queue's commands still run.
 void close_queue(queue &closed) noexcept;
 /// For an event of no queue, the back end of the default device.
 backend backend_of(event of) noexcept;

@@ -9,6 +9,7 @@
 #include <sycl/builtins/math.hpp>
 #include <sycl/builtins/relational.hpp>
 #include <sycl/group_algorithms.hpp>
+#include <sycl/interop.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_attributes.hpp>
 #include <sycl/local_accessor.hpp>

@@ -3,6 +3,7 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/requirements.hpp>
+#include <sycl/event.hpp>
 
 namespace sycl {
 
@@ -168,6 +169,10 @@ public:
   template <class Iterator, when_iterator<Iterator> = 0>
   buffer(Iterator first, Iterator last, const property_list &properties = {})
       : buffer(first, last, Allocator(), properties) {}
+
+  template <class Handle, detail::when_handle<Handle, _cl_mem> = 0>
+  buffer(const Handle &native, const context &home, const event &available = {})
+      : buffer(detail::opencl_objects<Handle>::template make<T, Allocator>(native, home, available)) {}
 
   /// A sub-buffer.
   buffer(buffer &whole, const id<Dimensions> &base, const extent_type &extent)

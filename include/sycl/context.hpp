@@ -28,7 +28,13 @@ struct context_state final : shared_state {
   context_state(std::vector<device> members, async_handler on_error, property_list given)
       : devices(std::move(members)), handler(std::move(on_error)), properties(std::move(given)) {}
 
-  bool contains(const device &wanted) const { return detail::contains(devices, wanted); }
+  /// The context's own copy of a device, whose memory and queues are in the right `cl_context`. Null if it has none.
+  const device *find(const device &wanted) const {
+    for (const device &each : devices)
+      if (each == wanted)
+        return &each;
+    return nullptr;
+  }
 
   std::vector<device> devices;
   async_handler handler;
@@ -56,9 +62,14 @@ public:
     if (devices.empty())
       detail::raise(errc::invalid, "a context needs a device");
     for (const device &each : devices)
-      if (each.get_backend() != get_backend())
+      if (each.get_platform() != get_platform())
         detail::raise(errc::invalid, "the devices of a context must belong to one platform");
   }
+
+  template <class Handle, detail::when_handle<Handle, _cl_context> = 0>
+  context(const Handle &native, const async_handler &handler = {})
+      : context(detail::opencl_objects<Handle>::make(native, handler)) {}
+  SHEATH_SYCL_OPENCL_GET
 
   backend get_backend() const noexcept { return state_->devices.front().get_backend(); }
   bool is_host() const { return false; }
@@ -82,14 +93,25 @@ private:
   detail::counted<detail::context_state> state_;
 };
 
-inline context platform::khr_get_default_context() const {
-  if (state_ == backend::ext_sheath_cpu) {
-    [[clang::no_destroy]] static const context for_cpu(*this);
-    return for_cpu;
-  }
-  [[clang::no_destroy]] static const context for_cuda(*this);
-  return for_cuda;
+namespace detail {
+
+/// The one context that stands for all devices of a platform, or of a program's `cl_context`.
+inline context default_context_of(const std::vector<device> &devices) {
+  struct kept {
+    context made;
+    const kept *next;
+  };
+  static const kept *all = nullptr;
+  const header_lock lock;
+  for (const kept *each = all; each != nullptr; each = each->next)
+    if (inside::state(inside::state(each->made)->devices.front()) == inside::state(devices.front()))
+      return each->made;
+  return (all = new kept{context(devices), all})->made;
 }
+
+} // namespace detail
+
+inline context platform::khr_get_default_context() const { return detail::default_context_of(get_devices()); }
 
 inline context exception::get_context() const {
   if (!has_context())

@@ -11,12 +11,8 @@ struct select_default {
 };
 
 template <info::device_type Type>
-struct select_type {
-  int operator()(const device &candidate) const {
-    const bool fits =
-        Type == info::device_type::cpu ? candidate.is_cpu() : Type == info::device_type::gpu && candidate.is_gpu();
-    return fits ? 1 : -1;
-  }
+struct select_type : select_first {
+  int operator()(const device &candidate) const { return candidate.has(static_cast<aspect>(Type)) ? 1 : -1; }
 };
 
 struct select_aspects {

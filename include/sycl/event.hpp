@@ -30,6 +30,8 @@ class event {
 public:
   /// It has finished, and differs from every other event.
   event() noexcept : state_{nullptr, nullptr, __atomic_add_fetch(&made_by_default, 1, __ATOMIC_RELAXED)} {}
+  template <class Handle, detail::when_handle<Handle, _cl_event> = 0>
+  event(const Handle &native, const context &home) : event(detail::opencl_objects<Handle>::make(native, home)) {}
   event(const event &other) noexcept : state_(other.state_), times_(other.times_) {
     if (times_ != nullptr)
       detail::runtime::retain(*times_);

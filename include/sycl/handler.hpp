@@ -44,6 +44,11 @@ public:
     state_.launch<Name, detail::single_kernel<callable<Function>>, 1>({adapt(function)}, 1, nullptr);
   }
 
+  template <class Name = detail::unnamed>
+  void single_task(const kernel &object) {
+    over<Name>(nd_range<1>(1, 1), object);
+  }
+
   // The last argument is the kernel, and any before it are reductions. Each range has an overload, so that a number or
   // a braced list converts.
   template <class Name = detail::unnamed, class... Rest>
@@ -61,26 +66,19 @@ public:
   template <class Name = detail::unnamed, int D, class... Rest>
   void parallel_for(nd_range<D> extent, const Rest &...rest) {
     over<Name>(extent, rest...);
-    state_.check_required_group(extent.get_local_range());
+    if (state_.work.code != nullptr)
+      state_.check_required_group(extent.get_local_range());
   }
 
-  // Only built-in kernels, and those of another API, can be launched as objects. There are none.
-  void single_task(const kernel & /*object*/) { refuse_kernel_object(); }
-  template <int D>
-  void parallel_for(range<D> /*extent*/, const kernel & /*object*/) {
-    refuse_kernel_object();
-  }
-  template <int D>
-  void parallel_for(nd_range<D> /*extent*/, const kernel & /*object*/) {
-    refuse_kernel_object();
-  }
+  // For a kernel from `make_kernel`, which `single_task` and `parallel_for` take in place of a function.
   template <class T>
-  void set_arg(int /*index*/, const T & /*argument*/) {
-    refuse_kernel_object();
+  void set_arg(int index, const T &argument) {
+    detail::opencl_objects<T>::set(*this, index, argument);
   }
   template <class... T>
-  void set_args(const T &.../*arguments*/) {
-    refuse_kernel_object();
+  void set_args(const T &...arguments) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, arguments), ...);
   }
 
   template <class Name = detail::unnamed, class Function, int D>
@@ -104,8 +102,9 @@ public:
   void host_task(Function &&function) {
     using task = detail::host_task_state<std::decay_t<Function>>;
     state_.begin(detail::runtime::command_kind::host_task);
-    auto *made = new task{std::forward<Function>(function), detail::counted<detail::queue_state>(&state_.to)};
+    auto *made = new task{std::forward<Function>(function), detail::host_task_surroundings(state_.to)};
     state_.add(new detail::until_submitted<task>(made));
+    state_.lent_copies = task::takes_handle ? &made->around.copies : nullptr;
     state_.work.target = made;
     state_.work.call = task::run;
   }
@@ -171,10 +170,6 @@ private:
   friend queue;
   explicit handler(detail::queue_state &to) : state_(to) {}
 
-  [[noreturn]] static void refuse_kernel_object() {
-    detail::raise(errc::invalid, "a sycl::kernel cannot be launched; call use_kernel_bundle and pass its function");
-  }
-
   /// The program's function, wrapped if it takes a `kernel_handler` after its item.
   template <class Function, class... Item>
   using callable = std::conditional_t<detail::can_call<void, const Function &, Item..., kernel_handler &>,
@@ -213,6 +208,20 @@ private:
       detail::refuse_offset(extent);
       state_.launch<Name>(detail::nd_kernel<user, D>{adapt<nd_item<D>>(function)}, extent.get_global_range(), &local);
     }
+  }
+
+  template <class Name, int D>
+  void over(range<D> extent, const kernel &object) {
+    over<Name>(extent, id<D>(), object);
+  }
+  template <class Name, int D>
+  void over(range<D> extent, const id<D> &offset, const kernel &object) {
+    detail::opencl_objects<Name>::template launch<D>(state_, object, extent, nullptr, offset);
+  }
+  template <class Name, int D>
+  void over(nd_range<D> extent, const kernel &object) {
+    const range<D> local = extent.get_local_range();
+    detail::opencl_objects<Name>::launch(state_, object, extent.get_global_range(), &local, extent.get_offset());
   }
 
   template <class Name, class Range, class First, class Second, class... Rest>

@@ -34,6 +34,13 @@ std::vector<aspect> aspects_of(const Device &which) {
   return found;
 }
 
+template <class Platform>
+std::string platform_name(const Platform &which) {
+  if (which.get_backend() != backend::opencl)
+    return which.get_backend() == backend::ext_sheath_cpu ? "Sheath CPU" : "Sheath CUDA";
+  return std::string("Sheath OpenCL on ") + runtime::info_of(*inside::state(inside::state(which))).vendor;
+}
+
 template <class T>
 [[noreturn]] T no_answer(const char *why) {
   raise(errc::invalid, why);
@@ -82,7 +89,7 @@ enum class fp_config {
                    it.is_cpu() ? detail::vector_bytes(facts.architecture) / (bytes) : 1)
 
 namespace platform {
-SHEATH_SYCL_INFO(name, std::string, it.has(aspect::cpu) ? "Sheath CPU" : "Sheath CUDA");
+SHEATH_SYCL_INFO(name, std::string, detail::platform_name(it));
 SHEATH_SYCL_INFO(vendor, std::string, "Sheath");
 SHEATH_SYCL_INFO(version, std::string,
                  detail::runtime::info_of(*detail::inside::state(it.get_devices().front())).driver);
@@ -111,7 +118,7 @@ struct max_work_item_sizes {
   }
 };
 
-SHEATH_SYCL_INFO(device_type, info::device_type, it.is_cpu() ? info::device_type::cpu : info::device_type::gpu);
+SHEATH_SYCL_INFO(device_type, info::device_type, static_cast<info::device_type>(facts.type));
 SHEATH_SYCL_INFO(name, std::string, facts.name);
 SHEATH_SYCL_INFO(vendor, std::string, facts.vendor);
 SHEATH_SYCL_INFO(vendor_id, std::uint32_t, facts.vendor_id);
@@ -127,8 +134,8 @@ SHEATH_SYCL_INFO(extensions, std::vector<std::string>, );
 SHEATH_SYCL_INFO(max_compute_units, std::uint32_t, facts.compute_units);
 SHEATH_SYCL_INFO(max_clock_frequency, std::uint32_t, facts.megahertz);
 SHEATH_SYCL_INFO(max_work_item_dimensions, std::uint32_t, 3);
-SHEATH_SYCL_INFO(max_work_group_size, std::size_t, sheath::abi::max_group_size);
-SHEATH_SYCL_INFO(max_num_sub_groups, std::uint32_t, sheath::abi::max_group_size / sheath::abi::sub_group_size);
+SHEATH_SYCL_INFO(max_work_group_size, std::size_t, facts.max_group_size);
+SHEATH_SYCL_INFO(max_num_sub_groups, std::uint32_t, (facts.max_group_size - 1) / sheath::abi::sub_group_size + 1);
 SHEATH_SYCL_INFO(sub_group_sizes, std::vector<std::size_t>, 1, sheath::abi::sub_group_size);
 SHEATH_SYCL_INFO(sub_group_independent_forward_progress, bool, false);
 SHEATH_SYCL_INFO(max_parameter_size, std::size_t, detail::runtime::max_payload - 64);

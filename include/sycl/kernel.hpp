@@ -39,11 +39,29 @@ Text attributes_of(const sheath::abi::kernel &code) {
   return text;
 }
 
+/// A reference to a kernel that OpenCL has built, with a descriptor that has only its name and its number of arguments.
+struct native_kernel final : shared_state {
+  explicit native_kernel(void *given) : handle(given) {
+    check(runtime::opencl::describe_kernel(handle, facts));
+    runtime::opencl::retain(runtime::opencl::handle_kind::kernel, handle);
+    code.name = code.source_name = facts.name;
+    code.argument_count = facts.argument_count;
+  }
+  ~native_kernel() override { runtime::opencl::release(runtime::opencl::handle_kind::kernel, handle); }
+
+  void *handle;
+  runtime::opencl::kernel_facts facts{};
+  sheath::abi::kernel code{};
+};
+
 } // namespace detail
 
 // Here `it` is the kernel's descriptor, and `facts` the size of its largest group on the device.
 namespace info::kernel {
-SHEATH_SYCL_INFO(num_args, std::uint32_t, detail::no_answer<Answer>("only a built-in kernel has numbered arguments"));
+SHEATH_SYCL_INFO(num_args, std::uint32_t,
+                 it.closure_size == 0
+                     ? it.argument_count
+                     : detail::no_answer<Answer>("only a kernel from make_kernel has numbered arguments"));
 SHEATH_SYCL_INFO(attributes, std::string, detail::attributes_of<Answer>(it));
 } // namespace info::kernel
 
@@ -65,6 +83,11 @@ SHEATH_SYCL_INFO(compile_sub_group_size, std::uint32_t, detail::trait_of(it, det
 class kernel {
 public:
   kernel() = delete;
+  template <class Handle, detail::when_handle<Handle, _cl_kernel> = 0>
+  kernel(const Handle &native) : kernel(detail::opencl_objects<Handle>::make(native)) {}
+  template <class Handle, detail::when_handle<Handle, _cl_kernel> = 0>
+  kernel(const Handle &native, const context &home) : kernel(detail::opencl_objects<Handle>::make(native, home)) {}
+  SHEATH_SYCL_OPENCL_GET
 
   backend get_backend() const noexcept { return bundle_.get_backend(); }
   context get_context() const { return bundle_.get_context(); }
@@ -76,7 +99,11 @@ public:
   }
   template <class Descriptor>
   typename Descriptor::return_type get_info(const device &on) const {
-    const std::uint32_t items = detail::inside::state(state_).largest_group(on);
+    std::uint32_t items = 0;
+    if (native_.get() == nullptr)
+      items = detail::inside::state(state_).largest_group(on);
+    else if (on.get_backend() == backend::opencl)
+      detail::check(detail::runtime::opencl::largest_group(*detail::inside::state(on), native_->handle, items));
     if (items == 0)
       detail::raise(errc::invalid, "the kernel is not compatible with this device");
     return Descriptor::of(*detail::inside::state(state_).code, items);
@@ -84,16 +111,24 @@ public:
   SHEATH_SYCL_BACKEND_INFO
 
   friend bool operator==(const kernel &a, const kernel &b) {
-    return a.state_ == b.state_ && a.get_context() == b.get_context();
+    return a.state_ == b.state_ && a.native_handle() == b.native_handle() && a.get_context() == b.get_context();
   }
   friend bool operator!=(const kernel &a, const kernel &b) { return !(a == b); }
 
 private:
   friend detail::inside;
+  template <class Later>
+  friend struct detail::opencl_objects;
   kernel(kernel_id which, const kernel_bundle<bundle_state::executable> &bundle) : state_(which), bundle_(bundle) {}
+  kernel(const detail::counted<detail::native_kernel> &code, const kernel_bundle<bundle_state::executable> &bundle)
+      : state_(detail::inside::make<kernel_id>(detail::kernel_place{&code->code, nullptr})), bundle_(bundle),
+        native_(code) {}
+
+  void *native_handle() const { return native_.get() != nullptr ? native_->handle : nullptr; }
 
   kernel_id state_;
   kernel_bundle<bundle_state::executable> bundle_;
+  detail::counted<detail::native_kernel> native_; ///< null unless it is from `make_kernel`
 };
 
 } // namespace sycl

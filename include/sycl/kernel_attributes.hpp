@@ -45,7 +45,7 @@ inline bool allows_group(const runtime::device_info &on, const trait &size) {
   for (int axis = 0; axis < 3; ++axis)
     if (along(size, axis) > on.max_items[axis])
       return false;
-  return along(size, 0) * along(size, 1) * along(size, 2) <= sheath::abi::max_group_size;
+  return along(size, 0) * along(size, 1) * along(size, 2) <= on.max_group_size;
 }
 
 inline bool has_aspects(const device &on, std::uint64_t wanted) {

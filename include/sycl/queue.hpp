@@ -40,6 +40,13 @@ public:
                  const property_list &properties = {})
       : queue(home, device(score), handler, properties) {}
 
+  template <class Handle, detail::when_handle<Handle, _cl_command_queue> = 0>
+  queue(const Handle &native) : queue(detail::opencl_objects<Handle>::make(native)) {}
+  template <class Handle, detail::when_handle<Handle, _cl_command_queue> = 0>
+  queue(const Handle &native, const context &home, const async_handler &handler = {})
+      : queue(detail::opencl_objects<Handle>::make(native, home, handler)) {}
+  SHEATH_SYCL_OPENCL_GET
+
   backend get_backend() const noexcept { return state_->on.get_backend(); }
   context get_context() const { return state_->home; }
   device get_device() const { return state_->on; }
@@ -171,6 +178,7 @@ public:
 
 private:
   friend detail::inside;
+  queue(std::in_place_t /*tag*/, detail::queue_state *state) : state_(state) {}
 
   template <class CommandGroup>
   event submit_after(detail::event_list after, const CommandGroup &build) {

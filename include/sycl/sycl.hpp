@@ -6,7 +6,7 @@
 #include <sycl/detail/accessor_commands.hpp>
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/hierarchical.hpp>
-#include <sycl/kernel.hpp>
+#include <sycl/kernel_interop.hpp>
 #include <sycl/legacy.hpp>
 #include <sycl/pipe.hpp>
 #include <sycl/specialization_constants.hpp>

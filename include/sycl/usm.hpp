@@ -16,10 +16,10 @@ namespace detail {
 inline void *allocate(std::size_t alignment, std::size_t count, std::size_t size, const device &on, const context &home,
                       usm::alloc kind) {
   const context_state &members = *inside::state(home);
-  const device &owner = kind == usm::alloc::host ? members.devices.front() : on;
-  if (!members.contains(owner))
+  const device *owner = kind == usm::alloc::host ? members.devices.data() : members.find(on);
+  if (owner == nullptr)
     raise(errc::invalid, "memory was requested for a device that is not one of its context");
-  runtime::allocation request{nullptr, 0, static_cast<runtime::memory_kind>(kind), inside::state(owner), &members};
+  runtime::allocation request{nullptr, 0, static_cast<runtime::memory_kind>(kind), inside::state(*owner), &members};
   if (kind == usm::alloc::unknown || count == 0 || __builtin_mul_overflow(count, size, &request.bytes))
     return nullptr;
   return runtime::allocate(request, alignment) == sheath::status_code::success ? request.start : nullptr;

@@ -23,7 +23,7 @@ public:
   usm_allocator() = delete;
   usm_allocator(const context &home, const device &on, const property_list & /*properties*/ = {})
       : home_(home), on_(on) {
-    if (Kind != usm::alloc::host && !detail::inside::state(home)->contains(on))
+    if (Kind != usm::alloc::host && detail::inside::state(home)->find(on) == nullptr)
       detail::raise(errc::invalid, "a usm_allocator's device must be one of its context");
   }
   usm_allocator(const queue &on, const property_list & /*properties*/ = {})

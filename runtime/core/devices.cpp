@@ -2,6 +2,7 @@
 #include "core/device.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
+#include "opencl/discover.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -30,13 +31,16 @@ status first_device(backend kind, device *&chosen) {
 
 constinit device_set used_devices;
 
-void device_set::add(device &used) {
+status device_set::add(device &used) {
   static std::mutex adding;
   const std::scoped_lock lock(adding);
   if (std::find(each, each + count, &used) != each + count)
-    return;
+    return status::success;
+  if (count == std::size(each))
+    return fail(status::memory_allocation, "a program can use at most %zu contexts of OpenCL", std::size(each));
   each[count] = &used;
   ++count;
+  return status::success;
 }
 
 const device_list &devices_of(backend kind) {
@@ -44,11 +48,18 @@ const device_list &devices_of(backend kind) {
     static const device_list gpus = start(cuda::discover);
     return gpus;
   }
+  if (kind == backend::opencl) {
+    static const device_list others = start(opencl::discover);
+    return others;
+  }
   static const device_list cpus = start(cpu::discover);
   return cpus;
 }
 
-const char *name_of(backend kind) noexcept { return kind == backend::cuda ? "cuda" : "cpu"; }
+const char *name_of(backend kind) noexcept {
+  constexpr const char *names[] = {"cpu", "cuda", "opencl"};
+  return names[static_cast<int>(kind)];
+}
 
 device *device_at(backend kind, std::size_t index) noexcept {
   const device_list &list = devices_of(kind);
@@ -63,8 +74,6 @@ const char *why_absent(backend kind) noexcept {
 status default_device(device *&chosen) noexcept {
   int asked = -1;
   SHEATH_TRY(read_setting("SHEATH_DEVICE", {"cpu", "cuda", "opencl"}, asked));
-  if (asked >= static_cast<int>(std::size(backends)))
-    return fail(status::runtime, "there is no opencl device: %s", why_no_opencl);
   if (asked >= 0)
     return first_device(backends[asked], chosen);
   const device_list &gpus = devices_of(backend::cuda);

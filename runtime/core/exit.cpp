@@ -5,6 +5,7 @@
 #include "core/scheduler.hpp"
 #include "cuda/driver.hpp"
 #include "guards/guards.hpp"
+#include "opencl/discover.hpp"
 
 namespace sheath::runtime {
 namespace {
@@ -29,7 +30,7 @@ status drain() {
 void drain_at_exit() {
   if (has_faulted() || !scheduler::can_drain())
     return;
-  const bool is_old_news = cuda::is_loss_reported();
+  const bool is_old_news = cuda::is_loss_reported() || opencl::is_loss_reported();
   if (const status outcome = drain(); outcome != status::success && !is_old_news)
     report_fault({outcome, last_message()});
 }

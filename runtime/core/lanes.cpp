@@ -45,7 +45,7 @@ queue *add_lane(queue &of) {
 std::span<queue *const> lanes_of(const queue &of) { return {of.lanes, of.lane_count.load()}; }
 
 queue &choose_lane(queue &of, const dependencies &after) {
-  if (of.in_order)
+  if (of.in_order || of.direct->is_lent)
     return of;
   queue *chosen = find_lane(of, [&](const queue &each) { return ends_with_dependency(each, after); });
   if (chosen == nullptr)

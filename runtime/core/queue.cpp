@@ -51,7 +51,7 @@ bool can_go_direct(const queue &to, const command &work, const dependencies &aft
   if (to.direct == nullptr || work.kind == command_kind::host_task || (to.in_order && to.task_count.load() != 0))
     return false;
   for (const event &each : events_of(after))
-    if (each.scheduled != nullptr && !has_finished(each))
+    if (!has_finished(each) && (each.scheduled != nullptr || each.owner->direct->family != to.direct->family))
       return false;
   return true;
 }
@@ -62,7 +62,10 @@ status issue(queue &to, const command &work, const dependencies &after, event &s
     if (each.owner != &to && !has_finished(each))
       SHEATH_TRY(to.direct->follow(*each.owner->direct, each.serial));
   submitted = {&to, nullptr, 0};
-  return to.direct->issue(work, submitted.serial);
+  SHEATH_TRY(to.direct->issue(work, submitted.serial));
+  if (work.kind == command_kind::native_launch)
+    work.call(work.target);
+  return status::success;
 }
 
 /// A command may have waited for the runtime's own tasks, and for kernels of any device, so a wait asks them all.
@@ -88,6 +91,7 @@ status send(queue &to, const command &work, const dependencies &after, event &su
     return schedule(to, work, after, submitted);
 
   dependencies with_stream = after; // the stream orders what goes to it, but not a host task
+  SHEATH_TRY(to.direct->count_native_work());
   SHEATH_TRY(depend(with_stream, nullptr, {&to, nullptr, to.direct->issued}));
   return schedule(to, work, with_stream, submitted);
 }
@@ -123,11 +127,9 @@ status open_queue(device &on, bool in_order, queue *&opened) noexcept {
   // Loading takes a millisecond, which would otherwise delay the first launch. That launch reports any failure.
   if (on.info.kind == backend::cuda && !std::ranges::count(std::span(used_devices.each, used_devices.count), &on))
     (void)on.prepare({__start_sheath_images, __stop_sheath_images});
-  used_devices.add(on);
+  SHEATH_TRY(used_devices.add(on));
   return scheduler::open(on, in_order, opened);
 }
-
-void close_queue(queue &closed) noexcept { scheduler::close(closed); }
 
 backend backend_of(event of) noexcept {
   device *home = of.owner != nullptr ? of.owner->home : nullptr;
@@ -137,7 +139,9 @@ backend backend_of(event of) noexcept {
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
   if (work.kind != command_kind::launch || work.code->code->guarded == nullptr)
     return send(to, work, after, submitted);
-  return send(to, guards::guarded_launch(*to.home, work).work, after, submitted);
+  const guards::guarded_launch guarded(*to.home, work);
+  SHEATH_TRY(to.home->load_chosen_variant(guarded.work));
+  return send(to, guarded.work, after, submitted);
 }
 
 status follow(queue &later, queue &earlier, event &followed) noexcept {
@@ -157,7 +161,7 @@ status wait(queue &on) noexcept {
   scheduler::wait(on);
   SHEATH_TRY(scheduler::take_failure(on));
   if (on.direct != nullptr)
-    SHEATH_TRY(on.direct->wait(on.direct->issued));
+    SHEATH_TRY(on.direct->wait_for_all());
   for (queue *lane : lanes_of(on))
     SHEATH_TRY(lane->direct->wait(lane->direct->issued));
   return take_other_failures();

@@ -103,16 +103,16 @@ status recording::send_batch(segment &run) const {
   for (std::size_t index = 0; index < run.commands.size() && run.batch != nullptr; ++index) {
     bool fits = true;
     if (run.stale[index])
-      SHEATH_TRY(on->direct->update_batch(run.batch, index, run.commands[index], fits));
+      SHEATH_TRY(on->direct->batches->update_batch(run.batch, index, run.commands[index], fits));
     if (!fits) {
       drop_batch(run);
       run.may_overlap = false;
     }
   }
   if (run.batch == nullptr)
-    SHEATH_TRY(on->direct->make_batch(run.commands, run.may_overlap, run.batch));
+    SHEATH_TRY(on->direct->batches->make_batch(run.commands, run.may_overlap, run.batch));
   run.stale.assign(run.stale.size(), false);
-  return on->direct->issue_batch(run.batch);
+  return on->direct->batches->issue_batch(run.batch);
 }
 
 status recording::flush() {
@@ -138,7 +138,7 @@ status recording::flush() {
 
 void recording::drop_batch(segment &run) const {
   if (run.batch != nullptr)
-    on->direct->release_batch(run.batch);
+    on->direct->batches->release_batch(run.batch);
   run.batch = nullptr;
 }
 
@@ -150,7 +150,7 @@ void recording::forget() {
 
 bool record(queue &to, const command &work) {
   if (active == nullptr || active->on != &to || active->held == max_batch || active->current == max_segments ||
-      work.times != nullptr || !may_grow() || !to.direct->can_batch(work))
+      work.times != nullptr || to.direct->is_lent || !may_grow() || !to.direct->batches->can_batch(work))
     return false;
   if (active->held == 0 && work.kind == command_kind::copy && work.bytes > long_copy)
     return false;
@@ -163,7 +163,7 @@ status flush_recording() noexcept { return active != nullptr ? active->flush() :
 status begin_recording(queue &on, recording *&kept, bool &began) noexcept {
   // On the CPU the scheduler's pool is already a list that costs nothing to fill. An inner sequence is part of the outer.
   began = false;
-  if (on.direct == nullptr || !on.in_order || active != nullptr || !may_grow())
+  if (on.direct == nullptr || on.direct->batches == nullptr || !on.in_order || active != nullptr || !may_grow())
     return status::success;
   if (kept == nullptr)
     kept = make_stored<recording>();

@@ -121,6 +121,8 @@ status open(device &on, bool in_order, queue *&opened) {
   }
   opened->in_order = in_order;
   opened->open = true;
+  if (opened->direct != nullptr)
+    opened->direct->is_lent = false;
   return status::success;
 }
 

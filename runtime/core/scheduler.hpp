@@ -53,6 +53,8 @@ event running_task();
 /// The queue's newest task, or an event that has finished.
 event last_task(queue &of);
 
+/// Makes the next wait of any queue fail, with this thread's message.
+void keep_failure_for_next_wait(status code);
 /// Returns the queue's kept failure, once.
 status take_failure(queue &of);
 

@@ -67,7 +67,8 @@ struct queue {
   stream *direct = nullptr; ///< null on the CPU
   bool in_order = false;
   bool open = false;
-  queue *next = nullptr; ///< among all queues
+  bool is_adopted = false; ///< its stream uses a handle of the program's
+  queue *next = nullptr;   ///< among all queues
 
   queue *lanes[3] = {}; ///< see core/lanes.hpp
   std::atomic<unsigned> lane_count{0};

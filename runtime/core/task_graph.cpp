@@ -55,7 +55,10 @@ status run_blocking(const task &which) {
   if (work.kind == command_kind::await)
     return static_cast<stream *>(work.target)->wait(work.bytes);
   std::uint64_t ticket = 0;
-  SHEATH_TRY(which.owner->direct->issue(work, ticket));
+  const status issued = which.owner->direct->issue(work, ticket);
+  if (work.kind == command_kind::native_launch)
+    work.call(work.target);
+  SHEATH_TRY(issued);
   return which.owner->direct->wait(ticket);
 }
 
@@ -192,6 +195,11 @@ status start_spare_threads() {
   for (; state.spare_blocking_threads < spare; ++state.spare_blocking_threads)
     SHEATH_TRY(start_thread("sheath-host", blocking_thread));
   return start_workers(1);
+}
+
+void keep_failure_for_next_wait(status code) {
+  const std::scoped_lock lock(state.lock);
+  keep_failure(state.internal, code);
 }
 
 bool can_drain() {

@@ -39,7 +39,8 @@ status read_timing(timing &times, timestamps &read) noexcept {
 }
 
 status milliseconds_between(timing &first, timing &second, double &time) noexcept {
-  if (first.measured_by != nullptr && second.measured_by != nullptr)
+  if (first.measured_by != nullptr && second.measured_by != nullptr &&
+      first.measured_by->family == second.measured_by->family)
     return second.measured_by->milliseconds_between(first, second, time);
   timestamps from{};
   timestamps to{};

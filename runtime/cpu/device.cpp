@@ -165,7 +165,7 @@ status discover(device_list &found) {
   info.local_bytes = 256 << 10;
   info.global_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   info.cache_bytes = std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE));
-  info.shares_host_memory = true;
+  info.shares_host_memory = info.reaches_host_memory = info.shares_atomics = true;
   found.devices[found.count++] = &immortal<processor>();
   return status::success;
 }

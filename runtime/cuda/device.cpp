@@ -61,6 +61,7 @@ status gpu::describe(unsigned index, int shared_memory_setting) {
   architecture_ = major * 10 + minor;
   maps_in_place = in_place != 0;
   info.kind = backend::cuda;
+  info.type = device_type::gpu;
   info.index = index;
   std::snprintf(info.architecture, sizeof info.architecture, "sm_%u", architecture_);
   std::snprintf(info.driver, sizeof info.driver, "%d.%d", version / 1000, version % 1000 / 10);
@@ -85,6 +86,12 @@ status gpu::enter() {
     context_.store(retained, std::memory_order_release);
   }
   return check_unless_gone(make_current(context_.load(std::memory_order_relaxed)), "opening the device");
+}
+
+status gpu::native_context(void *&native) {
+  SHEATH_TRY(enter());
+  native = context_;
+  return status::success;
 }
 
 status gpu::open_stream(stream *&opened) {

@@ -17,6 +17,7 @@ public:
   /// Makes the device's primary context this thread's. Every use of the driver begins with it.
   status enter();
 
+  status native_context(void *&native) override;
   status open_stream(stream *&opened) override;
   status allocate(allocation &request, std::size_t alignment, void *&block) override;
   status release(memory_kind kind, void *block) override;

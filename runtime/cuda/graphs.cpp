@@ -114,7 +114,7 @@ status gpu_stream::update_batch(void *batch, std::size_t index, const command &l
 status gpu_stream::issue_batch(void *batch) {
   SHEATH_TRY(home_.enter());
   const std::scoped_lock lock(lock_);
-  SHEATH_TRY(check(driver.launch_graph(static_cast<graph *>(batch)->executable, native_), "launching a graph"));
+  SHEATH_TRY(check(driver.launch_graph(static_cast<graph *>(batch)->executable, native_.load()), "launching a graph"));
   std::uint64_t ticket = 0;
   return count_issued(ticket);
 }

@@ -48,7 +48,7 @@ status gpu_stream::issue(const command &work, std::uint64_t &ticket) {
 }
 
 status gpu_stream::run_on_host(const command &work) {
-  SHEATH_TRY(check(driver.wait_for_stream(native_), running));
+  SHEATH_TRY(check(driver.wait_for_stream(native_.load()), running));
   const std::uint64_t start = now();
   cpu::execute(work, 0, cpu::count_parts(work));
   if (work.times != nullptr)
@@ -72,7 +72,7 @@ status gpu_stream::make_event(mark &unused) {
 status gpu_stream::add_mark() {
   mark &oldest = marks_[marks_made_ % mark_count];
   SHEATH_TRY(make_event(oldest));
-  SHEATH_TRY(check(driver.record_event(oldest.event, native_), "recording an event"));
+  SHEATH_TRY(check(driver.record_event(oldest.event, native_.load()), "recording an event"));
   oldest.ticket = issued;
   ++marks_made_;
   return status::success;
@@ -114,7 +114,7 @@ bool gpu_stream::has_flag() {
 bool gpu_stream::sees_end() {
   std::unique_lock lock(lock_);
   const std::uint32_t wanted = ++flags_asked_;
-  can_flag_ = has_flag() && driver.write_value(native_, flag_, wanted, 0) == ok;
+  can_flag_ = has_flag() && driver.write_value(native_.load(), flag_, wanted, 0) == ok;
   if (!can_flag_)
     return false;
   lock.unlock();
@@ -136,7 +136,7 @@ status gpu_stream::wait(std::uint64_t ticket) {
   if (after.event != nullptr)
     SHEATH_TRY(check_unless_gone(driver.wait_for_event(after.event), running));
   else if (!sees_end())
-    SHEATH_TRY(check_unless_gone(driver.wait_for_stream(native_), running));
+    SHEATH_TRY(check_unless_gone(driver.wait_for_stream(native_.load()), running));
   note_finished(after.ticket);
   return status::success;
 }
@@ -161,13 +161,24 @@ status gpu_stream::follow(stream &other, std::uint64_t ticket) {
   mark after;
   SHEATH_TRY(static_cast<gpu_stream &>(other).mark_for(ticket, after));
   SHEATH_TRY(home_.enter());
-  return check(driver.follow_event(native_, after.event, 0), "ordering two queues");
+  return check(driver.follow_event(native_.load(), after.event, 0), "ordering two queues");
+}
+
+status gpu_stream::native_handle(void *&lent) {
+  lent = native_;
+  return home_.enter(); // a library that is called next finds the device's context
+}
+
+status gpu_stream::use_handle(void *adopted) {
+  const std::scoped_lock lock(lock_);
+  native_ = adopted != nullptr ? adopted : own_;
+  return status::success;
 }
 
 status gpu_stream::record_time(handle &event) {
   if (event == nullptr)
     SHEATH_TRY(check(driver.create_event(&event, 0), "making an event"));
-  return check(driver.record_event(event, native_), "recording an event");
+  return check(driver.record_event(event, native_.load()), "recording an event");
 }
 
 /// The driver gives only differences of time, so one event is tied to the host's clock.

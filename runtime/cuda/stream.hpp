@@ -5,15 +5,18 @@
 
 namespace sheath::runtime::cuda {
 
-class gpu_stream final : public stream {
+class gpu_stream final : public stream, batcher {
 public:
-  gpu_stream(gpu &home, handle native) : home_(home), native_(native) {}
+  gpu_stream(gpu &home, handle native) : home_(home), own_(native), native_(native) { batches = this; }
 
   status prepare() override;
   status issue(const command &work, std::uint64_t &ticket) override;
   status wait(std::uint64_t ticket) override;
   status poll(std::uint64_t ticket, bool &is_finished) override;
   status follow(stream &other, std::uint64_t ticket) override;
+
+  status native_handle(void *&lent) override;
+  status use_handle(void *adopted) override;
 
   status read_timing(const timing &times, timestamps &read) override;
   status milliseconds_between(const timing &first, const timing &second, double &time) override;
@@ -47,8 +50,9 @@ private:
   static constexpr std::size_t mark_count = 64;
 
   gpu &home_;
-  handle native_;
-  std::mutex lock_; ///< keeps tickets in the order of the stream; never held while waiting for the device
+  const handle own_;
+  std::atomic<handle> native_; ///< that, or one of the program's
+  std::mutex lock_;            ///< keeps tickets in the order of the stream; never held while waiting for the device
   mark marks_[mark_count];
   std::size_t marks_made_ = 0;
   unsigned commands_to_mark_ = 0; ///< a program that has asked about an earlier command will soon do so again

@@ -1,6 +1,8 @@
 // Writes the structs of <sheath/abi/launch.hpp> as constants of the host module, field by field.
 #include "codegen/image.hpp"
 
+#include <sheath/abi/spirv.hpp>
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
@@ -12,7 +14,8 @@ namespace {
 
 static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 136 && sizeof(abi::cuda_code) == 16 &&
                   sizeof(abi::image) == 40 && sizeof(abi::guards) == 64 && sizeof(abi::formula) == 16 &&
-                  sizeof(abi::guarded_pointer) == 40 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24,
+                  sizeof(abi::guarded_pointer) == 40 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24 &&
+                  sizeof(abi::spirv_module) == 56 && sizeof(abi::spirv_entry) == 48 && sizeof(abi::spirv_kernel) == 24,
               "this file must follow the launch descriptor");
 
 /// What a back end made of a kernel and of its fast variant. Either is empty if it was not built.
@@ -29,6 +32,7 @@ public:
   explicit descriptor_writer(llvm::Module &module) : module_(module), context_(module.getContext()) {}
 
   llvm::Constant *image_of(const image &built) {
+    add_spirv_modules(built.spirv);
     std::vector<llvm::Constant *> kernels;
     kernels.reserve(built.kernels.size());
     for (std::size_t i = 0; i < built.kernels.size(); ++i)
@@ -64,8 +68,32 @@ private:
       for (const std::string &symbol : variant->symbols)
         fields.push_back(symbol.empty() ? null() : entry_for(symbol, guarded.header_offset));
     fields.push_back(text(built.traits[index], llvm::Align::Of<abi::trait>()));
-    fields.push_back(null());
+    fields.push_back(spirv_of(built.spirv, index, guarded));
     return record(fields);
+  }
+
+  void add_spirv_modules(const spirv_image &built) {
+    const auto &[bytes, relocations] = built.constants;
+    llvm::Constant *constants = text(bytes);
+    llvm::Constant *places = table(relocations, [&](std::uint64_t each) { return number(each, 64); });
+    for (const std::string &code : built.modules)
+      spirv_modules_.push_back(variable(record({text(code, llvm::Align(4)), constants, places, number(code.size(), 64),
+                                                number(bytes.size(), 64), number(relocations.size(), 64), null()})));
+  }
+
+  llvm::Constant *spirv_of(const spirv_image &built, std::size_t index, const guards::kernel_guards &guarded) {
+    if (built.kernels.empty())
+      return null();
+    const auto variant = [&](const spirv_variant &of) {
+      llvm::Constant *next = null();
+      for (const spirv_entry &each : llvm::reverse(of.entries))
+        if (of.refusal.empty())
+          next = variable(record({spirv_modules_[each.module], text(each.symbol), word(each.local_bytes),
+                                  word(each.local_bytes_per_item), word(each.max_items), next, null()}));
+      return next;
+    };
+    const auto [plain, fast] = variants(built.kernels, index, guarded.on_cpu);
+    return array(record({text(plain.refusal), variant(plain), variant(fast)}));
   }
 
   llvm::Constant *guards_of(const guards::kernel_guards &guarded, const cuda_kernel &tolerant) {
@@ -143,16 +171,23 @@ private:
     return address_of(llvm::ConstantArray::get(llvm::ArrayType::get(records[0]->getType(), records.size()), records),
                       llvm::Align(8));
   }
-  llvm::Constant *address_of(llvm::Constant *value, llvm::Align alignment) {
-    auto *variable =
+  llvm::GlobalVariable *address_of(llvm::Constant *value, llvm::Align alignment) {
+    auto *made =
         new llvm::GlobalVariable(module_, value->getType(), true, llvm::GlobalValue::PrivateLinkage, value, "sheath");
-    variable->setAlignment(alignment);
-    return variable;
+    made->setAlignment(alignment);
+    return made;
+  }
+  /// For a record that the runtime writes to.
+  llvm::Constant *variable(llvm::Constant *value) {
+    llvm::GlobalVariable *made = address_of(value, llvm::Align(8));
+    made->setConstant(false);
+    return made;
   }
 
   llvm::Module &module_;
   llvm::LLVMContext &context_;
   llvm::StringMap<llvm::Constant *> file_names_;
+  std::vector<llvm::Constant *> spirv_modules_;
 };
 
 llvm::Error link_cpu_kernels(const image &built, llvm::Module &host) {

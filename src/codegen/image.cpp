@@ -50,6 +50,12 @@ llvm::Expected<image> build_image(ir::program program, const targets &wanted) {
       guards::lower_guards(copy, built.guarded, guards::target::gpu);
       return build_for_cuda(copy, *wanted.cuda);
     });
+  std::future<llvm::Expected<spirv_image>> spirv;
+  if (wanted.spirv)
+    spirv = std::async(std::launch::async, [&, copy = independent_copy(program)]() mutable {
+      guards::lower_guards(copy, built.guarded, guards::target::cpu);
+      return build_for_spirv(copy, built.guarded, *wanted.spirv);
+    });
   llvm::Error errors = llvm::Error::success();
   if (wanted.cpu) {
     guards::lower_guards(program, built.guarded, guards::target::cpu);
@@ -58,6 +64,8 @@ llvm::Expected<image> build_image(ir::program program, const targets &wanted) {
   }
   if (cuda.valid())
     errors = llvm::joinErrors(std::move(errors), cuda.get().moveInto(built.cuda));
+  if (spirv.valid())
+    errors = llvm::joinErrors(std::move(errors), spirv.get().moveInto(built.spirv));
   if (errors)
     return errors;
   return built;

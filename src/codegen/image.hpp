@@ -4,6 +4,7 @@
 #include "codegen/cpu/cpu.hpp"
 #include "codegen/guards/guards.hpp"
 #include "codegen/ptx/ptx.hpp"
+#include "codegen/spirv/spirv.hpp"
 
 #include <sheath/abi/launch.hpp>
 
@@ -17,6 +18,7 @@ inline constexpr llvm::StringRef image_symbol = "__sheath_image";
 struct targets {
   std::optional<cpu_options> cpu;
   std::optional<ptx_options> cuda;
+  std::optional<spirv_options> spirv{};
   guards::options guarding{};
 };
 
@@ -27,9 +29,10 @@ struct image {
   std::vector<std::string> traits{}; ///< from `ir::traits_of`
   std::vector<guards::kernel_guards> guarded{};
   std::vector<report::finding> warnings{};
-  std::vector<cpu_kernel> cpu{}; ///< here and in `cuda`, the fast variants follow the kernels
+  std::vector<cpu_kernel> cpu{}; ///< here, in `cuda` and in `spirv`, the fast variants follow the kernels
   std::string cpu_bitcode{};
   cuda_module cuda{};
+  spirv_image spirv{}; ///< its fast variants are those of the CPU
 };
 
 /// Runs the back ends side by side.

@@ -55,6 +55,10 @@ codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &tr
                     .optimisation = optimisation,
                     .libdevice = frontend::cuda_path("nvvm/libdevice/libdevice.10.bc"),
                     .ptxas = frontend::cuda_path("bin/ptxas")};
+  if (chosen.spirv)
+    targets.spirv = {.library = frontend::installed("libexec/sheath/opencl/kernels.bc"),
+                     .llc = frontend::installed("libexec/sheath/opencl/llc"),
+                     .is_required = chosen.is_named};
   return targets;
 }
 

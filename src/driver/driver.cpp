@@ -2,6 +2,7 @@
 
 #include "driver/compile.hpp"
 #include "driver/device_link.hpp"
+#include "driver/opencl_c.hpp"
 #include "driver/runtime_library.hpp"
 #include "driver/toolchain_libraries.hpp"
 #include "frontend/invocation.hpp"
@@ -138,6 +139,10 @@ int run(llvm::ArrayRef<const char *> arguments) {
   llvm::Expected<options> chosen = parse_options(expanded);
   if (!chosen)
     return fail(chosen.takeError());
+  if (names_opencl_c(chosen->for_clang)) {
+    llvm::Expected<bool> is_done = compile_opencl_c(chosen->for_clang);
+    return !is_done ? fail(is_done.takeError()) : *is_done ? 0 : refused;
+  }
   llvm::Expected<std::vector<std::string>> words = command_for_clang(chosen->for_clang);
   if (!words)
     return fail(words.takeError());

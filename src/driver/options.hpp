@@ -14,6 +14,8 @@ struct target_choice {
   bool cpu = false;
   std::optional<unsigned> oldest_gpu{}; ///< the architecture of the PTX, if there is to be any
   std::vector<unsigned> machine_gpus{};
+  bool spirv = false;
+  bool is_named = false; ///< whether the command line gave these targets
   bool has_guards = true;
 };
 

@@ -61,7 +61,10 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
 std::vector<std::string> sycl_flags() {
   register_sycl_attributes();
   register_pipe_name();
-  return {"-std=c++20", "-Xclang", "-fsycl-is-host", "-D__SHEATH__=1", "-isystem", installed("include")};
+  return {"-std=c++20",     "-Xclang",
+          "-fsycl-is-host", "-D__SHEATH__=1",
+          "-isystem",       installed("include"),
+          "-idirafter",     installed("libexec/sheath/opencl/include")};
 }
 
 void retarget_to_device(clang::CompilerInvocation &invocation) {

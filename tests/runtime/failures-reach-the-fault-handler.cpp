@@ -6,7 +6,7 @@
 // GPU: Stand-in GPU
 // RIGHT: sum 12
 //
-// RUN: exits 1 env SHEATH_DEVICE=opencl %t 2>&1 | FileCheck %s --check-prefix=MISSING
+// RUN: exits 1 env OCL_ICD_VENDORS=%t.none SHEATH_DEVICE=opencl %t 2>&1 | FileCheck %s --check-prefix=MISSING
 // RUN: exits 1 env STAND_IN_FAIL=cuInit on-stand-in %t 2>&1 | FileCheck %s --check-prefix=MISSING
 // MISSING: sheath: fault (runtime): there is no {{opencl|cuda}} device: {{.+}}
 //

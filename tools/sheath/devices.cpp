@@ -8,6 +8,8 @@ namespace sheath::tool {
 namespace {
 
 const char *shared_memory_of(const runtime::device_info &info) {
+  if (info.kind == runtime::backend::opencl)
+    return "fine-grained";
   return info.kind == runtime::backend::cpu ? "host" : info.shared_is_managed ? "managed" : "pinned";
 }
 
@@ -23,9 +25,10 @@ llvm::json::Object to_json(const runtime::device_info &info, bool is_default) {
 
 std::string to_text(const runtime::device_info &info, bool is_default) {
   const bool is_cpu = info.kind == runtime::backend::cpu;
+  constexpr const char *units[] = {"threads", "multiprocessors", "compute units"};
   return llvm::formatv("{0,-7} {1} ({2}, {3} {4}, {5:f1} GiB{6}){7}\n", runtime::name_of(info.kind),
                        llvm::StringRef(info.name), llvm::StringRef(info.architecture), info.compute_units,
-                       is_cpu ? "threads" : "multiprocessors", static_cast<double>(info.global_bytes) / (1 << 30),
+                       units[static_cast<int>(info.kind)], static_cast<double>(info.global_bytes) / (1 << 30),
                        is_cpu ? "" : std::string(", ") + shared_memory_of(info) + " shared memory",
                        is_default ? " [default]" : "");
 }
@@ -38,19 +41,16 @@ llvm::Expected<report::result> list_devices(llvm::ArrayRef<std::string> /*compil
 
   llvm::json::Array present;
   llvm::json::Array absent;
-  const auto add_absent = [&](llvm::StringRef backend, llvm::StringRef why) {
-    absent.push_back(llvm::json::Object{{"backend", backend}, {"reason", report::json_text(why)}});
-    outcome.summary += llvm::formatv("{0,-7} absent: {1}\n", backend, why);
-  };
   for (const runtime::backend kind : runtime::backends) {
-    if (const char *why = runtime::why_absent(kind))
-      add_absent(runtime::name_of(kind), why);
+    if (const char *why = runtime::why_absent(kind)) {
+      absent.push_back(llvm::json::Object{{"backend", runtime::name_of(kind)}, {"reason", report::json_text(why)}});
+      outcome.summary += llvm::formatv("{0,-7} absent: {1}\n", runtime::name_of(kind), why);
+    }
     for (std::size_t index = 0; const runtime::device *each = runtime::device_at(kind, index); ++index) {
       present.push_back(to_json(runtime::info_of(*each), each == chosen));
       outcome.summary += to_text(runtime::info_of(*each), each == chosen);
     }
   }
-  add_absent("opencl", runtime::why_no_opencl);
   outcome.details["devices"] = std::move(present);
   outcome.details["absent"] = std::move(absent);
   return outcome;

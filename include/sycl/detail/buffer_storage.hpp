@@ -57,7 +57,7 @@ public:
     deliver_ = std::move(deliver);
   }
 
-  /// `where` is a GPU, or null for the host, whose memory the CPU device uses too.
+  /// `where` is a device, or null for the host, whose memory the CPU device uses too.
   void *address_on(runtime::device *where) {
     copy &found = copy_on(where);
     if (found.data != nullptr)
@@ -92,10 +92,20 @@ public:
       each.is_current = each.home == where;
   }
 
+  /// A device of a back end that has a copy, or else its first. Null if the back end has none.
+  runtime::device *device_of(runtime::backend kind) const {
+    const header_lock lock;
+    for (const copy &each : copies_)
+      if (each.home != nullptr && runtime::info_of(*each.home).kind == kind)
+        return each.home;
+    return runtime::device_at(kind, 0);
+  }
+
   const std::size_t bytes;
   const property_list properties;
   bool writes_back = true;
   bool uses_host_pointer = false;
+  counted<shared_state> native_origin; ///< a `memory_origin`, if the buffer was made from a `cl_mem`
 
 protected:
   virtual void *allocate_host() {

@@ -37,6 +37,16 @@ axes axes_of(const range<D> &extent) {
   return {{extent[D - 1], D > 1 ? extent[D - 2] : 1, D > 2 ? extent[0] : 1}};
 }
 
+/// An accessor holds its storage as a number, because kernels have no use for it. A placeholder's has a mark.
+using storage_token = std::uint64_t;
+inline constexpr storage_token placeholder_mark = storage_token{0x5ac1} << 48;
+
+/// A device's copy of a buffer, which a host task may hand to a native library.
+struct lent_copy {
+  storage_token storage;
+  void *start;
+};
+
 /// Null until the program makes a placeholder accessor. Then every launch's closure goes through it.
 inline void (*inspect_closure)(command_group &) = nullptr;
 
@@ -162,6 +172,7 @@ struct command_group {
   runtime::dependencies after;
   std::size_t local_bytes = 0;
   bool has_command = false;
+  std::vector<lent_copy> *lent_copies = nullptr; ///< of a host task that takes an `interop_handle`
   submit_hook *hooks = nullptr;
   submit_hook **last_hook = &hooks;
   alignas(runtime::payload_alignment) unsigned char payload[runtime::max_payload];

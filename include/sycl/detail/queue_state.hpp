@@ -6,12 +6,17 @@
 namespace sycl::detail {
 
 struct queue_state final : shared_state {
-  queue_state(context owner, device target, const async_handler &on_error, property_list given)
+  /// `adopted` is null, or the program's own native queue.
+  queue_state(context owner, device target, const async_handler &on_error, property_list given, void *adopted = nullptr)
       : home(std::move(owner)), on(target), handler(on_error ? on_error : inside::state(home)->handler),
         properties(std::move(given)) {
-    if (!inside::state(home)->contains(on))
+    const device *member = inside::state(home)->find(on);
+    if (member == nullptr)
       raise(errc::invalid, "the queue's device is not one of its context");
-    check(runtime::open_queue(native_device(), properties.has_property<property::queue::in_order>(), native));
+    on = *member;
+    const bool in_order = properties.has_property<property::queue::in_order>();
+    check(adopted != nullptr ? runtime::adopt_queue(native_device(), adopted, in_order, native)
+                             : runtime::open_queue(native_device(), in_order, native));
   }
 
   ~queue_state() override {

@@ -5,16 +5,12 @@
 
 namespace sycl::detail {
 
-/// An accessor holds its storage as a number, because kernels have no use for it. A placeholder's has a mark.
-using storage_token = std::uint64_t;
-inline constexpr storage_token placeholder_mark = storage_token{0x5ac1} << 48;
-
 inline buffer_storage *storage_of(storage_token token) {
   return reinterpret_cast<buffer_storage *>(token & ~placeholder_mark);
 }
 
 inline runtime::device *place_for(const command_group &group, bool on_host) {
-  return on_host || group.to.on.is_cpu() ? nullptr : &group.to.native_device();
+  return on_host || group.to.on.get_backend() == backend::ext_sheath_cpu ? nullptr : &group.to.native_device();
 }
 
 /// A command's use of a buffer. The lock is held from finding the dependencies to noting the command.
@@ -27,8 +23,11 @@ public:
   void before(command_group &group) override {
     runtime::lock_headers();
     is_locked_ = true;
-    if (group.work.kind == runtime::command_kind::host_task && where_ != nullptr)
-      raise(errc::accessor, "an accessor for a host task needs target::host_task");
+    if (group.work.kind == runtime::command_kind::host_task && where_ != nullptr) {
+      if (group.lent_copies == nullptr)
+        raise(errc::accessor, "an accessor for a host task needs target::host_task, or the task an interop_handle");
+      group.lent_copies->push_back({reinterpret_cast<storage_token>(storage_.get()), storage_->address_on(where_)});
+    }
     storage_->prepare(where_, access_, group.after, group.to.native);
   }
 

@@ -2,6 +2,7 @@
 
 #include "codegen/guards/guards.hpp"
 #include "codegen/ptx/passes.hpp"
+#include "codegen/tool.hpp"
 #include "ir/passes.hpp"
 #include "ir/pipes.hpp"
 #include "spaces/lower.hpp"
@@ -10,9 +11,6 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace sheath::codegen {
@@ -115,30 +113,13 @@ llvm::Expected<std::string> write_ptx(llvm::Module &module, const ptx_options &o
 }
 
 llvm::Expected<std::string> assemble(const std::string &ptx, unsigned architecture, const ptx_options &options) {
-  llvm::SmallString<128> paths[3];
-  llvm::FileRemover removers[3];
-  for (const auto &[path, remover] : llvm::zip_equal(paths, removers)) {
-    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("sheath", "", path))
-      return report::refusal("output.unwritable", "cannot make a temporary file: " + error.message());
-    remover.setFile(path);
-  }
-  const auto &[input, output, log] = paths;
-  if (llvm::Error error = llvm::writeToOutput(input, [&](llvm::raw_ostream &out) {
-        out << ptx;
-        return llvm::Error::success();
-      }))
-    return report::refusal("output.unwritable", llvm::toString(std::move(error)));
-
   const std::string name = "sm_" + std::to_string(architecture);
-  std::string problem;
-  const int status =
-      llvm::sys::ExecuteAndWait(options.ptxas, {"ptxas", "--gpu-name", name, "--fmad", "false", "-o", output, input},
-                                std::nullopt, {std::nullopt, log.str(), log.str()}, 0, 0, &problem);
-  auto written = llvm::MemoryBuffer::getFile(status == 0 ? output : log);
-  if (status == 0 && written)
-    return (*written)->getBuffer().str();
-  return report::refusal("kernel.assembler", "ptxas cannot build the kernels for " + name + ": " + problem +
-                                                 (written ? (*written)->getBuffer().trim() : ""));
+  llvm::Expected<tool_result> ran = run_tool(options.ptxas, {"ptxas", "--gpu-name", name, "--fmad", "false"}, ptx);
+  if (!ran)
+    return ran.takeError();
+  if (!ran->has_succeeded)
+    return report::refusal("kernel.assembler", "ptxas cannot build the kernels for " + name + ": " + ran->text);
+  return std::move(ran->text);
 }
 
 } // namespace

@@ -1,0 +1,58 @@
+#include "codegen/spirv/assemble.hpp"
+
+#include "codegen/tool.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+namespace sheath::codegen::spirv {
+namespace {
+
+/// Capabilities directly follow the header.
+bool needs_generic_pointers(llvm::StringRef code) {
+  constexpr std::uint32_t header_bytes = 20, capability = 2U << 16 | 17, generic_pointer = 38;
+  const auto word = [&](std::size_t at) { return llvm::support::endian::read32le(code.data() + at); };
+  for (std::size_t at = header_bytes; at + 8 <= code.size() && word(at) == capability; at += 8)
+    if (word(at + 4) == generic_pointer)
+      return true;
+  return false;
+}
+
+void keep(llvm::StringRef bytes, llvm::StringRef extension) {
+  const std::string folder = llvm::sys::Process::GetEnv("SHEATH_KEEP_SPIRV").value_or("");
+  if (folder.empty() || llvm::sys::fs::create_directories(folder))
+    return;
+  llvm::consumeError(llvm::writeToOutput(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(bytes)) + extension.str(),
+                                         [&](llvm::raw_ostream &out) { return out << bytes, llvm::Error::success(); }));
+}
+
+} // namespace
+
+void retarget(llvm::Module &module) {
+  const llvm::Triple target("spirv64v1.4-unknown-unknown");
+  module.setTargetTriple(target);
+  module.setDataLayout(target.computeDataLayout());
+}
+
+llvm::Expected<std::string> assemble(const llvm::Module &module, const std::string &llc) {
+  std::string bitcode;
+  llvm::raw_string_ostream out(bitcode);
+  llvm::WriteBitcodeToFile(module, out);
+  llvm::Expected<tool_result> ran = run_tool(llc, {"llc", "-O0", "--filetype=obj", "--disable-symbolication"}, bitcode);
+  if (!ran)
+    return ran.takeError();
+  if (!ran->has_succeeded) {
+    keep(bitcode, ".bc");
+    return llvm::createStringError("LLVM's SPIR-V back end fails on it: " +
+                                   llvm::StringRef(ran->text).split('\n').first);
+  }
+  keep(ran->text, ".spv");
+  if (needs_generic_pointers(ran->text))
+    return llvm::createStringError("it needs generic pointers");
+  return std::move(ran->text);
+}
+
+} // namespace sheath::codegen::spirv
