@@ -1,5 +1,7 @@
 #include "picture.hpp"
 
+#include "../common/png.hpp"
+
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
@@ -95,12 +97,7 @@ picture read_picture(const std::string &path) try {
 void write_picture(const picture &image, const std::string &path) {
   bool written = false;
   if (path.ends_with(".png")) {
-    png_image encoder{};
-    encoder.version = PNG_IMAGE_VERSION;
-    encoder.width = image.width;
-    encoder.height = image.height;
-    encoder.format = PNG_FORMAT_RGB;
-    written = png_image_write_to_file(&encoder, path.c_str(), 0, image.bytes.data(), 0, nullptr) != 0;
+    written = app::write_png(path, image.width, image.height, image.bytes.data());
   } else {
     std::ofstream out(path, std::ios::binary);
     out << "P6\n" << image.width << ' ' << image.height << "\n255\n";

@@ -95,6 +95,10 @@ void retarget_to_device(clang::CompilerInvocation &invocation) {
     invocation.getPreprocessorOpts().addMacroDef("_OPENMP=201511"); // for a later one, <omp.h> needs its directives
   }
 
+  // A function's versions for several processors are the host's too, and Clang refuses them for a device.
+  for (const char *macro : {"target_clones(...)=unused", "__target_clones__(...)=unused"})
+    invocation.getPreprocessorOpts().addMacroDef(macro);
+
   // The triple is only the kernel IR's carrier: the same code goes to every back end.
   for (const char *macro : {"__NVPTX__", "__PTX__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"})
     invocation.getPreprocessorOpts().addMacroUndef(macro);

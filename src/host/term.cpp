@@ -10,7 +10,7 @@
 namespace sheath::host {
 namespace {
 
-/// A larger term becomes an opaque symbol.
+/// Beyond about this size, a term becomes an opaque symbol.
 constexpr unsigned largest_term = 300;
 
 std::int64_t wrapped(std::int64_t value, number_type type) {
@@ -132,7 +132,9 @@ const term *term_pool::intern(op kind, number_type type, std::int64_t value, llv
     has_floats |= each->type.is_float;
   }
   const bool undefined = made.newest_symbol == 0;
-  if (kind != op::constant && (made.size > largest_term || has_floats || undefined))
+  // Choices are what makes terms grow. Whatever is kept must leave room for sums of it, and for tests of those.
+  const unsigned room = type == truth_type ? 8 : kind == op::select ? 1 : 3;
+  if (kind != op::constant && (made.size > room * largest_term || has_floats || undefined))
     return known = symbol("a computed value", type, origin::opaque, operands);
   return known = &terms_.emplace_back(std::move(made));
 }

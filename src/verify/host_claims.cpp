@@ -84,6 +84,7 @@ host_claims::host_claims(llvm::ArrayRef<const host::term *> numbers, llvm::Array
     return symbol.source == host::origin::input ||
            (symbol.source == host::origin::counter && llvm::is_contained(loops, symbol.loop));
   });
+  reader.names_tested_numbers = true;
   std::vector<expression> forms;
   for (const host::term *each : numbers)
     forms.push_back(each != nullptr ? reader.size(each) : reader.value(nullptr));

@@ -21,6 +21,8 @@ struct factors {
         (number->kind == host::op::convert && number->operands[0]->type.bits == 64))
       for (const term *each : number->operands)
         add(each);
+    else if (number->kind == host::op::convert && number->type.bits == 64) // to either sign, it has the same bits
+      others.insert(number->operands[0]);
     else
       others.insert(number);
   }

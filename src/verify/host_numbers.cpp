@@ -54,7 +54,7 @@ host_numbers::host_numbers(launch &facts, llvm::ArrayRef<const host::term *> con
     narrow(each, true);
 }
 
-/// Takes bounds on symbols from their comparisons with constants.
+/// Takes bounds on numbers from their comparisons with constants.
 void host_numbers::narrow(const host::term *condition, bool holds) {
   if (condition->kind == op::bit_xor && host::constant_of(condition->operands[1]) == 1)
     return narrow(condition->operands[0], !holds);
@@ -66,7 +66,7 @@ void host_numbers::narrow(const host::term *condition, bool holds) {
   const bool limit_is_right = host::constant_of(condition->operands[1]).has_value();
   const host::term *limit = condition->operands[limit_is_right ? 1 : 0],
                    *other = condition->operands[limit_is_right ? 0 : 1];
-  if (!host::constant_of(limit) || other->kind != op::symbol)
+  if (!host::constant_of(limit) || other->type.is_float)
     return;
   auto &[lowest, highest] = ranges_.try_emplace(other, range_of(other->type)).first->second;
   if (limit_is_right == holds)
@@ -189,6 +189,15 @@ host_numbers::bounded host_numbers::translate(const host::term *number, bool is_
               a.lowest >= 0 && b.lowest >= 0 ? 0 : -most, highest, a.is_free};
   } else {
     result = logical(*number);
+  }
+  if (const auto tested = ranges_.find(number); tested != ranges_.end() && number->kind != op::symbol) {
+    const auto [lowest, highest] = tested->second;
+    result.lowest = std::clamp(lowest, result.lowest, result.highest);
+    result.highest = std::clamp(highest, result.lowest, result.highest);
+    if (names_tested_numbers && !is_modular(*number) && highest < INT32_MAX) {
+      const expression form = std::exchange(result, fresh(*number, true)).form;
+      facts_.constraints.push_back(apply(kind::equal, {result.form, form}));
+    }
   }
   return translated_[number] = result;
 }

@@ -23,6 +23,7 @@ public:
   expression size(const host::term *number);
 
   bool assumes_sizes = true;                 ///< otherwise `size` is `value`
+  bool names_tested_numbers = false;         ///< a choice or a quotient that is tested against a limit gets an unknown
   std::vector<const host::term *> sources{}; ///< of the launch's unknowns; null for a number that is not known
 
 private:

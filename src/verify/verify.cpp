@@ -3,6 +3,7 @@
 #include "verify/assumption.hpp"
 #include "verify/check/evidence.hpp"
 #include "verify/explain.hpp"
+#include "verify/outline.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -264,6 +265,29 @@ void add_conclusion(const conclusion &from, const launch &known, verdict &worst,
   }
 }
 
+/// The launches that are left once those whose outline is proved, with nothing assumed, are taken out.
+std::vector<launch> beyond_outlines(const ir::kernel &kernel, llvm::ArrayRef<launch> launches, const options &given,
+                                    std::vector<std::string> &assumes) {
+  std::vector<bool> is_proved(launches.size());
+  for (const outline &each : given.explain ? std::vector<outline>() : shared_outlines(launches)) {
+    const launch known = with_options(each.general, given);
+    outcome found = launch_verifier(kernel, known, given, true).verify();
+    if (found.contract || !found.assumes.empty() ||
+        llvm::any_of(found.properties(), [](const conclusion *one) { return one->is != verdict::proved; }))
+      continue;
+    for (const std::size_t index : each.includes) {
+      is_proved[index] = true;
+      for (const std::string &text : launches[index].assumes)
+        add_new(assumes, text);
+    }
+  }
+  std::vector<launch> left;
+  for (const auto [index, each] : llvm::enumerate(launches))
+    if (!is_proved[index])
+      left.push_back(each);
+  return left;
+}
+
 } // namespace
 
 llvm::StringRef name_of(verdict outcome) {
@@ -292,7 +316,8 @@ llvm::Error check_assumptions(const options &given, llvm::ArrayRef<const ir::ker
 kernel_result verify_kernel(const ir::kernel &kernel, llvm::ArrayRef<launch> launches, const options &given) {
   kernel_result result{kernel.name, kernel.where, verdict::proved, verdict::proved, verdict::proved};
   std::vector<launch> done;
-  for (const launch &each : launches.empty() ? std::vector<launch>(1) : launches.vec()) {
+  for (const launch &each :
+       launches.empty() ? std::vector<launch>(1) : beyond_outlines(kernel, launches, given, result.assumes)) {
     const launch known = with_options(each, given);
     launch placeless = known;
     placeless.where = {};

@@ -53,6 +53,15 @@ struct use {
   contents writes{};
 };
 
+/// A kernel that is told the round of a loop may write a buffer in the first, and read it only in the later ones.
+bool may_skip_first_read(const step &at, const use &reader) {
+  bool knows_round = false;
+  if (at.kind == action::launch)
+    for (const host::argument &each : at.launch->arguments)
+      host::for_each_symbol(each.number, [&](const host::term &symbol) { knows_round |= symbol.loop != 0; });
+  return knows_round && !reader.writes.maybe_written.empty();
+}
+
 class contents_follower {
 public:
   explicit contents_follower(const subject &program)
@@ -203,8 +212,8 @@ private:
       if (includes(held.written, each.bytes))
         continue;
       const auto is_unwritten = [&](std::int64_t byte) { return !includes(held.maybe_written, {byte, byte + 1}); };
-      const bool is_sure =
-          reader.is_only_target && (held.maybe_written.empty() || llvm::any_of(each.surely, is_unwritten));
+      const bool is_sure = reader.is_only_target && ((held.maybe_written.empty() && !may_skip_first_read(at, reader)) ||
+                                                     llvm::any_of(each.surely, is_unwritten));
       faults_.note(at, topic, is_sure);
       first_faults_[{at.index, topic}] = each.where;
       if (is_sure)

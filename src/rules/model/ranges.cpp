@@ -18,7 +18,8 @@ void range_checker::check(const step &at, const host::region &bytes, llvm::Strin
     const bool is_tested = is_guarded && place.base->kind == host::storage::allocation;
     const bool is_constant =
         host::constant_of(place.offset) && host::constant_of(bytes.size) && host::constant_of(place.extent);
-    if (place.base->kind == host::storage::caller || reported_.contains(where))
+    const bool is_all = host::is_whole_object(bytes) && place.window == host::byte_range{};
+    if (is_all || place.base->kind == host::storage::caller || reported_.contains(where))
       continue;
     verify::host_claims::judgement found{verify::verdict::unknown};
     if (is_constant || ++questions_ <= most_questions) {

@@ -17,6 +17,22 @@ term any_piece(world &launch, host::byte_range bytes, wide unit) {
   return launch.terms.symbol({.name = "element", .range = numbers}) * unit + bytes.begin;
 }
 
+/// Whether some launch seems to make none of the writes, by a test of its arguments alone. That is an easy question,
+/// where the search for an element that is left out may be a hard one.
+bool depends_on_a_switch(examination &exam, llvm::ArrayRef<area> areas, term premise) {
+  term_store &terms = exam.launch.terms;
+  term_list switches;
+  for (const area &each : areas) {
+    term_list tests = conjuncts_of(each.guard);
+    llvm::erase_if(tests, [](term test) { return !test->is_of_launch(); });
+    switches.push_back(conjoin(terms, tests));
+  }
+  const term is_off = !disjoin(terms, switches);
+  return !is_off->is_false() &&
+         exam.launch.oracle.solve_linear(conjoin(terms, exam.launch.facts) && premise && is_off).is !=
+             answer::impossible;
+}
+
 bool cover_all(examination &exam, llvm::ArrayRef<area> areas, const region &target) {
   wide unit = 0;
   for (const area &each : areas)
@@ -25,6 +41,8 @@ bool cover_all(examination &exam, llvm::ArrayRef<area> areas, const region &targ
   if (unit == 0 || longest < 1 || areas.size() > most_joint_areas)
     return false;
   const term place = any_piece(exam.launch, {0, static_cast<std::int64_t>(longest)}, unit);
+  if (depends_on_a_switch(exam, areas, place < target.bytes))
+    return false;
   term_list ways;
   for (const area &each : areas)
     ways.push_back(covers(exam, each, place, exam.launch.terms.constant(unit), peers::launch));

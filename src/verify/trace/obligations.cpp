@@ -11,6 +11,21 @@ using llvm::Instruction;
 /// A width in which no sum or product that is modelled wraps.
 constexpr unsigned ample_bits = 110;
 
+/// Multiplying sums out loses the range that their factors give, so that is kept as a fact. A product of values from
+/// memory that then no longer seems to fit its word is known only by that range.
+term product_in_range(path &at, term left, term right, interval word) {
+  const term exact = binary_operation(at, Instruction::Mul, left, right, ample_bits);
+  if (left->is_constant() || right->is_constant())
+    return exact;
+  const interval range = at.known().range(left) * at.known().range(right);
+  if (range.is_empty() || !word.contains(range) || range.contains(exact->range))
+    return exact;
+  if (left->is_opaque && right->is_opaque && !word.contains(exact->range))
+    return at.pure("mul", {left, right}, range);
+  at.establish(within(exact, range));
+  return exact;
+}
+
 } // namespace
 
 void explorer::oblige(const Instruction &operation, hazard kind, term value, interval allowed) {
@@ -45,8 +60,9 @@ bool explorer::record_obligations(const Instruction &operation) {
         oblige(operation, hazard::overflow, choice(equal(divisor, -1), -operand(0, lane, true), terms_.constant(0)),
                word);
     } else {
-      const term left = operand(0, lane, true);
-      const term exact = binary_operation(at_, opcode, left, operand(1, lane, true), ample_bits);
+      const term left = operand(0, lane, true), right = operand(1, lane, true);
+      const term exact = opcode == Instruction::Mul ? product_in_range(at_, left, right, word)
+                                                    : binary_operation(at_, opcode, left, right, ample_bits);
       const bool is_modelled = llvm::none_of(subterms(exact), [](term part) {
         return part->kind == op::apply && part->range == interval::of_unsigned(ample_bits);
       });

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Instructions.h>
 
 namespace sheath::codegen::cpu {
 namespace {
@@ -20,7 +21,8 @@ struct nesting {
 
 } // namespace
 
-schedule::schedule(llvm::Function &function, const llvm::DominatorTree &dominators, const llvm::LoopInfo &loops) {
+schedule::schedule(llvm::Function &function, const llvm::DominatorTree &dominators, const llvm::LoopInfo &loops)
+    : loops_(loops) {
   llvm::DenseMap<llvm::BasicBlock *, nesting> tree;
   llvm::DenseMap<llvm::BasicBlock *, llvm::BasicBlock *> openers;
   const llvm::ReversePostOrderTraversal<llvm::Function *> forwards(&function);
@@ -101,7 +103,7 @@ void schedule::update(divergence_test diverges) {
     grew = false;
     for (const llvm::BasicBlock *block : order_) {
       const llvm::SmallVector<const llvm::BasicBlock *, 2> targets(llvm::successors(block));
-      const bool is_divergent = diverges(*block);
+      const bool is_divergent = nodes_[index(block)].diverges = diverges(*block);
       follow(block, {}); // when it is skipped
       if (is_divergent)
         grew |= follow(block, targets);
@@ -114,6 +116,25 @@ void schedule::update(divergence_test diverges) {
       }
     }
   }
+}
+
+bool schedule::picks_one_value(const llvm::PHINode &phi) const {
+  const llvm::BasicBlock *to = phi.getParent();
+  if (!merges(to))
+    return true;
+  const llvm::Value *shared = nullptr;
+  for (const auto [from, value] : llvm::zip_equal(phi.blocks(), phi.incoming_values())) {
+    const node &source = nodes_[index(from)];
+    if (!source.diverges && !source.pending[index(to)] && next(from, to) == to)
+      continue;
+    // A value from a loop that lanes leave one by one is another in each iteration.
+    const auto *made = llvm::dyn_cast<llvm::Instruction>(value);
+    const llvm::Loop *loop = made != nullptr ? loops_.getLoopFor(made->getParent()) : nullptr;
+    if ((shared != nullptr && shared != value) || (loop != nullptr && !loop->contains(to)))
+      return false;
+    shared = value;
+  }
+  return !loops_.isLoopHeader(to);
 }
 
 llvm::SmallVector<llvm::BasicBlock *> schedule::pending_during(const llvm::BasicBlock *block) const {

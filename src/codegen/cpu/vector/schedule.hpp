@@ -41,6 +41,10 @@ public:
   /// Whether the lanes of one run of `block` may have come by different edges, or in different iterations.
   bool merges(const llvm::BasicBlock *block) const { return merges_[index(block)]; }
 
+  /// Whether all lanes of one run of the phi's block take the same one of its values. Edges that lanes take side by
+  /// side must then agree, while one that they only take all together is free.
+  bool picks_one_value(const llvm::PHINode &phi) const;
+
   /// Whether the gang may come to `block` with no lanes for it.
   bool may_be_empty(const llvm::BasicBlock *block) const { return deferred_[index(block)] && !reconverges(block); }
 
@@ -49,6 +53,7 @@ private:
     llvm::BasicBlock *opener = nullptr;
     bool reconverges = false;
     llvm::BitVector pending;
+    bool diverges = false;
   };
 
   unsigned index(const llvm::BasicBlock *block) const { return indices_.at(block); }
@@ -56,6 +61,7 @@ private:
   llvm::BitVector waiting_after(const llvm::BasicBlock *block, llvm::ArrayRef<const llvm::BasicBlock *> targets) const;
   bool follow(const llvm::BasicBlock *block, llvm::ArrayRef<const llvm::BasicBlock *> targets);
 
+  const llvm::LoopInfo &loops_;
   std::vector<llvm::BasicBlock *> order_;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> indices_;
   std::vector<node> nodes_;

@@ -107,7 +107,7 @@ private:
     for (const llvm::Value *value : phi.incoming_values())
       if (!llvm::isa<Instruction>(value) || known_.known_.contains(value)) // else it comes round a loop, later
         choices.push_back(known_.of(value));
-    return of_choice(choices, !known_.order_.merges(phi.getParent()));
+    return of_choice(choices, known_.order_.picks_one_value(phi));
   }
 
   /// Lanes that choose differently often end up strided all the same, as when an index is clamped at an edge.
