@@ -87,11 +87,11 @@ launch describe_launch(const clang::CUDAKernelCallExpr &launched, const clang::F
                        llvm::ArrayRef<const clang::FunctionDecl *> enclosing) {
   launch found{.instance = instance_of(enclosing)};
   found.in_template = found.instance != "";
-  const clang::CallExpr &shape = *launched.getConfig();
-  found.settings =
-      llvm::count_if(shape.arguments(), [](const clang::Expr *each) { return !each->isDefaultArgument(); });
-  found.may_have_rows = shape.getNumArgs() < 2 ||
-                        !shape.getArg(1)->IgnoreUnlessSpelledInSource()->getType()->isIntegralOrEnumerationType();
+  if (!kernel.getASTContext().getLangOpts().CUDAIsDevice) { // where Clang gives the settings another form
+    const clang::CallExpr &shape = *launched.getConfig();
+    found.settings = llvm::count_if(shape.arguments(), [](const clang::Expr *each) { return !each->isDefaultArgument(); });
+    found.may_have_rows = shape.getNumArgs() < 2 || !shape.getArg(1)->IgnoreUnlessSpelledInSource()->getType()->isIntegralOrEnumerationType();
+  }
   const clang::FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
   for (const auto [index, argument] : llvm::enumerate(launched.arguments())) {
     if (argument->isDefaultArgument() || index >= kernel.getNumParams())
@@ -145,8 +145,8 @@ bool is_template_argument(const clang::DeclRefExpr &name, const facts &known, co
 void merge_launch(launch &known, const launch &another) {
   if (known.instance != another.instance)
     known.instance.reset();
+  known.may_have_rows |= another.settings != 0 && another.may_have_rows;
   known.settings = std::max(known.settings, another.settings);
-  known.may_have_rows |= another.may_have_rows;
   if (known.target.is_resolved != another.target.is_resolved) {
     if (another.target.is_resolved)
       std::tie(known.target, known.arguments) = std::tie(another.target, another.arguments);

@@ -298,7 +298,7 @@ void translate_launches(file_editor &file) {
       continue;
     std::optional<launch_text> text = read_launch(file, open);
     auto known = text ? launches.find(file.place_at(text->parentheses.first - 1)) : launches.end();
-    if (known != launches.end() && (known->second.settings != text->configuration.size() ||
+    if (known != launches.end() && (known->second.settings > text->configuration.size() ||
                                     file.tokens.matches(text->kernel.first - 2, "# define")))
       std::tie(text, known) = std::pair(std::nullopt, launches.end());
     if (!text && is_used(file, open))
