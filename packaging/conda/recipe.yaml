@@ -31,27 +31,41 @@ requirements:
     - zstd 1.5.*
     - libzip 1.*
     - pugixml 1.*
-    - if: linux
-      then: &toolchain
-        - clangxx 22.1.0.*
-        - lld 22.1.0.*
-        - llvm-tools 22.1.0.*
-        - sysroot_linux-64 2.28.*
-        - libstdcxx-devel_linux-64 12.4.*
-        - libgcc-devel_linux-64 12.4.*
-        - libz3 5.1.*
-        - cuda-version 12.9.*
-        - cuda-cccl
-        - cuda-crt-dev_linux-64
-        - cuda-cudart-dev
-        - cuda-nvcc-tools
-        - cuda-nvvm-tools
-        - libcurand-dev
-        - ocl-icd 2.*
-        - opencl-headers
+    - clangxx 22.1.0.*
+    - lld 22.1.0.*
+    - llvm-tools 22.1.0.*
+    - sysroot_linux-64 2.28.*
+    - libstdcxx-devel_linux-64 12.4.*
+    - libgcc-devel_linux-64 12.4.*
+    - libz3 5.1.*
+    - cuda-version 12.9.*
+    - cuda-cccl
+    - cuda-crt-dev_linux-64
+    - cuda-cudart-dev
+    - cuda-nvcc-tools
+    - cuda-nvvm-tools
+    - libcurand-dev
+    - ocl-icd 2.*
+    - opencl-headers
   run:
-    - if: linux
-      then: *toolchain
+    - libzip 1.*
+    - pugixml 1.*
+    - clangxx 22.1.0.*
+    - lld 22.1.0.*
+    - llvm-tools 22.1.0.*
+    - sysroot_linux-64 2.28.*
+    - libstdcxx-devel_linux-64 12.4.*
+    - libgcc-devel_linux-64 12.4.*
+    - libz3 5.1.*
+    - cuda-version 12.9.*
+    - cuda-cccl
+    - cuda-crt-dev_linux-64
+    - cuda-cudart-dev
+    - cuda-nvcc-tools
+    - cuda-nvvm-tools
+    - libcurand-dev
+    - ocl-icd 2.*
+    - opencl-headers
 
 tests:
   - script:
