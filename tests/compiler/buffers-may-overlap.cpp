@@ -10,10 +10,12 @@
 // PTX-LABEL: .entry kernel2_twice_fast(
 // PTX: ld.global.nc
 // PTX-NOT: ld.global
+// PTX-LABEL: .entry kernel3_twice_tolerant(
+// PTX-NOT: ld.global.nc
 class twice;
 
 // A pointer that comes from memory may be any buffer.
-// PTX-LABEL: .entry kernel3_indirect_fast(
+// PTX-LABEL: .entry kernel4_indirect_fast(
 // PTX-NOT: ld.global.nc
 class indirect;
 

@@ -36,7 +36,8 @@ void prepare(llvm::Function &entry, ir::pass_runner &passes) {
   if (entry.hasFnAttribute(guards::fall_back_attribute)) // it has no registers for that, and seldom runs
     keep_large_loops_rolled(entry);
   unroll_loops_over_variables(entry);
-  unroll_gathering_loops(entry);
+  if (entry.hasFnAttribute(guards::fast_attribute)) // it limits the size of a group, so it needs a fall-back
+    unroll_gathering_loops(entry);
   // This keeps out the vectorisers, which `default<O3>` brings back. They gain only on halves, and can take minutes.
   if (!computes_with_halves(entry))
     entry.addFnAttr(llvm::Attribute::NoImplicitFloat);

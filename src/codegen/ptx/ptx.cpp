@@ -39,7 +39,10 @@ void drop_if_piped(llvm::Function &kernel) {
 
 void lower(const ir::kernel &kernel, const std::string &symbol) {
   const bool is_fall_back = kernel.function->hasFnAttribute(guards::fall_back_attribute);
+  const bool is_fast = kernel.function->hasFnAttribute(guards::fast_attribute);
   llvm::Function &entry = ptx::make_entry(kernel, symbol);
+  if (is_fast)
+    entry.addFnAttr(guards::fast_attribute);
   if (is_fall_back) { // it takes the groups that are too large for the fast variant's registers
     entry.addFnAttr(guards::fall_back_attribute);
     entry.addFnAttr("nvvm.maxntid", std::to_string(abi::max_group_size));
