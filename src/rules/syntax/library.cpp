@@ -19,12 +19,6 @@ llvm::StringRef global_name(const clang::FunctionDecl *function) {
              : "";
 }
 
-bool asks_for_progress(const clang::Stmt &node) {
-  const auto *call = llvm::dyn_cast<clang::CallExpr>(&node);
-  return global_name(callee_of(node)).ends_with("Query") || name_in("sheath", callee_of(node)).ends_with("_progress") ||
-         (call != nullptr && class_in("sycl", call->getType()) == "event_command_status");
-}
-
 allocator allocator_of(const clang::FunctionDecl *function) {
   if (function == nullptr || llvm::isa<clang::CXXMethodDecl>(function))
     return allocator::none;

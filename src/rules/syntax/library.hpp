@@ -2,9 +2,11 @@
 #pragma once
 
 #include "host/launch_syntax.hpp"
+#include "host/ties.hpp"
 
 namespace sheath::rules {
 
+using host::asks_for_progress;
 using host::call_operators_of;
 using host::class_in;
 using host::launched_by;
@@ -15,9 +17,6 @@ const clang::FunctionDecl *callee_of(const clang::Stmt &node);
 
 /// The name of a function that a system header declares outside any namespace, as CUDA's are; otherwise nothing.
 llvm::StringRef global_name(const clang::FunctionDecl *function);
-
-/// Whether a call asks, without waiting, if the work of a stream or an event is complete.
-bool asks_for_progress(const clang::Stmt &node);
 
 /// How a function that allocates memory for a device hands it over.
 enum class allocator {

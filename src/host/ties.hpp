@@ -1,11 +1,11 @@
 // The queues and events of a program, and what it means to wait for one or to submit to it.
 #pragma once
 
-#include "rules/subject.hpp"
+#include "host/program.hpp"
 
 #include <llvm/ADT/SparseBitVector.h>
 
-namespace sheath::rules {
+namespace sheath::host {
 
 /// A set of queues and events.
 using handles = llvm::SparseBitVector<>;
@@ -21,6 +21,9 @@ struct ties {
 };
 
 /// By step.
-std::vector<ties> find_ties(const subject &program);
+std::vector<ties> find_ties(const program &model);
 
-} // namespace sheath::rules
+/// Whether a call asks, without waiting, if the work of a stream or an event is complete.
+bool asks_for_progress(const clang::Stmt &node);
+
+} // namespace sheath::host
