@@ -1,4 +1,4 @@
-// The maths of OpenCL C. Overloads in the global namespace have the very symbols that LLVM's back end knows.
+// The maths of OpenCL C. Overloads in the global namespace have the very symbols of its built-ins.
 #pragma once
 
 #define SHEATH_DECLARE_FOR(Real)                                                                                       \

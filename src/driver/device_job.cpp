@@ -57,7 +57,6 @@ codegen::targets targets_for(const target_choice &chosen, const llvm::Triple &tr
                     .ptxas = frontend::cuda_path("bin/ptxas")};
   if (chosen.spirv)
     targets.spirv = {.library = frontend::installed("libexec/sheath/opencl/kernels.bc"),
-                     .llc = frontend::installed("libexec/sheath/opencl/llc"),
                      .is_required = chosen.is_named};
   return targets;
 }

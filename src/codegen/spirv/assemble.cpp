@@ -21,15 +21,15 @@ bool needs_generic_pointers(llvm::StringRef code) {
   return false;
 }
 
-void keep(llvm::StringRef bytes, llvm::StringRef extension) {
+} // namespace
+
+void keep_copy(llvm::StringRef bytes, llvm::StringRef extension) {
   const std::string folder = llvm::sys::Process::GetEnv("SHEATH_KEEP_SPIRV").value_or("");
   if (folder.empty() || llvm::sys::fs::create_directories(folder))
     return;
   llvm::consumeError(llvm::writeToOutput(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(bytes)) + extension.str(),
                                          [&](llvm::raw_ostream &out) { return out << bytes, llvm::Error::success(); }));
 }
-
-} // namespace
 
 void retarget(llvm::Module &module) {
   const llvm::Triple target("spirv64v1.4-unknown-unknown");
@@ -45,11 +45,11 @@ llvm::Expected<std::string> assemble(const llvm::Module &module, const std::stri
   if (!ran)
     return ran.takeError();
   if (!ran->has_succeeded) {
-    keep(bitcode, ".bc");
+    keep_copy(bitcode, ".bc");
     return llvm::createStringError("LLVM's SPIR-V back end fails on it: " +
                                    llvm::StringRef(ran->text).split('\n').first);
   }
-  keep(ran->text, ".spv");
+  keep_copy(ran->text, ".spv");
   if (needs_generic_pointers(ran->text))
     return llvm::createStringError("it needs generic pointers");
   return std::move(ran->text);

@@ -116,9 +116,17 @@ unsigned semantics_of(AtomicOrdering order) {
                               : 0;
 }
 
+/// In the order of `abi::scope`. One of our sub-groups need not lie within one of the driver's.
+constexpr unsigned scopes[] = {2, 2, 2, 1, 0};
+
+llvm::Value *group_barrier(llvm::Instruction &old) {
+  llvm::IRBuilder<> builder(&old);
+  llvm::Value *group = builder.getInt32(scopes[static_cast<int>(abi::scope::work_group)]);
+  return call_built_in(builder, "__spirv_ControlBarrier", builder.getVoidTy(),
+                       {group, group, builder.getInt32(semantics_of(AtomicOrdering::SequentiallyConsistent))});
+}
+
 llvm::Value *lowered(llvm::Instruction &atomic) {
-  // In the order of `abi::scope`. One of our sub-groups need not lie within one of the driver's.
-  constexpr unsigned scopes[] = {2, 2, 2, 1, 0};
   llvm::IRBuilder<> builder(&atomic);
   llvm::Value *scope = builder.getInt32(scopes[static_cast<int>(ir::scope_of(atomic))]);
   const auto order = [&](AtomicOrdering which) { return builder.getInt32(semantics_of(which)); };
@@ -156,6 +164,8 @@ void lower_atomics(llvm::Function &entry) {
   for (llvm::Instruction *each : instructions_of(entry))
     if (each->isAtomic())
       replace(*each, lowered(*each));
+    else if (llvm::is_contained({ir::builtin::barrier, ir::builtin::sub_group_barrier}, ir::builtin_of(*each)))
+      replace(*each, group_barrier(*each));
 }
 
 } // namespace sheath::codegen::spirv

@@ -1,4 +1,4 @@
-// The back end lacks some intrinsics, and has others only through extensions. A driver's optimiser finds them again.
+// SPIR-V lacks some intrinsics, and has others only through extensions. A driver's optimiser finds them again.
 #include "codegen/spirv/library.hpp"
 #include "codegen/spirv/passes.hpp"
 

@@ -1,4 +1,4 @@
-// The steps from kernel IR to the few kinds of instruction that LLVM's SPIR-V back end is sure of, in their order.
+// The steps from kernel IR to the few kinds of instruction that have a counterpart in SPIR-V, in their order.
 // A step leaves what it cannot handle, for `first_obstacle` to find.
 #pragma once
 
@@ -80,7 +80,7 @@ private:
 
 // The rest follow `spaces::lower_to_tags`.
 
-/// Replaces atomics and fences by SPIR-V's own, since the back end drops some orders and scopes.
+/// Replaces atomics, fences and barriers by calls that name SPIR-V's own.
 void lower_atomics(llvm::Function &entry);
 
 /// Replaces copies and fills by loads and stores.
@@ -97,10 +97,13 @@ bool split_values(llvm::Function &entry, splitting which);
 /// Makes every address a count of bytes from another.
 void make_addresses_plain(llvm::Function &entry);
 
-/// Does that too, lowers barriers, and drops all that only informs an optimiser.
+/// Does that too, and leaves truth values only in logic and choices.
 void make_plain(llvm::Function &entry);
 
 /// What a function still has that SPIR-V cannot, in words. Empty if there is nothing.
 std::string first_obstacle(const llvm::Function &entry);
+
+/// The bytes of a module with these kernels, none of which may have an obstacle.
+std::string write_module(llvm::ArrayRef<const llvm::Function *> entries);
 
 } // namespace sheath::codegen::spirv

@@ -1,13 +1,11 @@
-// The back end guesses what each pointer leads to. With nothing but bytes, it has nothing to get wrong.
-#include "codegen/spirv/library.hpp"
+// SPIR-V's pointers have types. Here all lead to bytes, so that none has to be guessed.
 #include "codegen/spirv/limbs.hpp"
+#include "codegen/spirv/operations.hpp"
 #include "codegen/spirv/passes.hpp"
-#include "ir/builtins.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/NoFolder.h>
-#include <llvm/IR/Verifier.h>
 
 namespace sheath::codegen::spirv {
 namespace {
@@ -16,12 +14,15 @@ using llvm::Instruction;
 using llvm::Value;
 using exact_builder = llvm::IRBuilder<llvm::NoFolder>;
 
+/// An instruction has at most 65,535 words.
+constexpr unsigned most_operands = 32'000;
+
 /// Such as an event of OpenCL C, which has no bytes in SPIR-V.
 bool has_opaque_part(const llvm::Type *type) {
   return type->isTargetExtTy() || llvm::any_of(type->subtypes(), has_opaque_part);
 }
 
-/// An array of words. The back end garbles an alignment above 64, so that is made by hand.
+/// An array of words. LLVM's back end garbles an alignment above 64, so that is made by hand.
 Value *plain_variable(llvm::AllocaInst &old) {
   const llvm::Align given = std::min(old.getAlign(), llvm::Align(64));
   const std::uint64_t slack = old.getAlign().value() - given.value(), unit = std::min<std::uint64_t>(given.value(), 8);
@@ -55,24 +56,32 @@ void spell_out_constants(Instruction &user) {
   }
 }
 
-/// SPIR-V's truth values have only the logical operations, and no place in memory.
-Value *without_truth_arithmetic(llvm::IRBuilder<> &builder, Instruction &old) {
-  const auto *comparison = llvm::dyn_cast<llvm::ICmpInst>(&old);
-  const auto number = [&](unsigned index) {
-    return builder.CreateIntCast(old.getOperand(index), builder.getInt8Ty(), comparison && comparison->isSigned());
-  };
-  if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&old); load != nullptr && old.getType()->isIntegerTy(1))
-    return builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), load->getPointerOperand()));
-  if (old.getNumOperands() != 2 || !old.getOperand(0)->getType()->isIntegerTy(1))
+/// SPIR-V's truth values have only the logical operations, and no place in memory. So the rest works on bytes.
+Value *without_truth_arithmetic(Instruction &old) {
+  const auto is_truth = [](const Value *each) { return each->getType()->isIntegerTy(1); };
+  if (operation_for(old).code != op::none || llvm::isa<llvm::CallBase>(old) ||
+      !(is_truth(&old) || llvm::any_of(old.operand_values(), is_truth)))
     return nullptr;
+  exact_builder builder(&old);
+  llvm::Type *byte = builder.getInt8Ty();
+  const auto *comparison = llvm::dyn_cast<llvm::ICmpInst>(&old);
+  const bool is_signed = llvm::isa<llvm::SExtInst, llvm::SIToFPInst>(old) || (comparison && comparison->isSigned());
+  const auto number = [&](unsigned index) {
+    return builder.CreateSelect(old.getOperand(index), builder.getInt8(is_signed ? 0xff : 1), builder.getInt8(0));
+  };
+  const auto truth = [&](Value *bits) { return builder.CreateIsNotNull(builder.CreateAnd(bits, 1)); };
+  if (auto *conversion = llvm::dyn_cast<llvm::CastInst>(&old))
+    return is_truth(&old) ? truth(builder.CreateCast(conversion->getOpcode(), old.getOperand(0), byte))
+                          : builder.CreateCast(conversion->getOpcode(), number(0), old.getType());
+  if (llvm::isa<llvm::LoadInst>(old))
+    return truth(builder.CreateLoad(byte, old.getOperand(0)));
   if (llvm::isa<llvm::StoreInst>(old))
     return builder.CreateStore(number(0), old.getOperand(1));
-  if (comparison == nullptr && (!old.isBinaryOp() || old.isBitwiseLogicOp()))
+  if (comparison == nullptr && !old.isBinaryOp())
     return nullptr;
   Value *left = number(0), *right = number(1);
-  return comparison != nullptr
-             ? builder.CreateICmp(comparison->getPredicate(), left, right)
-             : builder.CreateTrunc(builder.CreateNAryOp(old.getOpcode(), {left, right}), old.getType());
+  return comparison != nullptr ? builder.CreateICmp(comparison->getPredicate(), left, right)
+                               : truth(builder.CreateNAryOp(old.getOpcode(), {left, right}));
 }
 
 Value *plainer_address(Instruction &old) {
@@ -98,30 +107,11 @@ Value *plainer_address(Instruction &old) {
 }
 
 Value *plainer(Instruction &old) {
-  llvm::IRBuilder<> builder(&old);
-  if (llvm::isa<llvm::FreezeInst>(old))
-    return llvm::isa<llvm::UndefValue>(old.getOperand(0)) ? llvm::Constant::getNullValue(old.getType())
-                                                          : old.getOperand(0);
-  if (const std::optional<ir::builtin> which = ir::builtin_of(old);
-      which == ir::builtin::barrier || which == ir::builtin::sub_group_barrier)
-    return call_built_in(builder, "barrier", builder.getVoidTy(), builder.getInt32(abi::fence_all));
-  return without_truth_arithmetic(builder, old);
-}
-
-/// An access claims no more alignment than its size, which is all that a closure is sure to have.
-void drop_hints(Instruction &each) {
-  each.setName("");
-  each.dropUnknownNonDebugMetadata();
-  if (llvm::isa<llvm::FPMathOperator>(each))
-    each.copyFastMathFlags(llvm::FastMathFlags());
-  if (auto *call = llvm::dyn_cast<llvm::CallInst>(&each); call != nullptr && call->getCalledFunction() != nullptr) {
-    call->setAttributes({});
-    call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-    call->getCalledFunction()->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-  }
-  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(each))
-    llvm::setLoadStoreAlignment(&each, std::min(llvm::getLoadStoreAlignment(&each),
-                                                each.getDataLayout().getABITypeAlign(llvm::getLoadStoreType(&each))));
+  // An access claims no more alignment than its size, which is all that a closure is sure to have.
+  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(old))
+    llvm::setLoadStoreAlignment(&old, std::min(llvm::getLoadStoreAlignment(&old),
+                                               old.getDataLayout().getABITypeAlign(llvm::getLoadStoreType(&old))));
+  return llvm::isa<llvm::FreezeInst>(old) ? old.getOperand(0) : without_truth_arithmetic(old);
 }
 
 bool is_plain(const llvm::Type *type) {
@@ -134,7 +124,7 @@ std::string obstacle_in(const Instruction &each) {
     const llvm::StringRef name = call->getCalledOperand()->getName();
     if (name.starts_with("printf"))
       return "a printf with a pointer or a class among its arguments, and a format that is not a literal";
-    if (!name.starts_with("_Z"))
+    if (operation_for(each).code == op::none)
       return "a call of " + name.str();
   }
   if (const auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&each); variable && !variable->isStaticAlloca())
@@ -145,27 +135,28 @@ std::string obstacle_in(const Instruction &each) {
   if (!is_plain(each.getType()) ||
       llvm::any_of(each.operand_values(), [](auto *it) { return !is_plain(it->getType()); }))
     return "a value of a type that it lacks";
-  return "";
+  if (each.getNumOperands() > most_operands)
+    return "a choice among so many branches";
+  return operation_for(each).code == op::none ? std::string("the instruction ") + each.getOpcodeName() : "";
 }
 
 } // namespace
 
 void make_addresses_plain(llvm::Function &entry) {
   for (Instruction *each : instructions_of(entry))
-    if (!llvm::isa<llvm::CallBase>(each)) // the back end looks for the literals of a `printf`
+    if (!llvm::isa<llvm::CallBase>(each)) // LLVM's back end looks for the literals of a `printf`
       spell_out_constants(*each);
   for (Instruction *each : instructions_of(entry))
     replace(*each, plainer_address(*each));
 }
 
 void make_plain(llvm::Function &entry) {
+  for (Instruction *each : instructions_of(entry))
+    if (llvm::isa<llvm::CallBase>(each))
+      spell_out_constants(*each);
   make_addresses_plain(entry);
   for (Instruction *each : instructions_of(entry))
     replace(*each, plainer(*each));
-  for (llvm::BasicBlock &block : entry) {
-    block.setName("");
-    llvm::for_each(block, drop_hints);
-  }
 }
 
 std::string first_obstacle(const llvm::Function &entry) {

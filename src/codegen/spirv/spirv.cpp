@@ -11,9 +11,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-
-#include <map>
 
 namespace sheath::codegen {
 namespace {
@@ -21,10 +18,6 @@ namespace {
 using namespace spirv;
 
 constexpr llvm::StringLiteral piped = "it uses a pipe";
-
-/// LLVM's back end takes more than linear time. A build that has not asked for SPIR-V is not to wait for it.
-constexpr unsigned most_unasked_instructions = 100'000;
-constexpr llvm::StringLiteral too_large = "it is so large that it is built only if --targets names spirv";
 
 std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
   std::string symbol = "kernel" + std::to_string(number) + "_";
@@ -46,14 +39,13 @@ bool is_demanding(const llvm::Function &entry) {
 
 class image_builder {
 public:
-  image_builder(llvm::Module &module, const spirv_options &options)
-      : module_(module), options_(options), pool_(made.constants) {}
+  explicit image_builder(llvm::Module &module) : module_(module), pool_(made.constants) {}
 
   void add(const ir::kernel &kernel, const guards::kernel_guards &guarded) {
     spirv_variant &variant = made.kernels.emplace_back();
     is_fall_back_.push_back(kernel.function->hasFnAttribute(guards::fall_back_attribute));
-    if (ir::uses_pipes(*kernel.function) || is_too_large(*kernel.function))
-      return refuse(variant, is_too_large(*kernel.function) ? too_large : piped, *kernel.function);
+    if (ir::uses_pipes(*kernel.function))
+      return refuse(variant, piped, *kernel.function);
     variant.entries = make_entries(kernel, guarded, symbol_for(kernel, made.kernels.size() - 1), passes_);
     for (const spirv_entry &each : variant.entries)
       lower_before_spaces(variant, *module_.getFunction(each.symbol), kernel.closure_size);
@@ -64,28 +56,24 @@ public:
     erase_library(module_);
     passes_.run(module_, "globaldce");
     spaces::lower_to_tags(module_, {numbers.global, numbers.local, numbers.global, numbers.own});
-    std::map<std::array<bool, 3>, std::vector<member>> groups;
-    for (auto [index, variant] : llvm::enumerate(made.kernels))
-      for (auto [is_serial, each] : llvm::enumerate(variant.entries))
-        if (llvm::Function *entry = module_.getFunction(each.symbol); entry && lower_after_spaces(variant, *entry))
-          groups[{is_fall_back_[index], is_serial != 0, is_serial == 0 && is_demanding(*entry)}].push_back(
-              {&variant, &each});
-    for (const auto &[kind, members] : groups)
-      assemble_together(members);
+    llvm::MapVector<unsigned, std::vector<const llvm::Function *>> groups;
+    for (auto [index, variant] : llvm::enumerate(made.kernels)) {
+      for (auto [is_serial, each] : llvm::enumerate(variant.entries)) {
+        llvm::Function *entry = module_.getFunction(each.symbol);
+        if (entry == nullptr || !lower_after_spaces(variant, *entry))
+          continue;
+        const unsigned kind = 4 * is_fall_back_[index] + (is_serial != 0 ? 2 : is_demanding(*entry) ? 1 : 0);
+        groups[kind].push_back(entry);
+        each.module = groups.find(kind) - groups.begin();
+      }
+    }
+    for (const auto &[kind, entries] : groups)
+      keep_copy(made.modules.emplace_back(write_module(entries)), ".spv");
   }
 
   spirv_image made;
 
 private:
-  struct member {
-    spirv_variant *variant;
-    spirv_entry *entry;
-  };
-
-  bool is_too_large(const llvm::Function &function) const {
-    return !options_.is_required && function.getInstructionCount() > most_unasked_instructions;
-  }
-
   static void refuse(spirv_variant &variant, llvm::StringRef why, llvm::Function &function) {
     variant.refusal = why;
     function.eraseFromParent();
@@ -120,41 +108,14 @@ private:
     }
     passes_.run(entry, "instsimplify,adce");
     make_plain(entry);
-    std::string obstacle = is_too_large(entry) ? too_large.str() : first_obstacle(entry);
+    std::string obstacle = first_obstacle(entry);
     if (llvm::raw_string_ostream out(obstacle); obstacle.empty() && !llvm::verifyFunction(entry, &out))
       return true;
     refuse(variant, obstacle, entry);
     return false;
   }
 
-  /// Where the back end fails, each half is tried by itself, so that only the kernel at fault is lost.
-  void assemble_together(llvm::ArrayRef<member> members) {
-    llvm::StringSet<> symbols;
-    for (const member &each : members)
-      symbols.insert(each.entry->symbol);
-    llvm::ValueToValueMapTy unused;
-    const std::unique_ptr<llvm::Module> part = llvm::CloneModule(
-        module_, unused, [&](const llvm::GlobalValue *each) { return symbols.contains(each->getName()); });
-    passes_.run(*part, "strip-dead-prototypes");
-    while (!part->named_metadata_empty())
-      part->named_metadata_begin()->eraseFromParent();
-    retarget(*part);
-
-    llvm::Expected<std::string> code = assemble(*part, options_.llc);
-    if (code) {
-      for (const member &each : members)
-        each.entry->module = made.modules.size();
-      made.modules.push_back(std::move(*code));
-    } else if (std::string why = llvm::toString(code.takeError()); members.size() == 1) {
-      members.front().variant->refusal = std::move(why);
-    } else {
-      assemble_together(members.take_front(members.size() / 2));
-      assemble_together(members.drop_front(members.size() / 2));
-    }
-  }
-
   llvm::Module &module_;
-  const spirv_options &options_;
   constant_pool pool_;
   ir::pass_runner passes_;
   std::vector<bool> is_fall_back_;
@@ -167,7 +128,7 @@ llvm::Expected<spirv_image> build_for_spirv(ir::program &program, llvm::ArrayRef
   llvm::StripDebugInfo(*program.module); // kernels are debugged on the CPU
   if (llvm::Error error = link_library(*program.module, options.library))
     return error;
-  image_builder builder(*program.module, options);
+  image_builder builder(*program.module);
   for (const auto [kernel, guards] :
        llvm::zip_first(llvm::ArrayRef(program.kernels).take_front(guarded.size()), guarded))
     builder.add(kernel, guards);

@@ -7,8 +7,7 @@ namespace sheath::codegen {
 
 struct spirv_options {
   std::string library; ///< the bitcode of runtime/opencl_kernels
-  std::string llc;
-  bool is_required; ///< whether a kernel that cannot be built is an error now, and not only at its launch
+  bool is_required;    ///< whether a kernel that cannot be built is an error now, and not only at its launch
 };
 
 /// As `abi::spirv_entry`.
