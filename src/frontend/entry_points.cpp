@@ -1,6 +1,7 @@
 #include "frontend/entry_points.hpp"
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/extension.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -67,6 +68,16 @@ void collect_uninstantiated(const clang::DeclContext &scope, std::vector<ir::ker
 
 } // namespace
 
+std::optional<ir::kernel> as_kernel(llvm::Function &function, const clang::FunctionDecl &written) {
+  if (written.param_size() != function.arg_size() || function.hasStructRetAttr())
+    return std::nullopt;
+  ir::kernel kernel = named_after(written);
+  kernel.function = &function;
+  for (const auto [parameter, argument] : llvm::zip_equal(written.parameters(), function.args()))
+    kernel.parameters.push_back(describe(*parameter, argument));
+  return kernel;
+}
+
 std::vector<ir::kernel> find_entry_points(const device_unit &unit) {
   std::vector<ir::kernel> kernels;
   for (llvm::Function &function : unit.module) {
@@ -75,11 +86,7 @@ std::vector<ir::kernel> find_entry_points(const device_unit &unit) {
     const clang::FunctionDecl *written = unit.declaration_of(function);
     if (written == nullptr || unit.syntax.getSourceManager().isInSystemHeader(written->getLocation()))
       continue;
-    ir::kernel &kernel = kernels.emplace_back(named_after(*written));
-    kernel.function = &function;
-    for (const auto [parameter, argument] : llvm::zip_equal(written->parameters(), function.args()))
-      kernel.parameters.push_back(describe(*parameter, argument));
-    read_size_limits(kernel);
+    read_size_limits(kernels.emplace_back(as_kernel(function, *written).value()));
   }
   std::ranges::stable_sort(kernels, {}, &ir::kernel::where);
   return kernels;

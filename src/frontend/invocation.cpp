@@ -46,6 +46,7 @@ std::vector<std::string> language_flags(ir::language language, side pass) {
             "-Wno-error=int-conversion",
             "-D__OPENCL_VERSION__=300",
             "-D__IMAGE_SUPPORT__=1",
+            "-idirafter" + installed("include/sheath/prelude/opencl"),
             "-include",
             annotations};
   case ir::language::sycl:

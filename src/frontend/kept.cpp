@@ -3,7 +3,7 @@
 #include "cache/archive.hpp"
 #include "cache/inputs.hpp"
 #include "cache/store.hpp"
-#include "frontend/kernels.hpp"
+#include "frontend/contract/specification.hpp"
 #include "frontend/parse.hpp"
 #include "frontend/syntax_file.hpp"
 #include "frontend/toolchain.hpp"
@@ -89,7 +89,7 @@ bool is_worth_keeping(llvm::ArrayRef<source> sources, const overlay &in_memory) 
 
 llvm::Expected<ir::program> kept_kernels(const source &input) {
   llvm::Expected<std::string> bytes = through_cache(key_of("kernels", input), [&]() -> llvm::Expected<std::string> {
-    llvm::Expected<ir::program> program = compile_kernels(input);
+    llvm::Expected<ir::program> program = contract::compile(input);
     if (!program)
       return program.takeError();
     return pack_program(*program);
@@ -98,7 +98,7 @@ llvm::Expected<ir::program> kept_kernels(const source &input) {
     return bytes.takeError();
   if (auto program = llvm::expectedToOptional(unpack_program(*bytes)))
     return std::move(*program);
-  return compile_kernels(input);
+  return contract::compile(input);
 }
 
 llvm::Expected<std::unique_ptr<clang::ASTUnit>> kept_syntax(const source &input) {

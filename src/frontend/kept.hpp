@@ -13,7 +13,7 @@ namespace sheath::frontend {
 /// Keeping them slows the first run, which a few files would not repay.
 bool is_worth_keeping(llvm::ArrayRef<source> sources, const overlay &in_memory);
 
-/// As `compile_kernels`.
+/// As `contract::compile`.
 llvm::Expected<ir::program> kept_kernels(const source &input);
 
 /// As `parse` for the host, but the unit lists only declarations from outside system headers, and has no `Sema` and no

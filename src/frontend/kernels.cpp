@@ -4,6 +4,7 @@
 #include "frontend/cuda/lower.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/entry_points.hpp"
+#include "frontend/extension.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/opencl/lower.hpp"
 #include "frontend/precompiled.hpp"
@@ -32,7 +33,8 @@ using kernel_finder = llvm::function_ref<llvm::Expected<std::vector<ir::kernel>>
 /// Generates IR, and hands it to a finder while the syntax tree still stands.
 class kernel_action : public clang::ASTFrontendAction {
 public:
-  kernel_action(ir::program &result, kernel_finder find) : result_(result), find_(find) {}
+  kernel_action(ir::program &result, kernel_finder find, const pass_extension &with)
+      : result_(result), find_(find), with_(with) {}
 
   std::vector<report::finding> refusals;
 
@@ -48,6 +50,8 @@ protected:
 
   void ExecuteAction() override {
     keep_sycl_attributes(getCompilerInstance());
+    if (with_.watch)
+      with_.watch(getCompilerInstance().getPreprocessor());
     ASTFrontendAction::ExecuteAction();
   }
 
@@ -55,8 +59,10 @@ protected:
     clang::CompilerInstance &compiler = getCompilerInstance();
     if (compiler.getDiagnostics().hasErrorOccurred() || generator_->GetModule() == nullptr)
       return;
-    llvm::Expected<std::vector<ir::kernel>> kernels =
-        find_({compiler.getASTContext(), *generator_, *generator_->GetModule()});
+    const device_unit unit{compiler.getASTContext(), *generator_, *generator_->GetModule()};
+    llvm::Expected<std::vector<ir::kernel>> kernels = find_(unit);
+    if (kernels && with_.extend)
+      with_.extend(unit, *kernels);
     if (kernels)
       result_.kernels = std::move(*kernels);
     else
@@ -67,6 +73,7 @@ protected:
 private:
   ir::program &result_;
   kernel_finder find_;
+  const pass_extension &with_;
   clang::CodeGenerator *generator_ = nullptr;
 };
 
@@ -107,13 +114,14 @@ void ask_for_plain_ir(clang::CompilerInvocation &invocation) {
 llvm::Expected<ir::program> run_device_pass(std::shared_ptr<clang::CompilerInvocation> invocation,
                                             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                                             ir::language language, kernel_finder find, bool with_library,
+                                            const pass_extension &with,
                                             const std::shared_ptr<clang::DependencyCollector> &headers = nullptr) {
   ask_for_plain_ir(*invocation);
   if (headers == nullptr) // or they would not be listed
     use_precompiled_prelude(*invocation, *files, with_library);
   ir::program result{.context = std::make_unique<llvm::LLVMContext>(), .source_language = language};
   error_collector errors;
-  kernel_action action(result, find);
+  kernel_action action(result, find, with);
   clang::CompilerInstance compiler(std::move(invocation));
   compiler.createVirtualFileSystem(std::move(files), &errors);
   compiler.createDiagnostics(&errors, false);
@@ -168,7 +176,7 @@ std::vector<llvm::Function *> functions_to_lower(const ir::program &program, pur
 }
 
 llvm::Expected<ir::program> compile_for_analysis(const source &input, const overlay &in_memory, bool with_library,
-                                                 purpose wanted) {
+                                                 purpose wanted, const pass_extension &with = {}) {
   const auto files = file_system_for(input, in_memory);
   auto invocation = invocation_for(input, side::device, files);
   if (!invocation)
@@ -199,7 +207,7 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
     return kernels;
   };
   llvm::Expected<ir::program> result =
-      run_device_pass(std::move(*invocation), files, input.language, find, with_library);
+      run_device_pass(std::move(*invocation), files, input.language, find, with_library, with);
   if (!result)
     return result;
   result->uninstantiated = std::move(uninstantiated);
@@ -223,10 +231,15 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
 
 } // namespace
 
-llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory, bool for_rules) {
+llvm::Expected<ir::program> compile_extended(const source &input, const overlay &in_memory, bool for_rules,
+                                             const pass_extension &with) {
   return with_library_if_it_helps(input, in_memory, [&](bool with_library) {
-    return compile_for_analysis(input, in_memory, with_library, for_rules ? purpose::rules : purpose::proofs);
+    return compile_for_analysis(input, in_memory, with_library, for_rules ? purpose::rules : purpose::proofs, with);
   });
+}
+
+llvm::Expected<ir::program> compile_kernels(const source &input, const overlay &in_memory, bool for_rules) {
+  return compile_extended(input, in_memory, for_rules, {});
 }
 
 llvm::Expected<ir::program> compile_functions(const source &input) {
@@ -264,7 +277,7 @@ llvm::Expected<ir::program> compile_sycl_kernels(std::shared_ptr<clang::Compiler
   };
   const auto collector = std::make_shared<clang::DependencyCollector>();
   auto result = run_device_pass(std::move(device_pass), llvm::vfs::getRealFileSystem(), ir::language::sycl,
-                                find_and_check, false, collector);
+                                find_and_check, false, {}, collector);
   llvm::append_range(headers, collector->getDependencies());
   return result;
 }

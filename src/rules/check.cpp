@@ -1,5 +1,5 @@
+#include "frontend/contract/specification.hpp"
 #include "frontend/invocation.hpp"
-#include "frontend/kernels.hpp"
 #include "frontend/parse.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/matching.hpp"
@@ -40,7 +40,7 @@ read_file read(frontend::source input, const frontend::overlay &in_memory) {
   read_file file;
   llvm::Error error = frontend::parse_quickly(input, in_memory).moveInto(file.host);
   if (!error && has_kernels(input, *file.host))
-    error = frontend::compile_kernels(input, in_memory, true).moveInto(file.kernels);
+    error = frontend::contract::compile(input, in_memory, true).moveInto(file.kernels);
   if (!error && input.language != ir::language::opencl && tests_for_device(*file.host))
     error = frontend::parse(input, in_memory, frontend::side::device).moveInto(file.device);
   file.errors = report::findings_of(std::move(error));

@@ -1,8 +1,9 @@
 #include "verify/command.hpp"
 
+#include "frontend/contract/specification.hpp"
 #include "frontend/kept.hpp"
-#include "frontend/kernels.hpp"
 #include "report/files.hpp"
+#include "verify/contract/helpers.hpp"
 #include "verify/effort.hpp"
 #include "verify/host_launches.hpp"
 #include "verify/kept_proofs.hpp"
@@ -46,7 +47,7 @@ std::vector<ir::program> compile_all(llvm::ArrayRef<frontend::source> sources, c
   std::vector<ir::program> programs(sources.size());
   in_parallel(sources.size(), [&](std::size_t index) {
     const frontend::source &each = sources[index];
-    if (llvm::Error error = (keeps ? frontend::kept_kernels(each) : frontend::compile_kernels(each, in_memory))
+    if (llvm::Error error = (keeps ? frontend::kept_kernels(each) : frontend::contract::compile(each, in_memory))
                                 .moveInto(programs[index]))
       parts[index].findings = report::findings_of(std::move(error));
   });
@@ -179,6 +180,9 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
       std::ranges::replace(own, unseen_launch(*kernel), launch{});
   name_files_as_given(launches, sources);
   verify_chosen(programs, chosen, launches, wanted, in_parallel, parts);
+  for (const auto [program, part] : llvm::zip(programs, parts))
+    if (program.module != nullptr && wanted.kernel_names.empty())
+      append_new(part.findings, contract::check_other_contracts(*program.module));
   return parts;
 }
 

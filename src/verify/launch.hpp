@@ -89,6 +89,8 @@ struct launch {
   std::vector<unknown> unknowns{};
   std::vector<expression> constraints{}; ///< each is true whenever the launch happens
   std::vector<std::string> assumes{};    ///< what some of those rest on, in source terms
+  /// The preconditions on memory that the host program is proved to meet, as indices of the kernel's file's clauses.
+  std::vector<unsigned> established{};
 
   bool operator==(const launch &) const = default;
 };

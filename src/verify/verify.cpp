@@ -2,6 +2,7 @@
 
 #include "verify/assumption.hpp"
 #include "verify/check/evidence.hpp"
+#include "verify/contract/kernel_contract.hpp"
 #include "verify/explain.hpp"
 #include "verify/outline.hpp"
 #include "verify/trace/names.hpp"
@@ -68,23 +69,43 @@ class launch_verifier {
 public:
   launch_verifier(const ir::kernel &kernel, const launch &known, const options &given, bool is_from_host)
       : known_(known), given_(given), is_from_host_(is_from_host), launch_(kernel, known, assuming::defaults),
-        on_{kernel, launch_, launch_.bind(kernel, known)} {}
+        on_{kernel, launch_, launch_.bind(kernel, known)}, written_(contract::kernel_contract::of(on_)) {}
 
   outcome verify() {
     if (is_from_host_ && is_impossible(conjoin(launch_.terms, launch_.facts)))
       return {};
     std::vector<std::string> assumed = take_assumptions();
+    if (written_ != nullptr)
+      if (const std::optional<report::finding> refusal = written_->take_preconditions(known_, is_from_host_))
+        return refused(*refusal);
     const std::optional<conclusion> contract = take_preconditions();
     outcome result = attempt_with_fewest_limits();
     if (may_gain_without_unrolling_ &&
         llvm::any_of(result.properties(), [](const conclusion *each) { return each->is == verdict::unknown; }))
       improve(result, attempt(false));
     result.contract = contract;
+    if (written_ != nullptr)
+      add_contract(result);
     result.assumes.insert(result.assumes.begin(), assumed.begin(), assumed.end());
     return result;
   }
 
 private:
+  static outcome refused(const report::finding &reason) {
+    outcome result{.contract = conclusion()};
+    for (conclusion *each : result.properties())
+      each->add(reason);
+    result.contract->add(reason);
+    return result;
+  }
+
+  void add_contract(outcome &result) {
+    conclusion found = written_->check({result.race.is, result.divergence.is, result.bounds.is}, result.assumes);
+    for (const report::finding &each : result.contract.value_or(conclusion()).findings)
+      found.add(each);
+    result.contract = std::move(found);
+  }
+
   /// Where the host fixes the geometry, a proof that models every overflow is as quick, and assumes less.
   outcome attempt_with_fewest_limits() {
     const auto is_constant = [](term extent) { return extent->is_constant(); };
@@ -174,6 +195,8 @@ private:
     trace_options how{.takes_annotations = takes_annotations_, .may_unroll = may_unroll};
     const trace run = explore(on_.kernel, launch_, on_.arguments, how);
     may_gain_without_unrolling_ = run.has_unrolled;
+    if (written_ != nullptr)
+      written_->apply_preconditions(run);
     outcome result;
     if (const std::optional<report::finding> obstacle =
             run.gap ? gap_finding(*run.gap, on_.kernel) : contradiction(run)) {
@@ -198,6 +221,9 @@ private:
         each->add(gap_finding({.what = "arithmetic on numbers this large"}, on_.kernel));
     if (may_unroll)
       try_plain_launches(result);
+    if (written_ != nullptr)
+      for (conclusion *each : result.properties())
+        written_->doubt_witnesses(*each);
     result.assumes = list_assumptions(on_, run, result.bounds);
     if (given_.explain)
       result.explanation = explain_permissions(on_, run);
@@ -236,6 +262,7 @@ private:
   bool is_from_host_;
   world launch_;
   subject on_;
+  std::unique_ptr<contract::kernel_contract> written_; ///< null without one
   bool takes_annotations_ = true;
   bool may_gain_without_unrolling_ = false;
 };
@@ -269,7 +296,8 @@ void add_conclusion(const conclusion &from, const launch &known, verdict &worst,
 std::vector<launch> beyond_outlines(const ir::kernel &kernel, llvm::ArrayRef<launch> launches, const options &given,
                                     std::vector<std::string> &assumes) {
   std::vector<bool> is_proved(launches.size());
-  for (const outline &each : given.explain ? std::vector<outline>() : shared_outlines(launches)) {
+  const bool needs_each = given.explain || contract::has_contract(kernel);
+  for (const outline &each : needs_each ? std::vector<outline>() : shared_outlines(launches)) {
     const launch known = with_options(each.general, given);
     outcome found = launch_verifier(kernel, known, given, true).verify();
     if (found.contract || !found.assumes.empty() ||

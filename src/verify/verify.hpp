@@ -31,8 +31,8 @@ struct kernel_result {
   verdict race = verdict::unknown;
   verdict divergence = verdict::unknown;
   verdict bounds = verdict::unknown;
-  std::optional<verdict> contract{};  ///< whether the launches meet `__requires`; empty where there is none to check
-  std::vector<std::string> assumes{}; ///< what the proofs rest on, in source terms
+  std::optional<verdict> contract{};       ///< empty where there is no contract, and no `__requires` to check
+  std::vector<std::string> assumes{};      ///< what the proofs rest on, in source terms
   std::vector<report::finding> findings{}; ///< at least one for each verdict other than `proved`
   std::string explanation{};               ///< with `options::explain`: permissions by phase, as lines of text
 };

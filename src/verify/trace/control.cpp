@@ -14,19 +14,6 @@ constexpr std::size_t most_steps = 3'000'000;
 constexpr unsigned most_terms = 1'500'000;
 constexpr unsigned effort_of_a_step = 4;
 
-/// Adds the regions that a trace writes. Returns whether it had taken one of them to be constant.
-bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
-                 llvm::DenseSet<const region *> &written) {
-  for (const access &each : run.accesses)
-    if (each.writes())
-      written.insert(each.target);
-  if (written.contains(launch.anywhere))
-    for (const region &each : launch.regions)
-      if (each.space != memory::constant)
-        written.insert(&each);
-  return llvm::any_of(taken_as_constant, [&](const region *each) { return written.contains(each); });
-}
-
 /// Whether a block ends in `unreachable` with no trap before it. A compiler may drop the test that leads there.
 bool is_undefined(const llvm::BasicBlock &block) {
   return llvm::isa<llvm::UnreachableInst>(block.getTerminator()) &&
@@ -62,6 +49,18 @@ term resolved(term condition) {
 }
 
 } // namespace
+
+bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
+                 llvm::DenseSet<const region *> &written) {
+  for (const access &each : run.accesses)
+    if (each.writes())
+      written.insert(each.target);
+  if (written.contains(launch.anywhere))
+    for (const region &each : launch.regions)
+      if (each.space != memory::constant)
+        written.insert(&each);
+  return llvm::any_of(taken_as_constant, [&](const region *each) { return written.contains(each); });
+}
 
 trace explore(const ir::kernel &kernel, world &launch, llvm::ArrayRef<term> arguments, const trace_options &how) {
   llvm::DenseSet<const region *> written;
@@ -163,7 +162,8 @@ void explorer::run_block(const edge &entry) {
       give_up(nullptr, "what lies past its share of the effort for this program");
     if (result_.gap)
       return;
-    if (how_.with_obligations && ir::may_be_undefined(instruction) && record_obligations(instruction))
+    if (intercept(instruction) ||
+        (how_.with_obligations && ir::may_be_undefined(instruction) && record_obligations(instruction)))
       continue;
     if (instruction.isTerminator()) {
       leave(instruction);

@@ -16,12 +16,15 @@ public:
   explorer(const ir::kernel &kernel, world &launch, llvm::ArrayRef<term> arguments, const trace_options &how,
            const llvm::DenseSet<const region *> &written);
 
+  explorer(const explorer &) = delete;
+  virtual ~explorer() = default;
+
   trace run();
 
   /// The regions whose contents the trace takes to be constant.
   const llvm::DenseSet<const region *> &taken_as_constant() const { return taken_as_constant_; }
 
-private:
+protected:
   /// A way into a block. It carries the clocks, and then the scalars of the block's phis that matter.
   struct edge {
     const llvm::BasicBlock *to = nullptr;
@@ -41,6 +44,14 @@ private:
     term offset;
   };
 
+  // The prover of contracts follows a run through these, and through `run_iteration`.
+  /// Returns whether it has run the instruction in the explorer's place.
+  virtual bool intercept(const llvm::Instruction &) { return false; }
+  /// How often to run the header of a loop that has been probed, if it is to be unrolled.
+  virtual std::optional<unsigned> unrolled_count(const llvm::Loop &loop, recurrences &system);
+  /// Follows the arbitrary iteration of a loop that is not unrolled. `count` is the counter's last value.
+  virtual void note_summary(const recurrences &, const iteration &, term /*count*/) {}
+
   // control.cpp
   void run_members(const llvm::Loop *loop);
   void run_block(const edge &entry);
@@ -53,7 +64,7 @@ private:
 
   // loops.cpp
   void run_loop(const llvm::Loop &loop, const edge &entry);
-  iteration run_iteration(const llvm::Loop &loop, term guard, llvm::ArrayRef<term> carried);
+  virtual iteration run_iteration(const llvm::Loop &loop, term guard, llvm::ArrayRef<term> carried);
   std::vector<carried_value> carried_values(const llvm::Loop &loop, const edge &entry);
   bool probe(const llvm::Loop &loop, recurrences &system);
   void unroll(const llvm::Loop &loop, edge entry, unsigned count);
@@ -126,5 +137,12 @@ private:
   std::size_t steps_ = 0;
   const std::uint64_t first_work_ = terms_.work();
 };
+
+/// Adds the regions that a trace writes. Returns whether it had taken one of them to be constant.
+bool note_writes(const trace &run, const world &launch, const llvm::DenseSet<const region *> &taken_as_constant,
+                 llvm::DenseSet<const region *> &written);
+
+/// The function for what a region holds, read as `bits` at multiples of `scale` bytes.
+declaration contents_of(const region &from, unsigned bits, unsigned scale, bool is_unsigned);
 
 } // namespace sheath::verify

@@ -108,6 +108,11 @@ bool explorer::probe(const llvm::Loop &loop, recurrences &system) {
   }
 }
 
+std::optional<unsigned> explorer::unrolled_count(const llvm::Loop &, recurrences &system) {
+  const unsigned limit = how_.may_unroll ? std::min(most_iterations, most_copies / copies_) : 0;
+  return system.unrolled_count(limit, at_.newest_nonlinear >= system.counter->id);
+}
+
 void explorer::run_loop(const llvm::Loop &loop, const edge &entry) {
   if (loop.getLoopDepth() > deepest_nest)
     return give_up(loop.getHeader()->getTerminator(), "a nest of more than " + std::to_string(deepest_nest) + " loops");
@@ -118,8 +123,7 @@ void explorer::run_loop(const llvm::Loop &loop, const edge &entry) {
   std::optional<unsigned> count = 1;
   if (probe(loop, system)) {
     system.solve([&](term atom) { return carried_pointers_.contains(atom) || launch_.region_at(atom) != nullptr; });
-    const unsigned limit = how_.may_unroll ? std::min(most_iterations, most_copies / copies_) : 0;
-    count = system.unrolled_count(limit, at_.newest_nonlinear >= system.counter->id);
+    count = unrolled_count(loop, system);
     result_.has_unrolled |= count.has_value();
     if (!count)
       system.find_invariants(probes_ == 0 && !how_.for_guards,
@@ -213,6 +217,7 @@ void explorer::summarise(const llvm::Loop &loop, const recurrences &system) {
   const term count =
       system.last_iteration(llvm::to_vector(llvm::map_range(any.exits, [](const edge &e) { return e.guard; })));
   last.set(system.counter, count);
+  note_summary(system, any, count);
   for (const clock kind : {local_clock, global_clock})
     if (const carried_value &phase = system.values[kind]; !phase.is_exact && probes_ == 0)
       result_.uneven_loops.push_back({&loop,

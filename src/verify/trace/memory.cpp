@@ -37,6 +37,16 @@ const llvm::Constant *fixed_contents(const region &of) {
 
 } // namespace
 
+declaration contents_of(const region &from, unsigned bits, unsigned scale, bool is_unsigned) {
+  const unsigned bytes = llvm::divideCeil(bits, 8);
+  const std::string type_name = (is_unsigned ? "u" : "i") + std::to_string(bits);
+  return {.name = scale == from.element_size && bytes == scale ? from.name + "[{}]"
+                  : scale == bytes                             ? "((" + type_name + " *)" + from.name + ")[{}]"
+                                                               : type_name + "_at(" + from.name + ", {})",
+          .range = interval::of_word(bits, !is_unsigned && bits > 1),
+          .is_opaque = !from.holds_argument};
+}
+
 void explorer::find_pointees(term address, term condition, std::vector<pointee> &found) {
   if ((condition && at_.guard)->is_false())
     return;
@@ -195,12 +205,7 @@ term explorer::read(const region &from, term offset, llvm::Type *type, bool is_u
 
   const unsigned scale = modulo(offset, bytes)->range == interval{0, 0} ? bytes : 1;
   term_list arguments{quotient(offset, scale)};
-  const std::string type_name = (is_unsigned ? "u" : "i") + std::to_string(bits);
-  const declaration contents{.name = scale == from.element_size && bytes == scale ? from.name + "[{}]"
-                                     : scale == bytes ? "((" + type_name + " *)" + from.name + ")[{}]"
-                                                      : type_name + "_at(" + from.name + ", {})",
-                             .range = range,
-                             .is_opaque = !from.holds_argument};
+  const declaration contents = contents_of(from, bits, scale, is_unsigned);
   unsigned function = 0;
   if (!is_shared) {
     function = launch_.function_named(contents, from.base->id);

@@ -117,6 +117,7 @@ term path::number(term word, unsigned bits, bool is_signed) {
 term path::arbitrary(interval range, std::string name) {
   term_list arguments{launch.first.self};
   arguments.append(counters);
+  arguments.append(variables);
   return launch.terms.apply(launch.terms.declare({.name = std::move(name), .range = range, .is_opaque = true}),
                             arguments);
 }

@@ -37,6 +37,7 @@ public:
   term guard;
   std::vector<fact> facts{};
   term_list counters{};
+  term_list variables{}; ///< that the quantifiers of a contract bind here
   unsigned newest_nonlinear = 0;
 
 private:

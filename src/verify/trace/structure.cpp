@@ -85,8 +85,9 @@ void structure::find_relevant(const llvm::Function &function, const trace_option
                         relevant_);
     if (how.with_obligations && (called == ir::builtin::shuffle || called == ir::builtin::ballot))
       add_with_operands(instruction.getOperand(0), relevant_);
-    if (how.with_stored_values && llvm::isa<llvm::StoreInst>(instruction))
-      add_with_operands(instruction.getOperand(0), relevant_);
+    if (how.with_stored_values && llvm::isa<llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction))
+      for (const llvm::Value *operand : instruction.operand_values())
+        add_with_operands(operand, relevant_);
   }
 }
 

@@ -1,0 +1,17 @@
+// Records a function with its marks, tries every obligation, and words what is left.
+#pragma once
+
+#include "verify/check/inquiry.hpp"
+#include "verify/contract/history.hpp"
+
+namespace sheath::verify::contract {
+
+struct judgement {
+  std::vector<report::finding> findings{}; ///< none if all is proved
+  std::vector<std::string> assumes{};
+};
+
+/// Unless the function computes the same in every schedule, only its permissions are looked at.
+judgement judge(logic &with, const subject &on, const ir::kernel &marked, recording how, bool is_deterministic);
+
+} // namespace sheath::verify::contract
