@@ -22,6 +22,12 @@ void print_at(const location &where, llvm::StringRef line, llvm::SourceMgr::Diag
       .print(nullptr, out, out.has_colors());
 }
 
+bool differs_only_in_rule(const finding &one, const finding &other) {
+  const auto is_same = [](const auto &a, const auto &b) { return a.where == b.where && a.message == b.message; };
+  return &one == &other || (one.rule != other.rule && one.level == other.level && is_same(one, other) &&
+                            std::ranges::equal(one.related, other.related, is_same));
+}
+
 llvm::json::Object to_json(const location &where, llvm::StringRef message) {
   return llvm::json::Object{
       {"message", json_text(message)}, {"file", json_text(where.file)}, {"line", where.line}, {"column", where.column}};
@@ -53,8 +59,12 @@ llvm::json::Value to_json(const finding &found) {
 
 void render_text(llvm::ArrayRef<finding> findings, llvm::raw_ostream &out) {
   source_lines lines;
-  for (const finding &found : findings) {
-    print_at(found.where, lines.at(found.where), kind_of(found.level), found.message + " [" + found.rule + "]", out);
+  while (!findings.empty()) {
+    const finding &found = findings.front();
+    std::string message = found.message;
+    for (; !findings.empty() && differs_only_in_rule(findings.front(), found); findings = findings.drop_front())
+      message += " [" + findings.front().rule + "]";
+    print_at(found.where, lines.at(found.where), kind_of(found.level), message, out);
     for (const related_place &place : found.related)
       print_at(place.where, lines.at(place.where), llvm::SourceMgr::DK_Note, place.message, out);
   }

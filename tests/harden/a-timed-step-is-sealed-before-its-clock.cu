@@ -15,7 +15,7 @@ int main() {
   cudaMalloc(&total, sizeof(int));
   cudaMemset(total, 0, sizeof(int));
   // CODE: {{^}}  sheath::seal();
-  // CODE-NEXT: {{^}}  sheath::record(start
+  // CODE-NEXT: {{^}}  sheath::require(sheath::record(start
   cudaEventRecord(start);
   for (int step = 0; step < 100; ++step) {
     count<<<1, 1>>>(total);

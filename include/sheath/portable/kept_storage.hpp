@@ -116,13 +116,13 @@ T *loan(std::size_t count, std::size_t size, const sycl::queue &queue, sycl::usm
 template <class T, class Storage>
 error_code borrow(T **memory, std::size_t bytes, Storage &storage, sycl::usm::alloc kind) {
   *memory = loan<T>(bytes, 1, all_queues().main, kind, storage);
-  return *memory != nullptr ? success : allocate(*memory, bytes, kind);
+  return *memory != nullptr ? success : portable::allocate(*memory, bytes, kind);
 }
 
 template <class T, class Storage>
 error_code borrow(USMBuffer<T> &buffer, std::size_t count, Storage &storage, sycl::usm::alloc kind) {
   buffer = {loan<T>(count, sizeof(T), all_queues().main, kind, storage), count};
-  return buffer.ptr != nullptr ? success : allocate(buffer, count, kind);
+  return buffer.ptr != nullptr ? success : portable::allocate(buffer, count, kind);
 }
 
 template <class T, class Storage>

@@ -21,7 +21,8 @@ error_code allocate(T *&memory, std::size_t bytes, sycl::usm::alloc kind) {
 
 template <class T>
 error_code allocate(USMBuffer<T> &buffer, std::size_t count, sycl::usm::alloc kind) {
-  const error_code code = allocate(buffer.ptr, count > std::size_t(-1) / sizeof(T) ? -1 : count * sizeof(T), kind);
+  const error_code code =
+      portable::allocate(buffer.ptr, count > std::size_t(-1) / sizeof(T) ? -1 : count * sizeof(T), kind);
   buffer.size = code == success ? count : 0;
   return code;
 }
@@ -29,7 +30,7 @@ error_code allocate(USMBuffer<T> &buffer, std::size_t count, sycl::usm::alloc ki
 template <class T>
 USMBuffer<T> copy_of(T &initial, sycl::usm::alloc kind) {
   USMBuffer<T> copy{};
-  require(allocate(copy, 1, kind));
+  require(portable::allocate(copy, 1, kind));
   default_queue()
       .memcpy(const_cast<std::remove_cv_t<T> *>(copy.ptr), const_cast<std::remove_cv_t<T> *>(&initial), sizeof(T))
       .wait();
@@ -84,7 +85,7 @@ error_code allocate_shared(USMBuffer<T> &buffer, std::size_t count) {
 template <class T>
 error_code release(USMBuffer<T> &buffer) {
   buffer.size = 0;
-  return free(const_cast<std::remove_cv_t<T> *>(buffer.ptr));
+  return sheath::free(const_cast<std::remove_cv_t<T> *>(buffer.ptr));
 }
 
 /// A global variable's place on the device, holding its initial value. It lasts as long as the program.

@@ -9,6 +9,7 @@
 #include <clang/CodeGen/CodeGenABITypes.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/Regex.h>
 
 namespace sheath::frontend {
 namespace {
@@ -91,6 +92,18 @@ llvm::Function *with_parameters(llvm::Function &outlined, llvm::ArrayRef<closure
   return function;
 }
 
+struct without_paths final : clang::PrintingCallbacks {
+  [[nodiscard]] std::string remapPath(llvm::StringRef /*path*/) const override { return ""; }
+};
+
+/// `(lambda at :12:7)` becomes `(lambda at line 12)`.
+std::string with_lines(std::string name) {
+  static const llvm::Regex place(" at :([0-9]+):[0-9]+");
+  while (place.match(name))
+    name = place.sub(" at line \\1", name);
+  return name;
+}
+
 } // namespace
 
 std::vector<const clang::SYCLKernelInfo *> sycl_entry_points(const device_unit &unit) {
@@ -108,12 +121,13 @@ std::string sycl_kernel_name(clang::QualType name_type, const clang::ASTContext 
   clang::PrintingPolicy policy = syntax.getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
   policy.SuppressTagKeyword = true;
-  policy.AnonymousTagLocations = false;
+  const without_paths places; // which tell apart the instances of a template for several lambdas
+  policy.Callbacks = &places;
   const clang::CXXRecordDecl *record = users_class(name_type);
   if (record == nullptr)
-    return name_type.getAsString(policy);
+    return with_lines(name_type.getAsString(policy));
   if (!record->isLambda())
-    return clang::QualType(syntax.getCanonicalTagType(record)).getAsString(policy);
+    return with_lines(clang::QualType(syntax.getCanonicalTagType(record)).getAsString(policy));
 
   const clang::DeclContext *owner = record->getDeclContext();
   while (llvm::isa<clang::CXXMethodDecl>(owner) && llvm::cast<clang::CXXMethodDecl>(owner)->getParent()->isLambda())
@@ -125,7 +139,7 @@ std::string sycl_kernel_name(clang::QualType name_type, const clang::ASTContext 
     out << "::";
   }
   out << "lambda_" << location_of(record->getLocation(), syntax.getSourceManager()).line;
-  return name;
+  return with_lines(name);
 }
 
 llvm::Expected<std::vector<ir::kernel>> find_sycl_kernels(const device_unit &unit) {

@@ -50,6 +50,9 @@ struct mention_finder : clang::DynamicRecursiveASTVisitor {
     return true;
   }
   bool VisitDeclRefExpr(clang::DeclRefExpr *use) override { return note(use->getDecl()); }
+  bool VisitVarDecl(clang::VarDecl *variable) override {
+    return !variable->hasAttr<clang::CleanupAttr>() || note(variable->getAttr<clang::CleanupAttr>()->getFunctionDecl());
+  }
   bool VisitMemberExpr(clang::MemberExpr *use) override { return note(use->getMemberDecl()); }
   bool VisitCXXConstructExpr(clang::CXXConstructExpr *made) override {
     found.functions.insert_range(callable_members(made->getType()));
@@ -78,6 +81,9 @@ bool is_structured(const clang::Stmt *code, llvm::SmallVector<const clang::Stmt 
     return false;
   if (const auto *call = llvm::dyn_cast<clang::CallExpr>(code);
       call && plain_name(call->getDirectCallee()).contains("setjmp"))
+    return false;
+  if (const auto *valued = llvm::dyn_cast<clang::StmtExpr>(code);
+      valued && !valued->getType()->isVoidType() && !llvm::isa<clang::Expr>(valued->getSubStmt()->body_back()))
     return false;
   if (const auto *block = llvm::dyn_cast<clang::CompoundStmt>(code)) {
     for (const clang::Stmt *each : llvm::reverse(block->body())) {

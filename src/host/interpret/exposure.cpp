@@ -14,8 +14,16 @@ std::string text_of(const clang::Stmt *node, const clang::ASTContext &context) {
       node == nullptr ? ""
                       : clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(node->getSourceRange()),
                                                     context.getSourceManager(), context.getLangOpts());
+  if (text == ":") // of a loop over a range
+    return "element";
   const bool is_plain = llvm::all_of(text, [](char each) { return llvm::isPrint(each); });
   return text.empty() || text.size() > longest || !is_plain ? "a computed value" : text.str();
+}
+
+bool is_findable(const clang::FunctionDecl *function) {
+  return !llvm::isa<clang::CXXMethodDecl>(function) &&
+         (function->isOverloadedOperator() || plain_name(function) == "swap" || library_of(*function) == "std") &&
+         !is_system(*function) && library_of(*function) != "sheath";
 }
 
 } // namespace
@@ -50,6 +58,23 @@ void interpreter::unfollow(const clang::FunctionDecl &function, const clang::Stm
   }
 }
 
+/// The user's functions that a template of the library finds by their arguments' types, such as an `operator<`.
+llvm::ArrayRef<const clang::FunctionDecl *> interpreter::found_by(const clang::FunctionDecl &library_function) {
+  if (!library_function.isTemplateInstantiation() || library_of(library_function) != "std")
+    return {};
+  const auto [known, is_new] = found_.try_emplace(&library_function);
+  llvm::SetVector<const clang::FunctionDecl *> reached;
+  if (is_new && llvm::any_of(defined_.functions, is_findable) && defined_.of(library_function) != nullptr)
+    reached.insert(defined_.of(library_function));
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    if (is_findable(reached[next]))
+      known->second.push_back(reached[next]);
+    else if (is_system(*reached[next]) && reached[next]->isTemplateInstantiation())
+      reached.insert_range(defined_.mentioned_by(*reached[next]).functions);
+  }
+  return known->second;
+}
+
 void interpreter::run_unknown_code(const clang::Stmt *node, const clang::FunctionDecl *callee) {
   emit(action::unknown, node).callee = callee;
   forget_aliases({.unknown = true});
@@ -58,6 +83,9 @@ void interpreter::run_unknown_code(const clang::Stmt *node, const clang::Functio
 void interpreter::expose_operands(const invocation &call) {
   if (call.self)
     expose(*call.self, call.node);
+  if (call.callee != nullptr)
+    for (const clang::FunctionDecl *each : found_by(*call.callee))
+      unfollow(*each, call.node);
   const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
   if (method != nullptr && method->isInstance() && is_system(*method))
     for (const clang::FunctionDecl *member : callable_members(method->getThisType()))

@@ -201,9 +201,11 @@ value interpreter::evaluate_node(const clang::Expr &expression) {
     const auto &stand_in = cast<clang::OpaqueValueExpr>(expression);
     return here().shared.contains(&stand_in) ? here().shared[&stand_in] : evaluate(stand_in.getSourceExpr());
   }
-  case Stmt::StmtExprClass:
-    execute(cast<clang::StmtExpr>(expression).getSubStmt());
-    return unknown_value(expression.getType(), &expression);
+  case Stmt::StmtExprClass: {
+    value last;
+    execute_block(*cast<clang::StmtExpr>(expression).getSubStmt(), &last);
+    return converted(last, expression.getType(), &expression);
+  }
   case Stmt::ImplicitValueInitExprClass:
   case Stmt::CXXScalarValueInitExprClass:
     return converted({terms_.constant(0)}, expression.getType(), &expression);

@@ -52,6 +52,7 @@ private:
     const clang::Stmt *node = nullptr;
     const clang::FunctionDecl *function = nullptr;
     bool is_temporary = false;
+    const clang::FunctionDecl *finaliser = nullptr; ///< from GNU's `cleanup` attribute
   };
 
   struct frame {
@@ -87,7 +88,7 @@ private:
 
   // statements.cpp
   void execute(const clang::Stmt *statement);
-  void execute_block(const clang::CompoundStmt &block);
+  void execute_block(const clang::CompoundStmt &block, value *result = nullptr);
   void execute_switch(const clang::SwitchStmt &choice);
   void execute_try(const clang::CXXTryStmt &attempt);
   void execute_return(const clang::ReturnStmt &statement);
@@ -118,6 +119,7 @@ private:
   pointer pointer_at(const pointer &address);
   void poke(const pointer &address, std::int64_t size, const value &stored);
   void store(const pointer &address, clang::QualType type, const value &stored, const clang::Stmt *node);
+  void name_after(const object &held, const target &holder);
   void copy_bytes(const region &to, const region &from);
   void copy_object(const pointer &to, const pointer &from, clang::QualType type, const clang::Stmt *node);
   void zero(const pointer &address, const term *size, const clang::Stmt *node);
@@ -127,6 +129,7 @@ private:
   // exposure.cpp: what the model does not follow.
   void expose(const pointer &address, const clang::Stmt *node);
   void unfollow(const clang::FunctionDecl &function, const clang::Stmt *node);
+  llvm::ArrayRef<const clang::FunctionDecl *> found_by(const clang::FunctionDecl &library_function);
   void run_unknown_code(const clang::Stmt *node, const clang::FunctionDecl *callee);
   void expose_operands(const invocation &call);
   value call_unknown(const invocation &call);
@@ -186,8 +189,13 @@ private:
   std::optional<value> call_utility(const invocation &call);
   value call_harmless(const invocation &call);
   void run_callbacks(const invocation &call, const pointer &reached);
+  void call_back(const invocation &call, const clang::FunctionDecl &callback, std::optional<pointer> self,
+                 const pointer &reached);
   std::optional<value> call_vector(const invocation &call);
   void append_to_vector(const invocation &call, const term *count, clang::QualType element_type);
+  void emplace_in_vector(const invocation &call, const term *count, const clang::CXXConstructorDecl &maker);
+  void make_default_elements(const invocation &call, clang::QualType element_type);
+  std::optional<value> compare_vectors(const invocation &call);
   void construct_vector(const invocation &call, clang::QualType element_type);
   void resize_vector(const invocation &call, const term *count, clang::QualType element_type);
   std::optional<value> call_cuda(const invocation &call);
@@ -249,7 +257,9 @@ private:
   llvm::DenseSet<const object *> volatile_; ///< objects that change without a step, so that nothing is remembered
   llvm::DenseSet<const term *> outcomes_;   ///< symbols that only say whether a call of a library succeeded
   llvm::StringMap<const clang::Stmt *> inputs_;
+  llvm::DenseMap<const object *, const object *> namesakes_; ///< the holder that each allocation is named after
   llvm::DenseMap<const clang::FunctionDecl *, bool> structured_;
+  std::map<const clang::FunctionDecl *, std::vector<const clang::FunctionDecl *>> found_;
   region last_read_;
   step *group_ = nullptr; ///< in a SYCL command group: the queue, the event and the dependencies so far
   unsigned labels_ = 0;

@@ -245,8 +245,20 @@ void interpreter::store(const pointer &address, clang::QualType type, const valu
   poke(address, constant_of(size).value_or(1), stored);
 
   const target *held = stored.address ? stored.address->only() : nullptr;
-  if (held != nullptr && held->base->name.empty() && held->base->kind != storage::stack && address.only() != nullptr)
-    model_.objects[held->base->id].name = name_of(*address.only());
+  if (held != nullptr && held->base->kind != storage::stack && address.only() != nullptr)
+    name_after(*held->base, *address.only());
+}
+
+/// The first pointer gives the name. That of a helper, which is the same for all its callers, yields to the caller's.
+void interpreter::name_after(const object &held, const target &holder) {
+  const object *namesake = namesakes_.lookup(&held);
+  const bool is_orphan = held.kind == storage::allocation && namesake != nullptr && now_.find({namesake}) == nullptr &&
+                         holder.base->function != namesake->function && holder.base->variable != nullptr &&
+                         !llvm::isa<clang::ParmVarDecl>(holder.base->variable) && !is_system(*holder.base->variable);
+  if (!held.name.empty() && !is_orphan)
+    return;
+  model_.objects[held.id].name = name_of(holder);
+  namesakes_[&held] = is_orphan ? nullptr : holder.base;
 }
 
 void interpreter::copy_bytes(const region &to, const region &from) {

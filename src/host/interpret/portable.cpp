@@ -174,6 +174,21 @@ std::optional<value> interpreter::call_portable_command(const invocation &call,
     step &copy = emit_for(action::copy, call);
     copy.queue = queue;
     finish_copy(copy, span(call.address(0), size, call.written[0]), span(call.address(1), size, call.written[1]));
+  } else if (name == "copy_rows") {
+    const pointer queue = pointer_at(queue_of(call.address(6)));
+    const term *width = as_size(call.arguments[4].number), *rows = as_size(call.arguments[5].number);
+    const auto side = [&](std::size_t index) {
+      const bool has_no_gaps =
+          width != nullptr && rows != nullptr && as_size(call.arguments[index + 1].number) == width;
+      return span(call.address(index), has_no_gaps ? terms_.apply(op::multiply, width, rows) : nullptr,
+                  call.written[index]);
+    };
+    step &copy = emit_for(action::copy, call);
+    copy.queue = queue;
+    copy.blocking = true;
+    copy.to = side(0);
+    copy.from = side(2);
+    copy_bytes(span(copy.to.start, nullptr), span(copy.from.start, nullptr));
   } else if (name == "fail") {
     emit_for(action::stop, call);
   } else if (name == "wait_all") {

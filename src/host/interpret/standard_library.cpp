@@ -150,19 +150,23 @@ void interpreter::run_callbacks(const invocation &call, const pointer &reached) 
     for (const target &each : call.address(index).targets)
       if (each.base->kind == storage::function && !is_system(*each.base->function))
         callbacks.push_back(each.base->function);
-    for (const clang::FunctionDecl *callback : callbacks) {
-      any_number_of_times(call.node, [&] {
-        invocation made{.node = call.node, .callee = callback, .result = {.unknown = true}};
-        if (closure != nullptr)
-          made.self = call.address(index);
-        for (const clang::ParmVarDecl *each : callback->parameters())
-          made.arguments.push_back(type_for(each->getType()) ? unknown_value(each->getType(), nullptr)
-                                                             : value{.address = join(reached, pointer_at(reached))});
-        if (const value result = invoke(made); result.address && !result.address->unknown)
-          expose(*result.address, call.node);
-      });
-    }
+    for (const clang::FunctionDecl *callback : callbacks)
+      call_back(call, *callback, closure != nullptr ? std::optional(call.address(index)) : std::nullopt, reached);
   }
+  for (const clang::FunctionDecl *each : found_by(*call.callee))
+    call_back(call, *each, std::nullopt, reached);
+}
+
+void interpreter::call_back(const invocation &call, const clang::FunctionDecl &callback, std::optional<pointer> self,
+                            const pointer &reached) {
+  any_number_of_times(call.node, [&] {
+    invocation made{.node = call.node, .callee = &callback, .self = self, .result = {.unknown = true}};
+    for (const clang::ParmVarDecl *each : callback.parameters())
+      made.arguments.push_back(type_for(each->getType()) ? unknown_value(each->getType(), nullptr)
+                                                         : value{.address = join(reached, pointer_at(reached))});
+    if (const value result = invoke(made); result.address && !result.address->unknown)
+      expose(*result.address, call.node);
+  });
 }
 
 value interpreter::call_harmless(const invocation &call) {
@@ -247,7 +251,9 @@ std::optional<value> interpreter::call_standard(const invocation &call) {
       return result;
   }
   const clang::CXXRecordDecl *made = call.callee->getReturnType()->getAsCXXRecordDecl();
-  if ((method != nullptr && !is_self_contained(*method->getParent())) ||
+  const bool fills_numbers =
+      call.class_name() == "array" && call.name() == "fill" && call.type_of(0)->isArithmeticType();
+  if ((method != nullptr && !is_self_contained(*method->getParent()) && !fills_numbers) ||
       (made != nullptr && !made->isLambda() && !is_self_contained(*made) && !made->isCLike() &&
        plain_name(made) != "__normal_iterator"))
     return std::nullopt;

@@ -1,6 +1,7 @@
 // Statements.
 #include "host/interpret/interpreter.hpp"
 
+#include <clang/AST/Attr.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace sheath::host {
@@ -21,6 +22,16 @@ std::optional<bool> tests_for_zero(const clang::Expr &condition) {
       !tested->refersToBitField())
     return false;
   return std::nullopt;
+}
+
+const clang::FunctionDecl *finaliser_of(const clang::VarDecl &variable) {
+  const auto *attribute = variable.getAttr<clang::CleanupAttr>();
+  return attribute == nullptr ? nullptr : attribute->getFunctionDecl();
+}
+
+bool is_made_in_result(const clang::VarDecl *variable) {
+  return variable != nullptr && variable->isNRVOVariable() && variable->getType()->isRecordType() &&
+         finaliser_of(*variable) == nullptr;
 }
 
 } // namespace
@@ -58,7 +69,7 @@ void interpreter::declare(const clang::VarDecl &variable, const clang::Stmt *nod
   if (variable.getType()->isReferenceType()) {
     full_expression([&] { address = address_of(initialiser); });
   } else {
-    const bool is_result = variable.isNRVOVariable() && variable.getType()->isRecordType();
+    const bool is_result = is_made_in_result(&variable);
     address = is_result ? here().result : create_local(&variable, variable.getType(), node, plain_name(&variable));
     if (!is_result)
       model_.objects[address.only()->base->id].variable = &variable;
@@ -66,7 +77,7 @@ void interpreter::declare(const clang::VarDecl &variable, const clang::Stmt *nod
     if (initialiser != nullptr)
       full_expression([&] { initialise(address, variable.getType(), initialiser); });
     if (!is_result)
-      cleanups_.push_back({address, variable.getType(), node, here().function});
+      cleanups_.push_back({address, variable.getType(), node, here().function, false, finaliser_of(variable)});
   }
   here().variables[&variable] = address;
   if (const auto *parts = dyn_cast<clang::DecompositionDecl>(&variable))
@@ -75,7 +86,8 @@ void interpreter::declare(const clang::VarDecl &variable, const clang::Stmt *nod
         declare(*holder, node);
 }
 
-void interpreter::execute_block(const clang::CompoundStmt &block) {
+/// `result` gets the value of the last statement, as in GNU's `({ ... })`.
+void interpreter::execute_block(const clang::CompoundStmt &block, value *result) {
   llvm::SmallVector<const clang::Stmt *> labels;
   for (const clang::Stmt *each : block.body())
     for (; llvm::isa<clang::LabelStmt>(each); each = llvm::cast<clang::LabelStmt>(each)->getSubStmt())
@@ -85,7 +97,16 @@ void interpreter::execute_block(const clang::CompoundStmt &block) {
       // A `goto` keeps the variables that the label's own block has declared so far.
       for (const clang::Stmt *label : labels)
         here().labels[label].depth = cleanups_.size();
-      execute(each);
+      const auto *last = result != nullptr && each == block.body_back() ? dyn_cast<clang::Expr>(each) : nullptr;
+      if (last == nullptr) {
+        execute(each);
+        continue;
+      }
+      full_expression([&] {
+        *result = evaluate(last);
+        if (last->getType()->isRecordType()) // it does not outlive the block
+          expose(std::exchange(result->address, std::nullopt).value_or(pointer{}), last);
+      });
     }
   });
 }
@@ -144,9 +165,8 @@ void interpreter::execute_try(const clang::CXXTryStmt &attempt) {
 }
 
 void interpreter::execute_return(const clang::ReturnStmt &statement) {
-  const clang::VarDecl *returned = statement.getNRVOCandidate();
   const clang::QualType type = here().function->getReturnType();
-  const bool is_in_place = returned != nullptr && returned->isNRVOVariable() && type->isRecordType();
+  const bool is_in_place = is_made_in_result(statement.getNRVOCandidate());
   if (statement.getRetValue() != nullptr && !is_in_place)
     full_expression([&] { initialise(pointer(here().result), type, statement.getRetValue()); });
   jump(here().exit, &statement);

@@ -116,6 +116,8 @@ void interpreter::clean_up(const cleanup &ended) {
     return;
   const llvm::SaveAndRestore owner(here().function, ended.function);
   const llvm::SaveAndRestore file(here().context, ended.function ? &ended.function->getASTContext() : here().context);
+  if (ended.finaliser != nullptr)
+    invoke({.node = ended.node, .callee = ended.finaliser, .arguments = {{.address = ended.address}}});
   destroy(ended.address, ended.type, ended.node);
   release(ended.address, ended.node);
 }

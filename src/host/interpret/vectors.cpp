@@ -18,6 +18,48 @@ bool takes_temporary(const invocation &call) {
   return takes_vector(call) && call.callee->getParamDecl(0)->getType()->isRValueReferenceType();
 }
 
+/// Whether to copy a `type` runs none of the user's code.
+bool is_copied_plainly(clang::QualType type, const clang::ASTContext &context) {
+  return type.isTriviallyCopyableType(context) &&
+         llvm::none_of(callable_members(type), [](const clang::FunctionDecl *each) {
+           return each->getPrimaryTemplate() != nullptr && each->getNumParams() == 1 &&
+                  each->getParamDecl(0)->getType().getNonReferenceType()->isRecordType() &&
+                  (llvm::isa<clang::CXXConstructorDecl>(each) || each->getOverloadedOperator() == clang::OO_Equal);
+         });
+}
+
+/// The one constructor of an element that the numbers of an `emplace_back` can go to, or null.
+const clang::CXXConstructorDecl *maker_for(const invocation &call, const clang::CXXRecordDecl *element) {
+  const auto is_number = [](const clang::ParmVarDecl *each) {
+    return each->getType().getNonReferenceType()->isArithmeticType();
+  };
+  if (element == nullptr || call.name() != "emplace_back" || !llvm::all_of(call.callee->parameters(), is_number))
+    return nullptr;
+  llvm::SmallVector<const clang::CXXConstructorDecl *> fitting;
+  for (const clang::Decl *each : element->decls()) {
+    const auto *maker = llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(each->getAsFunction());
+    if (llvm::isa<clang::UsingDecl>(each) || (maker != nullptr && maker != each)) // inherited, or a template
+      return nullptr;
+    if (maker != nullptr && !maker->isCopyOrMoveConstructor() && maker->getNumParams() >= call.arguments.size() &&
+        maker->getMinRequiredArguments() <= call.arguments.size())
+      fitting.push_back(maker);
+  }
+  const auto takes_number = [](const clang::ParmVarDecl *each) { return each->getType()->isArithmeticType(); };
+  return fitting.size() == 1 && fitting[0]->getNumParams() == call.arguments.size() &&
+                 llvm::all_of(fitting[0]->parameters(), takes_number)
+             ? fitting[0]
+             : nullptr;
+}
+
+/// Whether an argument is a range of another type, which a constructor of the elements converts.
+bool is_other_range(clang::QualType given, clang::QualType element_type, const clang::ASTContext &context) {
+  if (const auto *iterator = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(given->getAsRecordDecl());
+      plain_name(iterator) == "__normal_iterator")
+    given = iterator->getTemplateArgs()[0].getAsType();
+  return given->isPointerType() && !context.hasSameUnqualifiedType(given->getPointeeType(), element_type) &&
+         (element_type->isRecordType() || (given->getPointeeType()->isRecordType() && !element_type->isPointerType()));
+}
+
 } // namespace
 
 /// The elements stay one object, because pointers to them may stay valid, but it is released and allocated again.
@@ -69,6 +111,53 @@ void interpreter::append_to_vector(const invocation &call, const term *count, cl
   resize_vector(call, terms_.apply(op::add, count, terms_.constant(1, count_type)), element_type);
 }
 
+void interpreter::emplace_in_vector(const invocation &call, const term *count, const clang::CXXConstructorDecl &maker) {
+  const clang::QualType element_type = maker.getFunctionObjectParameterType();
+  invocation making{.node = call.node, .callee = &maker};
+  for (std::size_t index = 0; index < call.arguments.size(); ++index)
+    making.arguments.push_back(number_argument(call, index));
+  resize_vector(call, terms_.apply(op::add, count, terms_.constant(1, count_type)), element_type);
+  making.self = element(pointer_at(*call.self), count, element_type);
+  invoke(making);
+}
+
+/// For a call that gives a count and no value.
+void interpreter::make_default_elements(const invocation &call, clang::QualType element_type) {
+  const clang::CXXRecordDecl *record = element_type->getAsCXXRecordDecl();
+  if (record == nullptr || record->hasTrivialDefaultConstructor() || is_self_contained(*record) || !takes_count(call) ||
+      (call.arguments.size() > 1 && context().hasSameUnqualifiedType(call.type_of(1), element_type)))
+    return;
+  const pointer any = anywhere_in(pointer_at(*call.self));
+  const auto maker = llvm::find_if(record->ctors(), [](const clang::CXXConstructorDecl *each) {
+    return each->isDefaultConstructor() && !each->isIneligibleOrNotSelected();
+  });
+  any_number_of_times(call.node, [&] {
+    invocation making{.node = call.node, .callee = maker == record->ctor_end() ? call.callee : *maker, .self = any};
+    if (maker == record->ctor_end()) {
+      call_unknown(making);
+      return;
+    }
+    for (const clang::ParmVarDecl *each : maker->parameters())
+      making.arguments.push_back(evaluate(each->getInit()));
+    invoke(making);
+  });
+}
+
+/// `==` and its kin only read vectors of numbers.
+std::optional<value> interpreter::compare_vectors(const invocation &call) {
+  if (call.self || call.arguments.size() != 2 || !call.callee->isOverloadedOperator() || !takes_vector(call) ||
+      !call.callee->getReturnType()->isBooleanType())
+    return std::nullopt;
+  const auto *vector = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(call.type_of(0)->getAsRecordDecl());
+  if (vector == nullptr || !vector->getTemplateArgs()[0].getAsType()->isArithmeticType() ||
+      vector->getTemplateArgs()[0].getAsType()->isBooleanType() ||
+      plain_name(vector->getTemplateArgs()[1].getAsType()->getAsRecordDecl()) != "allocator")
+    return std::nullopt;
+  for (const std::size_t side : {0, 1})
+    emit(action::read, call.node).from = span(pointer_at(call.address(side)), nullptr);
+  return unknown_value(context().BoolTy, call.node);
+}
+
 void interpreter::construct_vector(const invocation &call, clang::QualType element_type) {
   const target *owner = call.self->only();
   object &elements = object_for(call.node, storage::vector, owner == nullptr ? "" : name_of(*owner));
@@ -90,13 +179,15 @@ void interpreter::construct_vector(const invocation &call, clang::QualType eleme
 }
 
 std::optional<value> interpreter::call_vector(const invocation &call) {
-  if (call.class_name() != "vector" || library_of(*call.callee) != "std" || !call.self)
+  if (library_of(*call.callee) != "std")
     return std::nullopt;
+  if (call.class_name() != "vector" || !call.self)
+    return compare_vectors(call);
   const auto &given = llvm::cast<clang::ClassTemplateSpecializationDecl>(call.callee->getParent())->getTemplateArgs();
   const clang::QualType type = given[0].getAsType();
   const bool holds_buffers = sycl_class(type) == "buffer";
-  if (type->isBooleanType() || !(holds_buffers || type.isTriviallyCopyableType(context())) ||
-      !callable_members(type).empty() || plain_name(given[1].getAsType()->getAsRecordDecl()) != "allocator")
+  if (type->isBooleanType() || !(holds_buffers ? callable_members(type).empty() : is_copied_plainly(type, context())) ||
+      plain_name(given[1].getAsType()->getAsRecordDecl()) != "allocator")
     return std::nullopt;
   const llvm::StringRef name = call.name();
   const bool emplaces_one = name == "emplace_back" && call.arguments.size() == 1;
@@ -105,6 +196,8 @@ std::optional<value> interpreter::call_vector(const invocation &call) {
     const clang::RecordDecl *record = call.type_of(index)->getAsRecordDecl();
     if (record != nullptr && !context().hasSameUnqualifiedType(call.type_of(index), type) && !makes_buffer &&
         !llvm::is_contained({"vector", "allocator", "initializer_list", "__normal_iterator"}, plain_name(record)))
+      return std::nullopt;
+    if (is_other_range(call.type_of(index), type, context()))
       return std::nullopt;
   }
   if (holds_buffers) // as for each use of a buffer by itself
@@ -142,6 +235,15 @@ std::optional<value> interpreter::call_vector(const invocation &call) {
     const term *count = count_of(*call.self);
     append_to_vector(call, count, type);
     return value{.address = element(elements, count, type)};
+  } else if (const clang::CXXConstructorDecl *maker =
+                 holds_buffers ? nullptr : maker_for(call, type->getAsCXXRecordDecl())) {
+    const term *count = count_of(*call.self);
+    emplace_in_vector(call, count, *maker);
+    return value{.address = element(elements, count, type)};
+  } else if (name == "insert" || name == "erase") {
+    const term *count = unknown_value(context().getSizeType(), nullptr).number;
+    resize_vector(call, count, type);
+    poke(call.result, 8, {.address = anywhere_in(elements)});
   } else if (name == "pop_back") {
     resize_vector(call, terms_.apply(op::add, count_of(*call.self), terms_.constant(-1, count_type)), type);
   } else if (name == "size") {
@@ -157,6 +259,8 @@ std::optional<value> interpreter::call_vector(const invocation &call) {
   } else if (!constructs) {
     return std::nullopt;
   }
+  if (!holds_buffers && (constructs || name == "resize"))
+    make_default_elements(call, type);
   return value{.address = call.result.is_null() ? *call.self : call.result};
 }
 

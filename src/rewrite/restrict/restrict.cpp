@@ -102,7 +102,7 @@ std::vector<pass> passes(const options &chosen) {
                         [chosen](const tree &program) { return apply_restrictions(program, chosen); }, buffers_to_usm};
   llvm::append_range(all, chosen.sync == synchronisation::minimal ? optimise::all_passes(chosen.seals)
                                                                   : optimise::hoisting_passes(chosen.seals));
-  all.emplace_back(require_releases);
+  all.emplace_back(require_statuses);
   return all;
 }
 

@@ -70,6 +70,9 @@ public:
       for (const auto &[launch, index] : each.conduct_of)
         add_launch(*launch, *each.kernel, each.conducts[index]);
     for (const step *each : program.steps) {
+      if (each->kind == action::launch && program.permissions.kernel_of(*each) == nullptr) // a blind spot
+        for (const host::argument &passed : each->launch->arguments)
+          add_region(*each, {passed.address}, true);
       if (each->kind == action::copy || (each->kind == action::read && !was_just_written(*each)))
         add_region(*each, each->from, false);
       if (each->kind == action::copy || each->kind == action::fill || each->kind == action::write)
