@@ -20,35 +20,64 @@ std::optional<span> file_span(clang::SourceLocation begin, unsigned length, cons
   return span{path.str().str(), offset, offset + length};
 }
 
-} // namespace
+/// An error in a template of SYCL's or of the portable header is reported where the program uses that.
+void blame_rewritten_code(report::finding &error, const tree &program) {
+  const auto is_own = [&](const report::location &where) {
+    const auto found = program.files.find(absolute_path(where.file));
+    return found != program.files.end() && !found->second.input.empty();
+  };
+  error.rule = "rewrite.does-not-compile";
+  const auto use = llvm::find_if(error.related, [&](const report::related_place &each) { return is_own(each.where); });
+  if (!is_own(error.where) && use != error.related.end()) {
+    error.where = use->where;
+    error.related.clear();
+    if (const llvm::StringRef advice = llvm::StringRef(error.message).split("': ").second;
+        error.message.starts_with("static assertion failed") && !advice.empty()) {
+      error.message = advice.str();
+      return;
+    }
+  }
+  error.message = "this would not compile once rewritten (" + error.message + "); write it in a plainer way";
+}
 
-llvm::Expected<units> parse_sources(const tree &program) {
+/// Gives each syntax tree to `take` with its source's number, on any thread. All errors are reported together.
+llvm::Error parse_each(const tree &program,
+                       llvm::function_ref<void(std::size_t, std::unique_ptr<clang::ASTUnit>)> take) {
   const frontend::overlay texts = program.overlay();
-  units parsed(program.sources.size());
-  std::vector<std::vector<report::finding>> failures(parsed.size());
-  llvm::parallelFor(0, parsed.size(), [&](std::size_t index) {
-    if (llvm::Error error = frontend::parse(program.sources[index], texts).moveInto(parsed[index]))
-      failures[index] = report::findings_of(std::move(error));
+  std::vector<std::vector<report::finding>> failures(program.sources.size());
+  llvm::parallelFor(0, failures.size(), [&](std::size_t index) {
+    if (auto unit = frontend::parse(program.sources[index], texts))
+      take(index, std::move(*unit));
+    else
+      failures[index] = report::findings_of(unit.takeError());
   });
   std::vector<report::finding> errors;
   for (const std::vector<report::finding> &each : failures)
     llvm::append_range(errors, each);
   if (errors.empty())
-    return parsed;
+    return llvm::Error::success();
 
   const auto is_edited = [](const auto &each) {
     return llvm::any_of(each.second.lines, [](const line_origin &line) { return !line.reasons.empty(); });
   };
   if (llvm::any_of(program.files, is_edited))
-    for (report::finding &error : errors) {
-      error.rule = "rewrite.does-not-compile";
-      error.message = "this would not compile once rewritten (" + error.message + "); write it in a plainer way";
-    }
+    for (report::finding &error : errors)
+      blame_rewritten_code(error, program);
   return report::failure(std::move(errors));
 }
 
+} // namespace
+
+llvm::Expected<units> parse_sources(const tree &program) {
+  units parsed(program.sources.size());
+  if (llvm::Error error = parse_each(program, [&](std::size_t index, auto unit) { parsed[index] = std::move(unit); }))
+    return error;
+  return parsed;
+}
+
 llvm::Expected<changes> check_compiles(const tree &program) {
-  if (llvm::Error error = parse_sources(program).takeError())
+  if (llvm::Error error =
+          parse_each(program, [](std::size_t, auto) {})) // a large project's trees would fill the memory
     return error;
   return changes{};
 }

@@ -87,10 +87,13 @@ launch describe_launch(const clang::CUDAKernelCallExpr &launched, const clang::F
                        llvm::ArrayRef<const clang::FunctionDecl *> enclosing) {
   launch found{.instance = instance_of(enclosing)};
   found.in_template = found.instance != "";
-  if (!kernel.getASTContext().getLangOpts().CUDAIsDevice) { // where Clang gives the settings another form
-    const clang::CallExpr &shape = *launched.getConfig();
-    found.settings = llvm::count_if(shape.arguments(), [](const clang::Expr *each) { return !each->isDefaultArgument(); });
-    found.may_have_rows = shape.getNumArgs() < 2 || !shape.getArg(1)->IgnoreUnlessSpelledInSource()->getType()->isIntegralOrEnumerationType();
+  // In device code Clang passes the settings to another function, among other arguments.
+  if (const clang::CallExpr &shape = *launched.getConfig();
+      shape.getDirectCallee() == kernel.getASTContext().getcudaConfigureCallDecl()) {
+    found.settings =
+        llvm::count_if(shape.arguments(), [](const clang::Expr *each) { return !each->isDefaultArgument(); });
+    found.may_have_rows = shape.getNumArgs() < 2 ||
+                          !shape.getArg(1)->IgnoreUnlessSpelledInSource()->getType()->isIntegralOrEnumerationType();
   }
   const clang::FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
   for (const auto [index, argument] : llvm::enumerate(launched.arguments())) {
