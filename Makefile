@@ -25,7 +25,8 @@ install: build/build.ninja
 	@env cmake --install build --prefix "$$prefix"
 
 demo: export FRAME := $(value FRAME)
-demo: build
+demo: build/build.ninja
+	@env cmake --build build --parallel $(JOBS) --target sheath sheath++ road-frame
 	@examples/demo/run
 
 test: build
