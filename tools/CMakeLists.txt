@@ -1,8 +1,12 @@
 get_property(libraries GLOBAL PROPERTY SHEATH_LIBRARIES)
 
 file(GLOB sources CONFIGURE_DEPENDS sheath/*.cpp)
-add_executable(sheath ${sources})
-target_link_libraries(sheath PRIVATE ${libraries} with_llvm)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(sheath_commands OBJECT ${sources})
+target_link_libraries(sheath_commands PUBLIC ${libraries} with_llvm)
+
+add_executable(sheath sheath/main.cpp)
+target_link_libraries(sheath PRIVATE sheath_commands)
 
 add_executable(sheath++ sheath++/main.cpp)
 target_link_libraries(sheath++ PRIVATE sheath_driver with_llvm)

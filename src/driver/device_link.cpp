@@ -10,6 +10,7 @@
 #include <clang/Options/Options.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace sheath::driver {
@@ -76,6 +77,7 @@ llvm::Expected<bool> add_linked_kernels(clang::driver::Compilation &compilation,
       report::render_text(built->warnings, llvm::errs());
     const char *path = compilation.addTempFile(
         compilation.getArgs().MakeArgString(compilation.getDriver().GetTemporaryPath("kernels", "o")));
+    llvm::sys::RemoveFileOnSignal(path);
     if (llvm::Error error = write_object(*built, each.image_symbol, triple, path))
       return error;
     words.insert(llvm::find_if(words, [](llvm::StringRef word) { return word.ends_with(runtime_name); }), path);

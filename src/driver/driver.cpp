@@ -7,7 +7,9 @@
 #include "driver/toolchain_libraries.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
+#include "report/files.hpp"
 #include "report/render.hpp"
+#include "verify/solver/version.hpp"
 
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
@@ -15,7 +17,10 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Options/Options.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 
@@ -44,6 +49,24 @@ bool links_a_program(const llvm::opt::ArgList &arguments) {
                                   option::OPT_fsyntax_only, option::OPT_r);
 }
 
+/// In `-o *.cpp` the program's name is missing, and the first source would take its place.
+llvm::Error check_output(const llvm::opt::ArgList &arguments) {
+  const llvm::StringRef output = arguments.getLastArgValue(option::OPT_o);
+  if (!llvm::sys::fs::is_regular_file(output))
+    return llvm::Error::success();
+  llvm::file_magic content;
+  const bool is_source = links_a_program(arguments) &&
+                         types::isDerivedFromC(types::lookupTypeForExtension(output.rsplit('.').second)) &&
+                         !llvm::identify_magic(output, content) && content == llvm::file_magic::unknown;
+  const bool is_input = !arguments.hasArgNoClaim(option::OPT_r) &&
+                        llvm::any_of(arguments.getAllArgValues(option::OPT_INPUT), [&](const std::string &input) {
+                          return llvm::sys::fs::equivalent(input, output);
+                        });
+  if (is_source || is_input)
+    return report::refusal("usage", "the output would replace this source; give -o another name", {output.str()});
+  return llvm::Error::success();
+}
+
 /// The user's command line between our defaults, which it overrides, and the runtime, which its objects need.
 llvm::Expected<std::vector<std::string>> command_for_clang(llvm::ArrayRef<const char *> users) {
   unsigned missing_index = 0;
@@ -53,9 +76,11 @@ llvm::Expected<std::vector<std::string>> command_for_clang(llvm::ArrayRef<const 
   if (missing_count != 0)
     return report::refusal("usage", llvm::Twine("'") + users[missing_index] + "' needs a value");
   for (const std::string &input : parsed.getAllArgValues(option::OPT_INPUT))
-    if (input.ends_with(".cu") && !parsed.hasArg(option::OPT_x))
+    if (llvm::StringRef(input).ends_with_insensitive(".cu") && !parsed.hasArg(option::OPT_x))
       return report::refusal("input.language", "sheath++ compiles SYCL; turn this CUDA into SYCL with `sheath harden`",
                              {input});
+  if (llvm::Error error = check_output(parsed))
+    return error;
 
   std::vector<std::string> words{frontend::clang_path(), "--start-no-unused-arguments", "-O2", "-fuse-ld=lld"};
   llvm::append_range(words, frontend::sycl_flags());
@@ -86,17 +111,32 @@ bool compiles_cxx(const clang::driver::Command &job) {
          types::isCXX(job.getInputInfos().front().getType()) && llvm::any_of(words, is_compiling);
 }
 
-int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
+/// lld crashes, and does not say why, when the disk has no room for its output.
+int execute(const clang::driver::Compilation &compilation, const clang::driver::Command &job) {
+  constexpr std::uint64_t ample_space = 256 << 20;
   const clang::driver::Command *failed = nullptr;
-  if (compilation.ExecuteCommand(job, failed) != 0)
-    return refused;
+  const int status = compilation.ExecuteCommand(job, failed);
+  if (status < 0 && !job.getOutputFilenames().empty()) {
+    const std::string &output = job.getOutputFilenames().front();
+    const auto space = llvm::sys::fs::disk_space(llvm::sys::path::parent_path(report::absolute(output)));
+    if (space && space->available < ample_space)
+      return fail(report::refusal("output.unwritable",
+                                  "the disk may be full: it has " + llvm::Twine(space->available >> 10) + " KiB left",
+                                  {output}));
+  }
+  return status == 0 ? 0 : refused;
+}
+
+int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
+  if (const int status = execute(compilation, job))
+    return status;
   if (job.getSource().getKind() != clang::driver::Action::LinkJobClass ||
       compilation.getArgs().hasArgNoClaim(option::OPT_r))
     return 0;
   llvm::Expected<bool> has_more = add_linked_kernels(compilation, job, targets);
   if (!has_more)
     return fail(has_more.takeError());
-  return !*has_more || compilation.ExecuteCommand(job, failed) == 0 ? 0 : refused;
+  return *has_more ? execute(compilation, job) : 0;
 }
 
 int run_job(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
@@ -112,13 +152,24 @@ int run_job(clang::driver::Compilation &compilation, clang::driver::Command &job
 }
 
 int run_jobs(clang::driver::Compilation &compilation, const target_choice &targets) {
+  for (const char *each : compilation.getTempFiles())
+    llvm::sys::RemoveFileOnSignal(each);
   int status = 0;
   for (clang::driver::Command &job : compilation.getJobs()) {
     if (status != 0 && !compiles_cxx(job)) // other files' errors are still worth seeing
       continue;
+    // Until the job ends, a program may lack kernels, and an old object may have lost the list of its headers.
+    const auto *action = llvm::cast<clang::driver::JobAction>(&job.getSource());
+    const auto outputs = llvm::filter_to_vector(
+        std::array{compilation.getResultFiles().lookup(action), compilation.getFailureResultFiles().lookup(action)},
+        [](const char *path) { return path != nullptr && llvm::StringRef(path) != "-"; });
+    for (const char *each : outputs)
+      llvm::sys::RemoveFileOnSignal(each);
     const int own = run_job(compilation, job, targets);
+    for (const char *each : outputs)
+      llvm::sys::DontRemoveFileOnSignal(each);
     if (own != 0)
-      compilation.CleanupFileMap(compilation.getResultFiles(), llvm::cast<clang::driver::JobAction>(&job.getSource()));
+      compilation.CleanupFileMap(compilation.getResultFiles(), action);
     status = std::max(status, own);
   }
   return status;
@@ -132,7 +183,8 @@ int run(llvm::ArrayRef<const char *> arguments) {
   if (llvm::Error error =
           llvm::cl::ExpansionContext(strings, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
     return fail(report::refusal("usage", llvm::toString(std::move(error))));
-  if (llvm::is_contained(expanded, llvm::StringRef("--help"))) {
+  if (llvm::any_of(expanded, [](llvm::StringRef word) { return word == "--help" || word == "-help"; }) ||
+      (expanded.size() == 1 && expanded.front() == llvm::StringRef("-h"))) {
     llvm::outs() << help_text();
     return 0;
   }
@@ -164,6 +216,8 @@ int run(llvm::ArrayRef<const char *> arguments) {
   const std::unique_ptr<clang::driver::Compilation> compilation(clang_driver.BuildCompilation(command));
   if (compilation == nullptr || compilation->containsError() || diagnostics.hasErrorOccurred())
     return refused;
+  if (compilation->getArgs().hasArg(option::OPT__version)) // after Clang's, which build systems read
+    llvm::outs() << "sheath++ " << verify::versions() << '\n';
   for (clang::driver::Command &job : compilation->getJobs())
     if (job.getSource().getKind() == clang::driver::Action::LinkJobClass)
       detach_from_toolchain(job);

@@ -2,6 +2,7 @@
 
 #include "codegen/spirv/opencl_c.hpp"
 #include "frontend/toolchain.hpp"
+#include "report/temporary.hpp"
 
 #include <clang/Options/Options.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -9,7 +10,6 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Option/ArgList.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -46,12 +46,11 @@ bool run_clang(const llvm::opt::ArgList &parsed, const words &more) {
 /// Null if Clang has printed errors.
 llvm::Expected<std::unique_ptr<llvm::Module>> read_source(const llvm::opt::ArgList &parsed, const std::string &input,
                                                           llvm::StringRef output, llvm::LLVMContext &context) {
-  llvm::SmallString<128> path;
-  if (const std::error_code error = llvm::sys::fs::createTemporaryFile("sheath", "bc", path))
-    return report::refusal("output.unwritable", "cannot make a temporary file: " + error.message());
-  const llvm::FileRemover remover(path);
-  words more{"-c", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
-             "-o", path.c_str(), input};
+  llvm::Expected<report::temporary_folder> folder = report::make_temporary_folder();
+  if (!folder)
+    return folder.takeError();
+  const std::string path = **folder + "/source.bc";
+  words more{"-c", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-o", path, input};
   if (parsed.hasArg(option::OPT_MD, option::OPT_MMD) && !parsed.hasArg(option::OPT_MT, option::OPT_MQ))
     llvm::append_values(more, "-MQ", output.str());
   if (parsed.hasArg(option::OPT_MD, option::OPT_MMD) && !parsed.hasArg(option::OPT_MF))

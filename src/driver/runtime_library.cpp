@@ -4,6 +4,7 @@
 #include "frontend/toolchain.hpp"
 #include "report/digest.hpp"
 #include "report/finding.hpp"
+#include "report/temporary.hpp"
 
 #include <clang/Basic/Version.h>
 #include <clang/Options/Options.h>
@@ -83,13 +84,12 @@ bool compile_all(const recipe &steps, const words &objects) {
 }
 
 llvm::Error build(const recipe &steps, const llvm::Triple &target, const std::string &archive) {
-  llvm::SmallString<128> scratch;
-  if (const std::error_code error = fs::createUniqueDirectory("sheath-runtime", scratch))
-    return report::refusal("output.unwritable", "cannot make a temporary folder: " + error.message());
-  const llvm::scope_exit clean_up([&] { std::ignore = fs::remove_directories(scratch); });
+  llvm::Expected<report::temporary_folder> scratch = report::make_temporary_folder();
+  if (!scratch)
+    return scratch.takeError();
   words objects;
   for (const std::size_t index : llvm::seq(steps.sources.size()))
-    objects.push_back((scratch + "/" + llvm::Twine(index) + ".o").str());
+    objects.push_back((**scratch + "/" + llvm::Twine(index) + ".o").str());
   if (objects.empty() || !compile_all(steps, objects))
     return report::refusal("usage.target", "cannot compile the runtime for " + target.str() +
                                                "; install its C and C++ libraries (on Debian, g++-" +

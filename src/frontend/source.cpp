@@ -25,12 +25,22 @@ llvm::StringRef take_language_flag(std::vector<std::string> &flags, std::string 
   return storage;
 }
 
+/// Without a byte-order mark, the first character is ASCII.
+bool is_utf16(const std::string &path) {
+  const auto start = llvm::MemoryBuffer::getFileSlice(path, 2, 0);
+  const llvm::StringRef bytes = start ? (*start)->getBuffer() : "";
+  return bytes == "\xFF\xFE" || bytes == "\xFE\xFF" || bytes.count('\0') == 1;
+}
+
 llvm::Expected<source> describe(std::string path, std::string directory, std::vector<std::string> flags) {
   llvm::sys::fs::file_status status;
   if (const std::error_code error = llvm::sys::fs::status(path, status))
     return report::refusal("input.unreadable", "cannot read this file: " + error.message(), {path});
   if (llvm::sys::fs::is_directory(status))
     return report::refusal("input.unreadable", "this is a folder; name its source files, or a build folder with -p",
+                           {path});
+  if (status.getSize() >= 2 && is_utf16(path))
+    return report::refusal("input.encoding", "this file is in UTF-16, which compilers do not read; save it as UTF-8",
                            {path});
 
   llvm::erase_if(flags, [](llvm::StringRef flag) { // those of sheath++, which Clang lacks or reads otherwise
@@ -41,7 +51,7 @@ llvm::Expected<source> describe(std::string path, std::string directory, std::ve
   std::string storage;
   llvm::StringRef kind = take_language_flag(flags, storage);
   if (kind.empty())
-    kind = llvm::sys::path::extension(path).substr(1);
+    kind = storage = llvm::sys::path::extension(path).substr(1).lower();
   ir::language language = ir::language::sycl;
   if (kind == "cu" || kind == "cuh" || kind == "cuda")
     language = ir::language::cuda;

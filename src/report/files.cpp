@@ -2,6 +2,9 @@
 
 #include "report/finding.hpp"
 
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/JSON.h>
+
 #include <filesystem>
 
 namespace sheath::report {
@@ -24,16 +27,32 @@ llvm::Error replace(const std::string &path, llvm::StringRef text) {
   return error ? llvm::joinErrors(llvm::errorCodeToError(error), draft->discard()) : draft->keep(path);
 }
 
+std::string as_utf8(llvm::StringRef text) {
+  if (std::string converted; llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) && text.size() % 2 == 0 &&
+                             llvm::convertUTF16ToUTF8String({text.data(), text.size()}, converted))
+    return converted;
+  text.consume_front("\xEF\xBB\xBF");
+  if (llvm::json::isUTF8(text))
+    return text.str();
+  std::string result;
+  for (const unsigned char each : text)
+    if (each >= 0x80)
+      result += {static_cast<char>(0xc0 | each >> 6), static_cast<char>(0x80 | (each & 0x3f))};
+    else
+      result += static_cast<char>(each);
+  return result;
+}
+
 } // namespace
 
-llvm::Expected<std::string> read_file(const std::string &path, std::size_t most_bytes) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
+llvm::Expected<std::string> read_text(const std::string &path, std::size_t most_bytes) {
+  const auto file = llvm::MemoryBuffer::getFile(path, false, false); // a large one is only mapped
   if (!file)
     return refusal("input.unreadable", "cannot read this file: " + file.getError().message(), {path});
   if ((*file)->getBufferSize() > most_bytes)
     return refusal("input.too-large", "this file is too large: the limit is " + llvm::Twine(most_bytes >> 20) + " MiB",
                    {path});
-  return (*file)->getBuffer().str();
+  return as_utf8((*file)->getBuffer());
 }
 
 llvm::Error write_file(const std::string &path, llvm::StringRef text) {

@@ -7,8 +7,9 @@
 
 namespace sheath::report {
 
-/// Refuses a file of more than `most_bytes`.
-llvm::Expected<std::string> read_file(const std::string &path, std::size_t most_bytes);
+/// As UTF-8 without a byte-order mark, from that, from UTF-16 with one, or else from Latin-1. Refuses a file of more
+/// than `most_bytes`.
+llvm::Expected<std::string> read_text(const std::string &path, std::size_t most_bytes);
 
 /// Makes the folders above it. After a full disk or an interrupt, the file is as it was.
 llvm::Error write_file(const std::string &path, llvm::StringRef text);

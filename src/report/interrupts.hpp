@@ -6,7 +6,10 @@
 
 namespace sheath::report {
 
-/// While it lives, a signal that asks the program to end is held back. It takes effect afterwards.
+/// The signals that ask a program to end.
+inline constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP};
+
+/// While it lives, such a signal is held back. It takes effect afterwards.
 class deferred_interrupts {
 public:
   deferred_interrupts();
@@ -14,8 +17,7 @@ public:
   ~deferred_interrupts();
 
 private:
-  static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
-  std::array<struct sigaction, signals.size()> earlier_{};
+  std::array<struct sigaction, interrupt_signals.size()> earlier_{};
 };
 
 } // namespace sheath::report

@@ -4,8 +4,9 @@ namespace sheath::report {
 
 std::vector<llvm::StringRef> lines_of(llvm::StringRef text) {
   std::vector<llvm::StringRef> lines;
-  for (; !text.empty(); text = text.split('\n').second)
-    lines.push_back(text.split('\n').first.rtrim('\r'));
+  const char end = text.contains('\n') ? '\n' : '\r';
+  for (; !text.empty(); text = text.split(end).second)
+    lines.push_back(text.split(end).first.rtrim('\r'));
   return lines;
 }
 

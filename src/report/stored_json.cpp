@@ -28,8 +28,16 @@ std::string tag_of(stored_format format) { return "sheath-" + format.name.str();
 
 } // namespace
 
+llvm::Expected<json::Value> parse_json(llvm::StringRef text) {
+  if (is_too_deep(text))
+    return llvm::createStringError("it nests too deeply: the limit is " + llvm::Twine(deepest) + " levels");
+  return json::parse(text);
+}
+
 llvm::Error write_stored(const std::string &path, stored_format format, json::Object members) {
-  if (llvm::sys::fs::exists(path) && llvm::errorToBool(read_stored(path, format, [](auto &) { return true; })))
+  llvm::sys::fs::file_status old;
+  const bool is_free = llvm::sys::fs::status(path, old) || (llvm::sys::fs::is_regular_file(old) && old.getSize() == 0);
+  if (!is_free && llvm::errorToBool(read_stored(path, format, [](auto &) { return true; })))
     return refusal("output.unwritable", "this is not a " + format.name + " that Sheath wrote, so it is not replaced",
                    {path});
   members["format"] = tag_of(format);
@@ -42,14 +50,10 @@ llvm::Error read_stored(const std::string &path, stored_format format,
   const auto refuse = [&](const llvm::Twine &why) {
     return refusal("input.format", "this is not a " + format.name + ": " + why, {path});
   };
-  llvm::Expected<std::string> bytes = read_file(path, largest_file);
-  if (!bytes)
-    return bytes.takeError();
-  llvm::StringRef text = *bytes;
-  text.consume_front("\xEF\xBB\xBF");
-  if (is_too_deep(text))
-    return refuse("it nests too deeply");
-  llvm::Expected<json::Value> document = json::parse(text);
+  llvm::Expected<std::string> text = read_text(path, largest_file);
+  if (!text)
+    return text.takeError();
+  llvm::Expected<json::Value> document = parse_json(*text);
   if (!document)
     return refuse(llvm::toString(document.takeError()));
 

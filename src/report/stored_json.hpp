@@ -12,6 +12,9 @@ struct stored_format {
   int version;
 };
 
+/// As `llvm::json::parse`, with a limit on nesting.
+llvm::Expected<llvm::json::Value> parse_json(llvm::StringRef text);
+
 /// It replaces no file of another format.
 llvm::Error write_stored(const std::string &path, stored_format format, llvm::json::Object members);
 

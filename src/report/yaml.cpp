@@ -3,45 +3,45 @@
 #include "report/files.hpp"
 #include "report/spelling.hpp"
 
-#include <llvm/Support/ConvertUTF.h>
-
 namespace sheath::report {
 namespace {
 
 namespace yaml = llvm::yaml;
 
 constexpr std::size_t largest_file = 16 << 20;
+constexpr unsigned deepest = 200;
+constexpr std::size_t most_refusals = 100;
 constexpr llvm::StringLiteral not_yaml = "this is not YAML: ";
 
-/// YAML must be Unicode, so a file that is not is taken to be Latin-1. Line ends become plain line feeds.
-std::string as_plain_utf8(llvm::StringRef text) {
+std::string with_line_feeds(llvm::StringRef text) {
   std::string result;
-  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) &&
-      llvm::convertUTF16ToUTF8String({text.data(), text.size()}, result))
-    return as_plain_utf8(result);
-  result.clear();
-  const bool is_unicode = llvm::json::isUTF8(text);
-  text.consume_front("\xEF\xBB\xBF");
-  for (const unsigned char each : text) {
-    if (!is_unicode && each >= 0x80)
-      result += {static_cast<char>(0xc0 | each >> 6), static_cast<char>(0x80 | (each & 0x3f))};
-    else if (each != '\r')
-      result += static_cast<char>(each);
-  }
+  for (std::size_t at = 0; at < text.size(); ++at)
+    if (!text.substr(at).starts_with("\r\n"))
+      result += text[at] == '\r' ? '\n' : text[at];
   return result;
 }
 
-/// The parser skips a nested value by recursion, and no valid file nests at all deeply.
+bool exceeds(yaml::Node *node, unsigned levels) {
+  if (auto *list = llvm::dyn_cast_if_present<yaml::SequenceNode>(node))
+    for (yaml::Node &each : *list)
+      if (levels == 0 || exceeds(&each, levels - 1))
+        return true;
+  if (auto *map = llvm::dyn_cast_if_present<yaml::MappingNode>(node))
+    for (yaml::KeyValueNode &each : *map)
+      if (levels == 0 || exceeds(each.getKey(), levels - 1) || exceeds(each.getValue(), levels - 1))
+        return true;
+  return false;
+}
+
+/// The parser reads a node only when asked for it, but skips one that is not by recursion without a limit.
 bool is_too_deep(llvm::StringRef text) {
-  constexpr int deepest = 200;
-  int brackets = 0;
-  for (const char each : text) {
-    brackets = std::max(brackets + (each == '[' || each == '{') - (each == ']' || each == '}'), 0);
-    if (brackets > deepest)
-      return true;
-  }
-  return llvm::any_of(llvm::split(text, '\n'),
-                      [](llvm::StringRef line) { return line.size() - line.ltrim(" -?").size() > 2 * deepest; });
+  llvm::SourceMgr silent;
+  silent.setDiagHandler([](const llvm::SMDiagnostic &, void *) {});
+  yaml::Stream stream(text, silent, false);
+  for (yaml::Document &document : stream)
+    if (document.getRoot() == nullptr || exceeds(document.getRoot(), deepest))
+      return document.getRoot() != nullptr;
+  return false;
 }
 
 } // namespace
@@ -51,19 +51,21 @@ yaml_reader::yaml_reader(std::string path, std::string rule, std::string kind)
   sources_.setDiagHandler(
       [](const llvm::SMDiagnostic &problem, void *self) {
         auto &owner = *static_cast<yaml_reader *>(self);
-        owner.refuse({owner.path_, static_cast<unsigned>(problem.getLineNo())},
-                     not_yaml + problem.getMessage().lower());
+        owner.refusals.push_back({.rule = owner.rule_,
+                                  .message = not_yaml.str() + problem.getMessage().lower(),
+                                  .where = {owner.path_, static_cast<unsigned>(problem.getLineNo())}});
       },
       this);
 }
 
 llvm::Error yaml_reader::read_document(unsigned version, std::vector<llvm::StringRef> known, visitor visit) {
-  llvm::Expected<std::string> bytes = read_file(path_, largest_file);
+  llvm::Expected<std::string> bytes = read_text(path_, largest_file);
   if (!bytes)
     return bytes.takeError();
-  const std::string text = as_plain_utf8(*bytes);
+  const std::string text = with_line_feeds(*bytes);
   if (is_too_deep(text))
-    return refusal("input.too-large", "this nests too deeply to be " + kind_, {path_});
+    return refusal("input.too-large", "this nests too deeply: the limit is " + llvm::Twine(deepest) + " levels",
+                   {path_});
 
   known.insert(known.begin(), "version");
   const auto visit_top = [&](llvm::StringRef key, yaml::Node &value, const location &where) {
@@ -85,15 +87,18 @@ llvm::Error yaml_reader::read_document(unsigned version, std::vector<llvm::Strin
   }
   if (stream.failed()) // what follows from a broken structure would only confuse
     llvm::erase_if(refusals, [](const finding &each) { return !each.message.starts_with(not_yaml); });
+  refusals.resize(std::min(refusals.size(), most_refusals));
   return refusals.empty() ? llvm::Error::success() : failure(std::move(refusals));
 }
 
 location yaml_reader::place_of(const yaml::Node &node) const {
   const llvm::SMLoc start = node.getSourceRange().Start;
-  if (sources_.FindBufferContainingLoc(start) == 0)
+  const unsigned buffer = sources_.FindBufferContainingLoc(start);
+  if (buffer == 0)
     return {path_, 1};
-  const auto [line, column] = sources_.getLineAndColumn(start);
-  return {path_, line, column};
+  const unsigned line = sources_.FindLineNumber(start, buffer); // `getLineAndColumn` is slow on a long line
+  const char *line_start = sources_.getBufferInfo(buffer).getPointerForLineNumber(line);
+  return {path_, line, static_cast<unsigned>(start.getPointer() - line_start + 1)};
 }
 
 void yaml_reader::refuse(location where, const llvm::Twine &message) {
@@ -119,7 +124,7 @@ llvm::StringSet<> yaml_reader::read_keys(yaml::Node &node, llvm::ArrayRef<llvm::
     return seen;
   }
   for (yaml::KeyValueNode &entry : *map) {
-    if (entry.getKey() == nullptr || entry.getValue() == nullptr)
+    if (entry.getKey() == nullptr || entry.getValue() == nullptr || refusals.size() >= most_refusals)
       continue;
     const location where = place_of(*entry.getKey());
     const std::string key = text_of(*entry.getKey(), where);

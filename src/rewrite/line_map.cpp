@@ -2,6 +2,7 @@
 
 #include "report/digest.hpp"
 #include "report/render.hpp"
+#include "report/stored_json.hpp"
 #include "rewrite/cmake_lists.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -43,7 +44,7 @@ bool fromJSON(const json::Value &value, entry &out, json::Path path) {
 /// By absolute path. A map that cannot be read describes nothing.
 std::map<std::string, entry> untouched_entries(const std::string &folder) {
   const auto buffer = llvm::MemoryBuffer::getFile(absolute_path(line_map_name, folder));
-  const auto parsed = buffer ? llvm::expectedToOptional(json::parse((*buffer)->getBuffer())) : std::nullopt;
+  const auto parsed = buffer ? llvm::expectedToOptional(report::parse_json((*buffer)->getBuffer())) : std::nullopt;
   std::vector<entry> entries, others;
   json::Path::Root root;
   if (!parsed)

@@ -35,6 +35,8 @@ llvm::Error read_file(tree &program, const std::string &path) {
   const llvm::StringRef text = (*buffer)->getBuffer();
   if (text.size() > largest_file)
     return report::refusal("input.too-large", "this file is larger than 256 MiB; split it", {path});
+  if (!text.contains('\n') && text.rtrim().contains('\r'))
+    return report::refusal("input.encoding", "this file's lines end with CR alone; save it with LF or CRLF", {path});
   program.files[path] = {text.str(), path, unchanged_lines(text)};
   program.root = common_folder(program.root.empty() ? paths::parent_path(path) : program.root, path);
   return llvm::Error::success();

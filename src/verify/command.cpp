@@ -3,6 +3,7 @@
 #include "frontend/contract/specification.hpp"
 #include "frontend/kept.hpp"
 #include "report/files.hpp"
+#include "verify/assumption.hpp"
 #include "verify/contract/helpers.hpp"
 #include "verify/effort.hpp"
 #include "verify/host_launches.hpp"
@@ -117,6 +118,15 @@ llvm::Error check_selection(const selection &chosen, llvm::ArrayRef<ir::program>
   return report::failure(std::move(refusals));
 }
 
+llvm::Error check_syntax(llvm::ArrayRef<std::string> assumptions) {
+  term_store terms;
+  for (const std::string &text : assumptions)
+    if (llvm::Error error =
+            parse_assumption(text, terms, [&](llvm::StringRef) { return terms.constant(1); }).takeError())
+      return error;
+  return llvm::Error::success();
+}
+
 /// A syntax tree from the cache has absolute paths only.
 void name_files_as_given(llvm::MutableArrayRef<std::vector<launch>> launches,
                          llvm::ArrayRef<frontend::source> sources) {
@@ -162,6 +172,8 @@ void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen
 llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::source> sources,
                                                   const frontend::overlay &in_memory, const request &wanted,
                                                   bool is_part) {
+  if (llvm::Error error = check_syntax(wanted.given.assumptions))
+    return error;
   std::vector<results> parts(sources.size());
   const std::vector<ir::program> programs = compile_all(sources, in_memory, parts);
   const selection chosen = select(programs, wanted.kernel_names);
@@ -171,8 +183,9 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
   } else if (chosen.kernels.empty() && chosen.patterns.empty()) {
     return parts;
   }
-  if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
-    return error;
+  if (!is_part && !wanted.assumes_for_project)
+    if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
+      return error;
 
   std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
   if (wanted.given.grid && wanted.given.block) // the user has said what the host code does not show

@@ -15,6 +15,7 @@ struct request {
   options given{};
   /// Verify only the kernels of these names. A name may lack its namespaces, and that of a template its arguments.
   std::vector<std::string> kernel_names{};
+  bool assumes_for_project = false;      ///< so an assumption may be meant for kernels of other files
   llvm::raw_ostream *progress = nullptr; ///< a terminal, on which one line counts the kernels
 };
 

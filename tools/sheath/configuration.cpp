@@ -52,19 +52,33 @@ std::vector<std::string> glob_of(const std::string &pattern) {
   return paths;
 }
 
+/// The pattern that matches only `path`.
+std::string escaped(llvm::StringRef path) {
+  std::string pattern;
+  for (const char each : path)
+    pattern += llvm::StringRef("*?[\\").contains(each) ? std::string{'\\', each} : std::string{each};
+  return pattern;
+}
+
+/// Adds the pattern `start`, and one for each folder that `start` and `**` match. As in the shell, links are left out.
+void add_folders(const std::string &start, std::set<std::string> &starts) {
+  if (starts.insert(start).second)
+    for (const llvm::StringRef folder : glob_of(start + "*/"))
+      if (folder.ends_with("/") && !llvm::sys::fs::is_symlink_file(folder.drop_back()))
+        add_folders(escaped(folder), starts);
+}
+
 /// `**` in `rest` stands for any number of folders.
-void add_matches(std::string start, llvm::StringRef rest, std::set<std::string> &paths) {
-  const std::size_t stars = rest.find("**");
-  if (stars == llvm::StringRef::npos) {
-    for (std::string &each : glob_of(start + rest.str()))
-      paths.insert(std::move(each));
-    return;
+std::set<std::string> paths_matching(const std::string &start, llvm::StringRef rest) {
+  std::set<std::string> starts{start}, paths;
+  for (std::size_t stars = 0; (stars = rest.find("**")) != llvm::StringRef::npos;) {
+    for (const std::string &each : std::exchange(starts, {}))
+      add_folders(each + rest.take_front(stars).str(), starts);
+    rest = rest.substr(stars + (rest.substr(stars).starts_with("**/") ? 3 : 1));
   }
-  start += rest.take_front(stars);
-  const std::string below =
-      rest.substr(stars).starts_with("**/") ? rest.substr(stars + 3).str() : rest.substr(stars + 1).str();
-  for (; start.empty() || !glob_of(start + '*').empty(); start += "*/")
-    add_matches(start, below, paths);
+  for (const std::string &each : starts)
+    llvm::copy(glob_of(each + rest.str()), std::inserter(paths, paths.end()));
+  return paths;
 }
 
 class reader : report::yaml_reader {
@@ -131,11 +145,8 @@ private:
 
   /// A pattern that matches nothing stays, to be reported as a missing file.
   [[nodiscard]] std::vector<std::string> matches_of(const std::string &pattern) const {
-    std::string start;
-    for (const char each : folder_.empty() || pattern.starts_with('/') ? "" : folder_ + '/')
-      start += llvm::StringRef("*?[\\").contains(each) ? std::string{'\\', each} : std::string{each};
-    std::set<std::string> paths;
-    add_matches(start, pattern, paths);
+    const std::set<std::string> paths =
+        paths_matching(folder_.empty() || pattern.starts_with('/') ? "" : escaped(folder_) + '/', pattern);
     return paths.empty() ? std::vector{located(pattern)} : std::vector(paths.begin(), paths.end());
   }
 

@@ -2,11 +2,9 @@
 #include "options.hpp"
 
 #include "report/crash.hpp"
-#include "report/version.hpp"
 #include "verify/solver/version.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/Format.h>
 
 namespace sheath::tool {
@@ -37,23 +35,28 @@ std::string overview() {
   llvm::raw_string_ostream out(text);
   for (const command *each : commands)
     out << "  " << llvm::left_justify(each->options.getName(), 10) << each->options.getDescription() << '\n';
-  out << "\n`sheath COMMAND --help` lists a command's options.\n";
+  out << "\n`sheath COMMAND --help` lists a command's options, with an example.\n"
+         "Example: sheath harden kernels.cu main.cpp -o hardened\n";
   return text;
 }
+
+std::string version_line() { return "sheath " + verify::versions() + "\n"; }
 
 llvm::Expected<report::result> run(words arguments, llvm::ArrayRef<std::string> compiler_flags) {
   if (arguments.size() < 2)
     return report::refusal("usage", "no command given; `sheath --help` lists them");
   const llvm::StringRef name = arguments[1];
+  if (name == "help" && arguments.size() == 3)
+    return run({arguments[0], arguments[2], "--help"}, {});
   if (name == "--help" || name == "-h" || name == "help")
     return report::result{.summary = overview()};
   if (name == "--version")
-    return report::result{.summary = "sheath " + report::version() + " (LLVM " LLVM_VERSION_STRING ", Z3 " +
-                                     verify::solver_version() + ")\n"};
+    return report::result{.summary = version_line()};
 
   for (command *each : command::all()) {
     if (each->options.getName() != name)
       continue;
+    llvm::cl::SetVersionPrinter([](llvm::raw_ostream &out) { out << version_line(); });
     std::vector<std::string> flags;
     if (llvm::Error error = read_options(*each, arguments, flags))
       return error;

@@ -10,6 +10,9 @@ namespace cl = llvm::cl;
 namespace sheath::tool {
 namespace {
 
+/// The position on the command line of a value from sheath.yaml.
+constexpr unsigned no_argument = 0;
+
 /// Empty if `work` succeeds. LLVM prints its complaints about options itself, so standard error is caught meanwhile.
 std::optional<std::string> complaint_of(llvm::function_ref<bool()> work) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE *)> caught(std::tmpfile(), std::fclose);
@@ -42,7 +45,7 @@ llvm::Error apply(command &chosen, std::vector<std::string> &flags) {
   for (const setting &each : found->settings)
     for (const std::string &value : each.values)
       if (const auto complaint =
-              complaint_of([&] { return !each.option->addOccurrence(0, each.option->ArgStr, value); }))
+              complaint_of([&] { return !each.option->addOccurrence(no_argument, each.option->ArgStr, value); }))
         return misuse(chosen, *complaint, each.where);
   return llvm::Error::success();
 }
@@ -55,10 +58,10 @@ llvm::Error read_options(command &chosen, llvm::ArrayRef<const char *> arguments
     if (option->getNumOccurrencesFlag() == cl::Required)
       (required[name] = option)->setNumOccurrencesFlag(cl::Optional);
 
-  const std::string example = "Example: " + chosen.example.str() + "\n";
+  const std::string example = "\nExample: " + chosen.example.str() + "\n";
+  const cl::extrahelp ending(example);
   if (const auto complaint = complaint_of([&] {
-        return cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), example,
-                                           &llvm::errs());
+        return cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "", &llvm::errs());
       }))
     return misuse(chosen, *complaint);
   if (llvm::Error error = apply(chosen, flags))
@@ -67,6 +70,10 @@ llvm::Error read_options(command &chosen, llvm::ArrayRef<const char *> arguments
     if (option->getNumOccurrences() == 0)
       return misuse(chosen, (name.size() == 1 ? "-" : "--") + name + " must be given");
   return llvm::Error::success();
+}
+
+bool is_from_configuration(const cl::Option &option) {
+  return option.getNumOccurrences() != 0 && option.getPosition() == no_argument;
 }
 
 } // namespace sheath::tool

@@ -1,3 +1,5 @@
+// sheath verify
+#include "options.hpp"
 #include "project_options.hpp"
 
 #include "verify/result_files.hpp"
@@ -52,6 +54,7 @@ llvm::Expected<extents> read_extents(const cl::opt<std::string> &option, std::ui
 llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flags) {
   verify::request wanted{.given = {.assumptions = assumptions, .explain = explain},
                          .kernel_names = kernels,
+                         .assumes_for_project = is_from_configuration(assumptions),
                          .progress = llvm::errs().is_displayed() ? &llvm::errs() : nullptr};
   if (llvm::Error error = read_extents(grid, std::numeric_limits<std::int32_t>::max()).moveInto(wanted.given.grid))
     return error;

@@ -1,11 +1,11 @@
 #include "harden/test/build.hpp"
 
+#include "report/temporary.hpp"
 #include "rewrite/cmake_lists.hpp"
 #include "rewrite/output.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
@@ -21,13 +21,13 @@ struct tool_result {
 };
 
 tool_result run_tool(const words &command) {
-  llvm::SmallString<128> log;
-  if (const std::error_code error = llvm::sys::fs::createTemporaryFile("sheath", "log", log))
-    return {false, error.message()};
-  const llvm::FileRemover remover(log);
+  llvm::Expected<report::temporary_folder> folder = report::make_temporary_folder();
+  if (!folder)
+    return {false, llvm::toString(folder.takeError())};
+  const std::string log = **folder + "/log";
   tool_result result;
   result.succeeded = llvm::sys::ExecuteAndWait(command.front(), llvm::to_vector_of<llvm::StringRef>(command),
-                                               std::nullopt, {"", log.str(), log.str()}, 0, 0, &result.printed) == 0;
+                                               std::nullopt, {"", log, log}, 0, 0, &result.printed) == 0;
   if (const auto text = llvm::MemoryBuffer::getFile(log))
     result.printed += (*text)->getBuffer().take_front(2000).rtrim();
   return result;

@@ -6,12 +6,12 @@
 #include "harden/test/judge.hpp"
 #include "harden/test/run.hpp"
 #include "report/digest.hpp"
+#include "report/temporary.hpp"
 #include "rewrite/cmake_lists.hpp"
 #include "rewrite/migrate/migrate.hpp"
 
 #include <sheath/runtime.hpp>
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
@@ -130,11 +130,10 @@ llvm::Expected<test_record> test_back_to_back(const test_options &asked, const r
     return report::refusal("test.device", runtime::last_message());
   record.device = runtime::info_of(*device).name;
 
-  llvm::SmallString<128> scratch;
-  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("sheath-test", scratch))
-    return report::refusal("test.input", "cannot make a temporary folder: " + error.message());
-  const llvm::scope_exit clean_up([&] { std::ignore = llvm::sys::fs::remove_directories(scratch); });
-  const std::string folder = rewrite::absolute_path(scratch);
+  llvm::Expected<report::temporary_folder> scratch = report::make_temporary_folder();
+  if (!scratch)
+    return scratch.takeError();
+  const std::string &folder = **scratch;
   llvm::Expected<executables> programs = build_both(original, hardened, folder, record.original);
   if (!programs)
     return programs.takeError();

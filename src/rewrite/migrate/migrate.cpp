@@ -96,7 +96,7 @@ llvm::Error refuse_capture_per_thread(const tree &program, const facts &known) {
 }
 
 std::string sycl_path(const tree &program, llvm::StringRef path) {
-  if (!path.ends_with(".cu") && !path.ends_with(".cuh"))
+  if (!path.ends_with_insensitive(".cu") && !path.ends_with_insensitive(".cuh"))
     return path.str();
   const std::string plain = path.rsplit('.').first.str() + ".cpp";
   return program.files.contains(plain) || llvm::sys::fs::exists(plain) ? path.str() + ".cpp" : plain;

@@ -1,5 +1,8 @@
 #include "verify/solver/version.hpp"
 
+#include "report/version.hpp"
+
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <z3.h>
@@ -11,5 +14,7 @@ std::string solver_version() {
   Z3_get_version(&major, &minor, &build, &revision);
   return llvm::formatv("{0}.{1}.{2}", major, minor, build);
 }
+
+std::string versions() { return report::version() + " (LLVM " LLVM_VERSION_STRING ", Z3 " + solver_version() + ")"; }
 
 } // namespace sheath::verify

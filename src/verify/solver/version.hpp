@@ -7,4 +7,7 @@ namespace sheath::verify {
 /// Of the Z3 that is loaded.
 std::string solver_version();
 
+/// For `--version`: Sheath's, LLVM's and Z3's.
+std::string versions();
+
 } // namespace sheath::verify
