@@ -193,7 +193,7 @@ private:
 
   outcome attempt(bool may_unroll) {
     trace_options how{.takes_annotations = takes_annotations_, .may_unroll = may_unroll};
-    const trace run = explore(on_.kernel, launch_, on_.arguments, how);
+    trace run = explore(on_.kernel, launch_, on_.arguments, how);
     may_gain_without_unrolling_ = run.has_unrolled;
     if (written_ != nullptr)
       written_->apply_preconditions(run);

@@ -120,7 +120,10 @@ void recorder::enter(const llvm::CallBase &call) {
   frame made{.function = written::index_of(call),
              .is_inert = probes_ > 0 || clause_ || (is_pure_function() && !frames_.empty())};
   const written::function &source = logic_.contracts.functions[made.function];
-  made.is_kernel = !made.is_inert && frames_.empty() && made_.steps.empty() &&
+  const bool is_first = llvm::all_of(made_.steps, [&](const step &each) {
+    return each.is == step::kind::store && made_.stores[each.index].target->space == memory::own;
+  });
+  made.is_kernel = !made.is_inert && frames_.empty() && is_first &&
                    (made_.is_alone || source.where == kernel_.where || (source.takes_item && is_last_call(call)));
   logic_.takes_reals |= source.takes_reals;
   made.entry = wanted_.before.exists() ? wanted_.before : current_state();
@@ -136,7 +139,8 @@ term recorder::given(const llvm::CallBase &call) {
   const std::string &spelling = logic_.contracts.names[name];
   if (const auto known = given_.extract(name); known && plainly_implies(at_.guard, known.mapped().second))
     return known.mapped().first;
-  if (!frames_.back().is_kernel || !made_.stores.empty() || !at_.counters.empty() || is_pure_function())
+  if (!frames_.back().is_kernel || made_.stores.size() > frames_.back().first_store || !at_.counters.empty() ||
+      is_pure_function())
     return at_.arbitrary(word_range(64), spelling);
   term &parameter = logic_.ghost_parameters[name];
   if (!parameter.exists()) {
@@ -284,7 +288,7 @@ void recorder::end_clause(const llvm::CallBase &call) {
 /// Makes a claim a hypothesis of what follows.
 void recorder::add_claim(claim made, const llvm::Instruction *at, bool is_goal, bool is_hint) {
   static_cast<place &>(made) = here(at);
-  made.state = made.is_of_kernel && !is_goal ? logic_.state_at(0, logic_.own()) : current_state();
+  made.state = made.is_of_kernel && !is_goal ? frames_.front().entry : current_state();
   substitution then;
   then.set(logic_.now, made.state);
   statement said{made, made.clause, is_pure_function() ? made.formula : then(made.formula)};

@@ -28,6 +28,10 @@ wide bits_for(double value, const llvm::Type *real) {
   return number.bitcastToAPInt().getZExtValue();
 }
 
+llvm::StringRef when_of(const meaning &state) {
+  return state.position == 0 ? " at the start" : state.is == sense::state && !state.position ? " before" : " here";
+}
+
 subterms parts_of(const doubt &left) {
   subterms parts(left.conclusion);
   for (const term each : left.premises)
@@ -44,7 +48,7 @@ llvm::DenseSet<term> bound_variables(logic &with, const subterms &parts) {
 }
 
 /// What fills the memory, and the floating-point arguments, that matter to nothing that the solver saw.
-enum class filling { scattered, only_scattered, zeros };
+enum class filling { scattered, only_scattered, far_apart, zeros };
 
 /// A launch in which every argument and every byte has a value.
 class evaluation {
@@ -53,7 +57,7 @@ public:
       : values(std::move(given)), memory_(memory), with_(memory.with), rest_(rest) {
     for (const auto &[atom, value] : values)
       if (const std::optional<element> where = element_of(atom);
-          where && rest != filling::only_scattered &&
+          where && (rest == filling::scattered || rest == filling::zeros) &&
           (rest == filling::zeros || !with_.float_contents.contains(where->target)))
         set(*where, value);
   }
@@ -130,11 +134,15 @@ private:
         rest_ == filling::zeros
             ? 0
             : 1 + floor_modulo((where->offset / where->bytes + 3 * where->target->base->id) * 37, 89);
+    // Rounding shows best where large numbers cancel.
+    const double number =
+        rest_ == filling::far_apart
+            ? std::array{1e20, -1e20, 1.0}[floor_modulo(where->offset / where->bytes + where->target->base->id, 3)]
+            : static_cast<double>(scattered) / 10;
     const llvm::Type *real = with_.float_contents.lookup(where->target);
     const bool is_real = real != nullptr && bits_of(real) == 8 * where->bytes;
-    const term value = wrapped(
-        with_.terms.constant(set(*where, is_real ? bits_for(static_cast<double>(scattered) / 10, real) : scattered)),
-        with_.terms.declaration_of(atom).range);
+    const term value = wrapped(with_.terms.constant(set(*where, is_real ? bits_for(number, real) : scattered)),
+                               with_.terms.declaration_of(atom).range);
     if (with_.meaning_of(atom).is != sense::load && !memory_.past.written.contains(where->target))
       describe(*where->target, where->offset, value->value, "");
     return value;
@@ -200,8 +208,7 @@ private:
           with_.meaning_of(each).is == sense::load ? with_.launch.region_in(each->operands[1]) : nullptr;
       const term offset = target != nullptr ? simplest(each->operands[1] - target->base) : term();
       if (offset.exists() && offset->is_constant() && simplest(each)->is_constant())
-        describe(*target, offset->value, simplest(each)->value,
-                 with_.meaning_of(each->operands[0]).position == 0 ? " at the start" : " here");
+        describe(*target, offset->value, simplest(each)->value, when_of(with_.meaning_of(each->operands[0])));
     }
     const bool has_more = elements_.size() > most_elements;
     elements_.resize(std::min(elements_.size(), most_elements));
@@ -254,23 +261,30 @@ std::vector<valuation> likely_values(writers &memory, const statement &goal, con
   if (!left.values.empty())
     found.push_back(left.values);
   // Most faults show in a work-item that is neither first nor last, in a launch that is not tiny.
-  term varied = conjoin(with.terms, plain);
-  term_list wishes;
-  for (const term each : subterms(varied))
-    if (each->kind == op::symbol && with.launch.region_at(each) == nullptr)
-      wishes.push_back(each >= (each->varies == variation::none ? 2 + each->id % 3 : 1) &&
-                       (each->varies == variation::none ? each <= 4096 : !with.terms.truth(false)));
-  for (const term each : wishes)
-    if (with.launch.oracle.solve_linear(varied && each).is == answer::possible)
-      varied = varied && each;
-  add_small(varied);
+  for (const wide least_argument : {2, 21}) {
+    term varied = conjoin(with.terms, plain);
+    subterms parts(varied);
+    for (const store &each : memory.past.stores)
+      parts.add(each.guard);
+    for (const term each : parts) {
+      if (each->kind != op::symbol || with.launch.region_at(each) != nullptr)
+        continue;
+      const bool is_extent =
+          llvm::is_contained(with.launch.groups, each) || llvm::is_contained(with.launch.items, each);
+      const wide least = (is_extent ? 2 : least_argument) + each->id % 3;
+      const term wish = each->varies != variation::none ? each >= 1 : within(each, {least, 2 * least});
+      if (with.launch.oracle.solve_linear(varied && wish).is == answer::possible)
+        varied = varied && wish;
+    }
+    add_small(varied);
+  }
   return found;
 }
 
 std::optional<std::string> find_counterexample(writers &memory, const statement &goal, const doubt &left,
                                                llvm::ArrayRef<term> arguments, const ir::kernel &kernel) {
   for (const valuation &values : likely_values(memory, goal, left))
-    for (const filling rest : {filling::scattered, filling::only_scattered, filling::zeros})
+    for (const filling rest : {filling::scattered, filling::only_scattered, filling::far_apart, filling::zeros})
       if (std::optional<std::string> text = evaluation(memory, values, rest).refute(goal, left, arguments, kernel))
         return text;
   return std::nullopt;

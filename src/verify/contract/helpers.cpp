@@ -14,7 +14,8 @@ bool is_collective(const ir::kernel &helper) {
   using enum ir::builtin;
   return llvm::any_of(llvm::instructions(*helper.function), [](const llvm::Instruction &each) {
     const std::optional<ir::builtin> called = ir::builtin_of(each);
-    return called == barrier || called == sub_group_barrier || called == grid_barrier || each.isAtomic();
+    return called == barrier || called == sub_group_barrier || called == grid_barrier || called == shuffle ||
+           each.isAtomic();
   });
 }
 
@@ -26,7 +27,10 @@ std::vector<report::finding> check_other_contracts(const llvm::Module &module) {
     return {};
   std::vector<report::finding> findings = contracts->unchecked;
   for (const ir::kernel &helper : contracts->helpers) {
-    if (is_collective(helper))
+    const auto is_kernels = [&](const written::function &each) {
+      return each.where == helper.where && each.takes_item;
+    };
+    if (is_collective(helper) || llvm::any_of(contracts->functions, is_kernels))
       continue;
     world any(helper, {}, assuming::defaults);
     const subject on{helper, any, any.bind(helper, {})};

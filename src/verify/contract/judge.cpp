@@ -1,10 +1,11 @@
 #include "verify/contract/judge.hpp"
 
-#include "verify/check/evidence.hpp"
+#include "ir/location.hpp"
 #include "verify/contract/counterexample.hpp"
 #include "verify/contract/resources.hpp"
 #include "verify/contract/stability.hpp"
 #include "verify/explain.hpp"
+#include "verify/parts.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -16,6 +17,7 @@ using report::severity;
 using written::role;
 
 constexpr std::size_t most_failures = 4;
+constexpr std::size_t most_sizes = 12;
 
 /// As in `the postcondition 'a[i] == 0'`.
 std::string title_of(const written::clause &source) {
@@ -25,13 +27,35 @@ std::string title_of(const written::clause &source) {
          source.text + "'";
 }
 
+/// While it lives, the launch has the geometry and the arguments that it is given.
+class special_case {
+public:
+  explicit special_case(logic &with)
+      : with_(with), groups_(with.launch.groups), items_(with.launch.items), first_(with.launch.facts.size()) {}
+  special_case(const special_case &) = delete;
+  ~special_case() {
+    with_.launch.facts.erase(with_.launch.facts.begin() + first_, with_.launch.facts.begin() + first_ + count_);
+  }
+
+  void fix(term &value, wide fixed) {
+    const term old = std::exchange(value, with_.terms.constant(fixed));
+    with_.launch.facts.push_back(equal(old, fixed) && with_.is_valid(with_.own()));
+    ++count_;
+  }
+
+private:
+  logic &with_;
+  llvm::SaveAndRestore<std::array<term, 3>> groups_, items_;
+  std::size_t first_, count_ = 0;
+};
+
 class examiner {
 public:
   examiner(logic &with, const subject &on, const ir::kernel &marked, const recording &how, bool is_deterministic)
       : with_(with), on_(on), marked_(marked), how_(how), past_(record(with, marked, on.arguments, how)),
         memory_(with, past_) {
     if (past_.run.gap) {
-      result.findings.push_back(gap_finding(*past_.run.gap, marked));
+      result.findings.push_back(not_modelled(*past_.run.gap, marked));
       return;
     }
     result.findings = check_resources(memory_, on, marked);
@@ -42,7 +66,7 @@ public:
       check_assumptions();
     }
     if (with.terms.is_spoiled())
-      result.findings.push_back(gap_finding({.what = "arithmetic on numbers this large"}, marked));
+      result.findings.push_back(not_modelled({.what = "arithmetic on numbers this large"}, marked));
     list_assumed();
   }
 
@@ -100,19 +124,14 @@ private:
   /// Runs a launch of one size without summaries, so that values which refute a clause are sure to.
   std::optional<std::string> refute_at(const valuation &values, unsigned clause) {
     world &launch = with_.launch;
-    const llvm::SaveAndRestore facts(launch.facts);
-    const llvm::SaveAndRestore groups(launch.groups), items(launch.items);
+    special_case one(with_);
     const llvm::SaveAndRestore exactly(launch.may_limit_sizes, false);
-    const auto pin = [&](term &value) {
-      const term fixed = with_.terms.constant(evaluate(value, values));
-      launch.facts.push_back(equal(std::exchange(value, fixed), fixed));
-    };
+    const auto pin = [&](term &value) { one.fix(value, evaluate(value, values)); };
     term_list arguments = on_.arguments;
     for (const auto [formal, value] : llvm::zip(marked_.function->args(), arguments))
       if (formal.getType()->isIntegerTy() && launch.region_in(value) == nullptr)
         pin(value);
     llvm::for_each(llvm::concat<term>(launch.groups, launch.items), pin);
-    launch.facts.push_back(with_.is_valid(with_.own()));
     const history exact =
         record(with_, marked_, arguments, {.of = how_.of, .unrolls_despite_invariants = true, .hides_helpers = false});
     writers memory(with_, exact);
@@ -128,6 +147,9 @@ private:
     report::finding made{"verify.contract", severity::undecided, "", source.where};
     if (goal.asks == duty::by_store)
       made.related.push_back({place_of(goal.at, marked_), "at this store"});
+    if (const llvm::DILocation *at = goal.at != nullptr ? goal.at->getDebugLoc().get() : nullptr;
+        at != nullptr && at->getInlinedAt() != nullptr && marked_.closure_size == 0)
+      made.related.push_back({ir::location_of(at->getInlinedAt()), "in this call"});
     std::vector<valuation> likely;
     std::optional<std::string> example =
         past_.is_exact ? find_counterexample(memory_, goal, left, on_.arguments, marked_) : std::nullopt;
@@ -179,9 +201,7 @@ private:
   writers memory_;
 };
 
-} // namespace
-
-judgement judge(logic &with, const subject &on, const ir::kernel &marked, recording how, bool is_deterministic) {
+judgement judge_once(logic &with, const subject &on, const ir::kernel &marked, recording how, bool is_deterministic) {
   const examiner by_induction(with, on, marked, how, is_deterministic);
   const auto is_open = [](const report::finding &each) { return each.level == severity::undecided; };
   if (by_induction.result.findings.empty() || !by_induction.could_unroll_more() ||
@@ -191,6 +211,53 @@ judgement judge(logic &with, const subject &on, const ir::kernel &marked, record
   how.unrolls_despite_invariants = true;
   const examiner unrolled(with, on, marked, how, is_deterministic);
   return llvm::any_of(unrolled.result.findings, is_open) ? by_induction.result : unrolled.result;
+}
+
+/// The sizes of group that the preconditions allow, if there are several but few, as with the powers of two.
+std::vector<wide> few_sizes(const world &launch) {
+  const term size = launch.items[0];
+  const auto is_other = [&](term part) {
+    return part != size && (part->kind == op::symbol || part->kind == op::apply);
+  };
+  const term allowed =
+      conjoin(*size->store,
+              llvm::filter_to_vector(launch.facts, [&](term each) { return llvm::none_of(subterms(each), is_other); }));
+  std::vector<wide> sizes;
+  for (wide value = size->range.low; size->kind == op::symbol && value <= size->range.high; ++value) {
+    if (evaluate(allowed, {{size, value}}) != 0)
+      sizes.push_back(value);
+    if (sizes.size() > most_sizes)
+      return {};
+  }
+  return sizes;
+}
+
+} // namespace
+
+report::finding not_modelled(const unmodelled &gap, const ir::kernel &marked) {
+  return {"verify.not-modelled", severity::undecided,
+          "the contract of '" + marked.name + "' is not proved, because " + gap.what + " is not modelled",
+          place_of(gap.at, marked)};
+}
+
+judgement judge(logic &with, const subject &on, const ir::kernel &marked, recording how, bool is_deterministic) {
+  const std::vector<wide> sizes = few_sizes(with.launch);
+  if (sizes.empty())
+    return judge_once(with, on, marked, how, is_deterministic);
+  judgement all;
+  for (const wide size : sizes) {
+    special_case one(with);
+    one.fix(with.launch.items[0], size);
+    if (with.launch.oracle.refutes(conjoin(with.terms, with.launch.facts)))
+      continue;
+    judgement found = judge_once(with, on, marked, how, is_deterministic);
+    if (!found.findings.empty())
+      return found;
+    for (const term limit : with.launch.size_limits)
+      llvm::erase(all.assumes, to_string(limit));
+    append_new(all.assumes, found.assumes);
+  }
+  return all.assumes.empty() ? judge_once(with, on, marked, how, is_deterministic) : all;
 }
 
 } // namespace sheath::verify::contract

@@ -11,6 +11,9 @@ struct judgement {
   std::vector<std::string> assumes{};
 };
 
+/// Says that a contract is not proved.
+report::finding not_modelled(const unmodelled &gap, const ir::kernel &marked);
+
 /// Unless the function computes the same in every schedule, only its permissions are looked at.
 judgement judge(logic &with, const subject &on, const ir::kernel &marked, recording how, bool is_deterministic);
 

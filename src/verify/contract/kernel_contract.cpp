@@ -42,6 +42,22 @@ term_list matches(term body, term variable, const subterms &elements, const worl
   return {found.begin(), found.end()};
 }
 
+/// What facts of the form `a ==> b` say of memory under a guard, in the form that an estimator can use.
+term consequences(llvm::ArrayRef<term> facts, term guard) {
+  term_list known(facts), found;
+  known.push_back(guard);
+  estimator under(known);
+  for (const term each : facts) {
+    if (!each->is_opaque || each->kind != op::negation || each->operands[0]->kind != op::all)
+      continue;
+    const auto open =
+        llvm::filter_to_vector(each->operands[0]->operands, [&](term part) { return !under.proves(part); });
+    if (open.size() == 1)
+      found.push_back(!open[0]);
+  }
+  return conjoin(*guard->store, found);
+}
+
 } // namespace
 
 bool has_contract(const ir::kernel &kernel) {
@@ -74,7 +90,7 @@ std::optional<report::finding> kernel_contract::take_preconditions(const launch 
   const llvm::SaveAndRestore exactly(on_.launch.may_limit_sizes, !is_from_host);
   const auto take_one = [&](const claim &each) { take(each, is_from_host ? &known : nullptr); };
   if (const std::optional<unmodelled> gap = record(with_, marked_, on_.arguments, {.take_clause = take_one}).run.gap)
-    result_.add(gap_finding(*gap, marked_));
+    result_.add(not_modelled(*gap, marked_));
   if (!refusal_ && !on_memory_.empty() && follows(with_, on_memory_, with_.terms.truth(false)))
     refusal_ = unsatisfiable(last_clause_);
   if (is_broken_ && !refusal_) { // perhaps by every launch
@@ -154,7 +170,7 @@ void kernel_contract::learn(term condition) {
   narrow_ids(launch);
 }
 
-void kernel_contract::apply_preconditions(const trace &run) {
+void kernel_contract::apply_preconditions(trace &run) {
   if (on_memory_.empty())
     return;
   world &launch = on_.launch;
@@ -189,6 +205,9 @@ void kernel_contract::apply_preconditions(const trace &run) {
       };
   for (const term each : on_memory_)
     instantiate(each, {}, false);
+  for (access &each : run.accesses)
+    if (each.offset->is_opaque)
+      each.guard = each.guard && consequences(launch.facts, each.guard);
 }
 
 void kernel_contract::doubt_witnesses(conclusion &found) const {
@@ -201,18 +220,25 @@ void kernel_contract::doubt_witnesses(conclusion &found) const {
 }
 
 conclusion kernel_contract::check(std::array<verdict, 3> safety, std::vector<std::string> &assumes) {
-  assumes.insert(assumes.begin(), assumed_.begin(), assumed_.end());
   if (is_broken_)
     return result_;
   const bool is_deterministic = safety[0] == verdict::proved && safety[1] == verdict::proved;
   const judgement found = judge(with_, on_, marked_, {}, is_deterministic);
   for (const report::finding &each : found.findings)
     result_.add(each);
+  for (report::finding &each : result_.findings)
+    for (const auto [source, value] : llvm::zip(marked_.parameters, on_.arguments))
+      if (source.size == 0 && on_.launch.approximate.contains(value))
+        each.related.push_back({marked_.where, "only the contract names '" + source.name +
+                                                   "', so no launch passes it; add `(void)" + source.name +
+                                                   ";` to the kernel"});
   if (result_.is == verdict::proved && (!is_deterministic || safety[2] != verdict::proved))
     result_.add({"verify.contract", report::severity::undecided,
                  "the contract of '" + marked_.name +
                      "' is not proved, because that needs a kernel without races, divergent barriers and overruns",
                  marked_.where});
+  for (const term limit : on_.launch.size_limits) // a later one may have replaced it
+    llvm::erase(assumes, to_string(limit));
   // The contract may name buffers that the kernel does not touch.
   const auto is_separation = [](const std::string &text) { return text.ends_with(" do not overlap"); };
   for (const std::string &each : found.assumes)
@@ -220,6 +246,7 @@ conclusion kernel_contract::check(std::array<verdict, 3> safety, std::vector<std
       *old = each;
     else if (!llvm::is_contained(assumes, each))
       assumes.push_back(each);
+  assumes.insert(assumes.begin(), assumed_.begin(), assumed_.end());
   return result_;
 }
 

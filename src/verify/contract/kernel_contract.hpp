@@ -21,7 +21,7 @@ public:
   std::optional<report::finding> take_preconditions(const launch &known, bool is_from_host);
 
   /// Adds to the world what quantified preconditions say of the elements on which a trace's accesses depend.
-  void apply_preconditions(const trace &run);
+  void apply_preconditions(trace &run);
 
   /// A witness may break a precondition on memory. Where that could matter, its fault becomes undecided.
   void doubt_witnesses(conclusion &found) const;

@@ -199,6 +199,15 @@ term recorder::loaded(const llvm::Value &address, std::uint64_t offset, llvm::Ty
   return value.exists() ? value : terms_.constant(0);
 }
 
+/// Two aligned words of one width are either the same or apart.
+bool recorder::is_aligned(const llvm::Value &address, llvm::Align promised, unsigned bits) {
+  const auto is_element = [&](const pointee &each) {
+    return each.target->element_size == bits / 8 && modulo(each.offset, bits / 8)->range == interval{0, 0};
+  };
+  return promised.value() * 8 >= bits ||
+         (!is_pure_function() && llvm::all_of(pointees_of(scalar_of(address)), is_element));
+}
+
 bool recorder::run_load(const llvm::LoadInst &load) {
   const llvm::Value &address = *load.getPointerOperand();
   const auto leaves = leaves_of(load.getType(), launch_.layout);
@@ -211,7 +220,7 @@ bool recorder::run_load(const llvm::LoadInst &load) {
       !llvm::all_of(leaves, [](const leaf &each) { return is_plain_word(each.type); }) ||
       (!is_pure_function() && llvm::none_of(pointees_of(scalar_of(address)), is_ours)))
     return false;
-  if (load.getAlign().value() * 8 < bits_of(leaves[0].type))
+  if (!is_aligned(address, load.getAlign(), bits_of(leaves[0].type)))
     give_up(&load, "a misaligned load");
   const std::size_t first = result_.accesses.size();
   if (!is_pure_function())
@@ -251,7 +260,8 @@ void recorder::note_store(const llvm::StoreInst &instruction) {
     return;
   const llvm::Value &value = *instruction.getValueOperand();
   for (const auto [each, scalar] : llvm::zip(leaves_of(value.getType(), launch_.layout), value_of(value))) {
-    if (!is_plain_word(each.type) || instruction.getAlign().value() * 8 < bits_of(each.type))
+    if (!is_plain_word(each.type) ||
+        !is_aligned(*instruction.getPointerOperand(), instruction.getAlign(), bits_of(each.type)))
       return give_up(&instruction, "a store that is misaligned, or not of 1, 2, 4 or 8 bytes,");
     store made;
     made.bytes = bits_of(each.type) / 8;
@@ -339,6 +349,31 @@ void recorder::note_reads(const llvm::CallBase &call, const definition &callee, 
   }
 }
 
+/// Where a whole sub-group makes a shuffle together, its result is the operand as another work-item computed it.
+bool recorder::run_shuffle(const llvm::CallBase &call) {
+  const term own = launch_.linear_id(launch_.first), first = own - modulo(own, abi::sub_group_size);
+  const auto in_lane = [&](term lane) {
+    item ids = logic_.own();
+    const term row = launch_.items[0], plane = row * launch_.items[1], id = first + lane;
+    ids[3] = launch_.items[1] * launch_.items[2] == terms_.constant(1) ? id : modulo(id, row);
+    ids[4] = modulo(quotient(id, row), launch_.items[1]);
+    ids[5] = modulo(quotient(id, plane), launch_.items[2]);
+    return std::pair(id < plane * launch_.items[2], logic_.as_item(ids));
+  };
+  const term mask = at_.number(scalar_of(*call.getArgOperand(0)), 32, false);
+  auto [exists, anyone] = in_lane(logic_.variable("a lane", {0, abi::sub_group_size - 1}));
+  const term stays_away = at_.guard && exists && !anyone(at_.guard);
+  are_lanes_in_step_ =
+      are_lanes_in_step_ && at_.counters.empty() && mask->range.low == power_of_two(32) - 1 &&
+      launch_.oracle.solve_linear(stays_away && conjoin(terms_, launch_.facts)).is == answer::impossible;
+  if (!are_lanes_in_step_ || !shape_.matters(call))
+    return false;
+  result_.meetings.push_back({now(call), mask});
+  auto [is_there, theirs] = in_lane(modulo(scalar_of(*call.getArgOperand(2)), abi::sub_group_size));
+  values_[&call] = {choice(is_there, theirs(scalar_of(*call.getArgOperand(1))), at_.arbitrary(word_range(32)))};
+  return true;
+}
+
 bool recorder::run_other_call(const llvm::CallBase &call) {
   const std::optional<ir::builtin> called = ir::builtin_of(call);
   if (probes_ == 0 && (called == ir::builtin::barrier || called == ir::builtin::grid_barrier ||
@@ -349,6 +384,8 @@ bool recorder::run_other_call(const llvm::CallBase &call) {
     for (const std::size_t each : open_)
       made_.scopes[each].has_barrier = true;
   }
+  if (called == ir::builtin::shuffle && probes_ == 0 && !made_.is_alone)
+    return run_shuffle(call);
   if (call.getCalledOperand()->getName() == ir::async_copy_name)
     give_up(&call, "an asynchronous copy");
   const auto known = logic_.definitions.find(call.getCalledFunction());

@@ -41,6 +41,7 @@ private:
   term_list own_values() const;
   bool is_pure_function() const { return wanted_.of == recording::subject::pure_function; }
 
+  bool is_aligned(const llvm::Value &address, llvm::Align promised, unsigned bits);
   bool run_load(const llvm::LoadInst &load);
   term loaded(const llvm::Value &address, std::uint64_t offset, llvm::Type *type, bool is_unsigned);
   void add_stores(const llvm::Instruction &instruction, const llvm::Value &address, std::uint64_t offset, store made);
@@ -48,6 +49,7 @@ private:
   void note_bulk(const llvm::MemIntrinsic &bulk);
   bool run_atomic(const llvm::Instruction &instruction);
   void note_reads(const llvm::CallBase &call, const definition &callee, llvm::ArrayRef<term> arguments);
+  bool run_shuffle(const llvm::CallBase &call);
   bool run_other_call(const llvm::CallBase &call);
   bool run_arithmetic(const llvm::Instruction &instruction);
 
@@ -82,6 +84,7 @@ private:
   std::optional<claim> clause_;  ///< that is being evaluated
   std::size_t first_access_ = 0; ///< of that clause
   unsigned old_depth_ = 0;
+  bool are_lanes_in_step_ = true;              ///< all of a sub-group have made the same shuffles
   bool has_stopped_ = false;                   ///< all that was wanted is done, and the gap is only the way out
   std::map<int, std::pair<term, term>> given_; ///< each ghost argument, with the guard under which it was given
   std::size_t last_loop_ = 0;

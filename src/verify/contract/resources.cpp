@@ -159,8 +159,9 @@ private:
     invariant_ = of_kernel(role::kernel_invariant, true);
     place start;
     start.guard = with_.terms.truth(true);
-    start.position = llvm::count_if(
-        past_.claims, [&](const claim &one) { return one.is_of_kernel && clause_of(one).is != role::postcondition; });
+    for (const claim &one : past_.claims)
+      if (one.is_of_kernel && clause_of(one).is != role::postcondition)
+        start.position = one.position + 1;
     ask(start, whole, std::nullopt, {}, "the kernel requires more of {} than there is");
     request all = each.among(crowd::launch);
     llvm::append_range(all.all, invariant_.all);

@@ -288,6 +288,15 @@ term simplifier::whole_part(term dividend, term divisor) {
     if (const interval range = floor_divide(estimate().range(dividend), divisor->range); range.is_point())
       return with_.terms.constant(range.low);
     const term likely = with_.terms.constant(floor_divide(evaluate(dividend), divisor->value));
+    const auto stays_below = [&](term value, wide limit) {
+      const auto is_low = [&](term bound) { return estimate().is_at_most(bound, limit); };
+      const std::optional<term_list> bounds = is_low(value) ? term_list() : estimate().launch_bounds(value);
+      return bounds && llvm::all_of(*bounds, is_low);
+    };
+    const term rest = dividend - likely * divisor, number = rest - divisor->value / 2;
+    if (divisor->value >= least_wrap && stays_below(-rest, 0) &&
+        stays_below(number, divisor->value - 1 - divisor->value / 2))
+      return likely;
     return divisor->value >= least_wrap && is_sure(likely * divisor <= dividend && dividend < (likely + 1) * divisor)
                ? likely
                : term();
