@@ -1,27 +1,14 @@
 #include "codegen/spirv/assemble.hpp"
 
+#include "codegen/spirv/mend.hpp"
 #include "codegen/tool.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Support/Endian.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
 namespace sheath::codegen::spirv {
-namespace {
-
-/// Capabilities directly follow the header.
-bool needs_generic_pointers(llvm::StringRef code) {
-  constexpr std::uint32_t header_bytes = 20, capability = 2U << 16 | 17, generic_pointer = 38;
-  const auto word = [&](std::size_t at) { return llvm::support::endian::read32le(code.data() + at); };
-  for (std::size_t at = header_bytes; at + 8 <= code.size() && word(at) == capability; at += 8)
-    if (word(at + 4) == generic_pointer)
-      return true;
-  return false;
-}
-
-} // namespace
 
 void keep_copy(llvm::StringRef bytes, llvm::StringRef extension) {
   const std::string folder = llvm::sys::Process::GetEnv("SHEATH_KEEP_SPIRV").value_or("");
@@ -49,10 +36,10 @@ llvm::Expected<std::string> assemble(const llvm::Module &module, const std::stri
     return llvm::createStringError("LLVM's SPIR-V back end fails on it: " +
                                    llvm::StringRef(ran->text).split('\n').first);
   }
-  keep_copy(ran->text, ".spv");
-  if (needs_generic_pointers(ran->text))
-    return llvm::createStringError("it needs generic pointers");
-  return std::move(ran->text);
+  llvm::Expected<std::string> code = mend_words(ran->text);
+  if (code)
+    keep_copy(*code, ".spv");
+  return code;
 }
 
 } // namespace sheath::codegen::spirv

@@ -31,7 +31,7 @@ public:
     case id::ctlz:
     case id::cttz:
     case id::ctpop:
-      return count_bits(which);
+      return count_bits(which, a_);
     case id::bswap:
     case id::bitreverse:
       return reverse(which == id::bswap ? 8 : 1);
@@ -93,19 +93,30 @@ private:
     return CreateSelect(is_wrong, limit, result);
   }
 
-  Value *count_bits(id::ID which) {
-    if (width() > 64)
-      return nullptr;
-    const unsigned word = width() <= 32 ? 32 : 64;
-    Value *value = CreateZExt(a_, getIntNTy(word));
+  Value *count_in_parts(id::ID which, Value *value) {
+    llvm::Type *type = value->getType();
+    const unsigned high_bits = type->getIntegerBitWidth() - 64;
+    Value *low = CreateTrunc(value, getInt64Ty()), *high = CreateTrunc(CreateLShr(value, 64), getIntNTy(high_bits));
+    Value *in_low = CreateZExt(count_bits(which, low), type), *in_high = CreateZExt(count_bits(which, high), type);
+    Value *both = CreateAdd(in_low, in_high);
+    if (which == id::ctpop)
+      return both;
+    return CreateSelect(CreateIsNull(which == id::ctlz ? high : low), both, which == id::ctlz ? in_high : in_low);
+  }
+
+  Value *count_bits(id::ID which, Value *given) {
+    const unsigned bits = given->getType()->getIntegerBitWidth(), word = bits <= 32 ? 32 : 64;
+    if (bits > 64)
+      return count_in_parts(which, given);
+    Value *value = CreateZExt(given, getIntNTy(word));
     if (which == id::cttz)
-      value = CreateOr(value, APInt::getBitsSetFrom(word, width()));
+      value = CreateOr(value, APInt::getBitsSetFrom(word, bits));
     value = call_built_in(*this,
                           which == id::ctlz   ? "clz"
                           : which == id::cttz ? "ctz"
                                               : "popcount",
                           value->getType(), value);
-    return CreateTrunc(CreateSub(value, getIntN(word, which == id::ctlz ? word - width() : 0)), call_.getType());
+    return CreateTrunc(CreateSub(value, getIntN(word, which == id::ctlz ? word - bits : 0)), given->getType());
   }
 
   /// Swaps ever longer neighbours, from `unit` bits on.

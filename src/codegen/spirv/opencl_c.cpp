@@ -1,13 +1,13 @@
 #include "codegen/spirv/opencl_c.hpp"
 
 #include "codegen/spirv/assemble.hpp"
+#include "codegen/spirv/mend.hpp"
 #include "codegen/spirv/passes.hpp"
 #include "ir/location.hpp"
 #include "ir/normalise.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace sheath::codegen {
@@ -74,6 +74,13 @@ void remove_impossible_calls(llvm::Function &kernel) {
   }
 }
 
+/// LLVM's back end cannot add one to an address in an initialiser.
+bool has_tag(const llvm::Value &value) {
+  return llvm::isa<llvm::ConstantAggregate, llvm::ConstantExpr>(value) &&
+         (llvm::isa<llvm::AddOperator>(value) ||
+          llvm::any_of(llvm::cast<llvm::User>(value).operands(), [](const llvm::Use &each) { return has_tag(*each); }));
+}
+
 } // namespace
 
 llvm::Expected<std::string> build_opencl_c(ir::program &program, const std::string &llc) {
@@ -95,19 +102,30 @@ llvm::Expected<std::string> build_opencl_c(ir::program &program, const std::stri
   llvm::StripDebugInfo(module);
 
   ir::pass_runner passes;
-  for (llvm::Function &kernel : llvm::make_filter_range(module, is_kernel))
+  for (llvm::Function &kernel : llvm::make_filter_range(module, is_kernel)) {
+    mend_calls(kernel);
+    expand_atomics(kernel);
+    passes.run(kernel, "scalarizer");
     expand_intrinsics(kernel);
+  }
   spaces::lower_to_tags(module, numbers);
   for (llvm::Function &kernel : llvm::make_filter_range(module, is_kernel)) {
     remove_impossible_calls(kernel);
+    lower_atomics(kernel);
     expand_transfers(kernel);
     passes.run(kernel, "simplifycfg,lower-switch,fix-irreducible,unreachableblockelim");
-    if (!split_values(kernel, splitting::odd_integers))
+    if (!split_values(kernel, splitting::unusual))
       return report::refusal(rule, "kernel " + kernel.getName() + " computes with integers that SPIR-V lacks",
                              {module.getSourceFileName()});
     make_addresses_plain(kernel);
   }
   passes.run(module, "globaldce");
+  for (const llvm::GlobalVariable &variable : module.globals())
+    if (variable.hasInitializer() && has_tag(*variable.getInitializer()))
+      return report::refusal(rule,
+                             "'" + variable.getName() +
+                                 "' starts with a pointer to constant memory, which cannot be built; hold an index",
+                             {module.getSourceFileName()});
   retarget(module);
   llvm::Expected<std::string> code = assemble(module, llc);
   if (!code)

@@ -59,6 +59,9 @@ void expand_atomics(llvm::Function &entry);
 /// Computes in `float` what is asked of `half`. Such values are then only moved and cast to their bits.
 void widen_halves(llvm::Function &entry);
 
+/// Spells out divisions of integers of more than 64 bits, and their conversions from and to reals.
+void expand_wide_integers(llvm::Function &entry);
+
 void lower_maths(llvm::Function &entry);
 
 /// Spells out the other intrinsics, but for those on memory.
@@ -87,8 +90,8 @@ void lower_atomics(llvm::Function &entry);
 void expand_transfers(llvm::Function &entry);
 
 enum class splitting {
-  odd_integers, ///< those of unusual widths
-  all,          ///< aggregates and vectors too, and a `half` becomes an integer
+  unusual, ///< structs, and integers of unusual widths
+  all,     ///< arrays and vectors too, and a `half` becomes an integer
 };
 
 /// Takes values apart. If it meets an operation that it does not know, it fails and leaves the function broken.

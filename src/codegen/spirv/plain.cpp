@@ -143,17 +143,21 @@ std::string obstacle_in(const Instruction &each) {
 } // namespace
 
 void make_addresses_plain(llvm::Function &entry) {
-  for (Instruction *each : instructions_of(entry))
-    if (!llvm::isa<llvm::CallBase>(each)) // LLVM's back end looks for the literals of a `printf`
-      spell_out_constants(*each);
+  for (Instruction *each : instructions_of(entry)) {
+    auto *call = llvm::dyn_cast<llvm::CallBase>(each);
+    if (call != nullptr && call->getCalledOperand()->getName().starts_with("printf")) // LLVM looks for its literals
+      continue;
+    spell_out_constants(*each);
+    exact_builder builder(each);
+    for (llvm::Use &operand : each->operands())
+      if (call != nullptr && llvm::isa<llvm::GlobalVariable>(operand))
+        operand.set(builder.CreatePtrAdd(operand, builder.getInt64(0)));
+  }
   for (Instruction *each : instructions_of(entry))
     replace(*each, plainer_address(*each));
 }
 
 void make_plain(llvm::Function &entry) {
-  for (Instruction *each : instructions_of(entry))
-    if (llvm::isa<llvm::CallBase>(each))
-      spell_out_constants(*each);
   make_addresses_plain(entry);
   for (Instruction *each : instructions_of(entry))
     replace(*each, plainer(*each));

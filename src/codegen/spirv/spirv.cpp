@@ -84,6 +84,7 @@ private:
     expand_atomics(entry);
     passes_.run(entry, "sroa<modify-cfg>,expand-reductions,scalarizer<load-store>");
     widen_halves(entry);
+    expand_wide_integers(entry);
     lower_maths(entry);
     inline_library(entry);
     passes_.run(entry, tidy);
@@ -103,7 +104,7 @@ private:
     expand_transfers(entry);
     passes_.run(entry, "lower-switch,fix-irreducible,unreachableblockelim");
     if (!split_values(entry, splitting::all)) {
-      refuse(variant, "SPIR-V cannot have an operation on a type that it lacks, such as a division of 128 bits", entry);
+      refuse(variant, "SPIR-V cannot have this operation on a vector or on an unusual integer", entry);
       return false;
     }
     passes_.run(entry, "instsimplify,adce");

@@ -54,8 +54,8 @@ public:
 
 private:
   bool is_split(const llvm::Type *type) const {
-    return has_limbs(type) ||
-           (which_ == splitting::all && (type->isAggregateType() || type->isVectorTy() || type->is16bitFPTy()));
+    return has_limbs(type) || type->isStructTy() ||
+           (which_ == splitting::all && (type->isArrayTy() || type->isVectorTy() || type->is16bitFPTy()));
   }
 
   void add_leaves(llvm::Type *type, std::uint64_t offset, llvm::SmallVectorImpl<leaf> &found) {
@@ -150,7 +150,7 @@ private:
     llvm::Type *type = old.getOperand(0)->getType();
     Value **first = whole.begin();
     for (const unsigned index : path) {
-      if (index >= member_count(type))
+      if (index >= member_count(type) || !is_split(type))
         return {};
       for (unsigned before = 0; before < index; ++before)
         first += leaves_of(member_type(type, before)).size();

@@ -117,7 +117,7 @@ std::string module_writer::bytes() const {
   std::string all;
   for (const section *each :
        {&std::as_const(head), &entries_, &modes_, &std::as_const(origin), &decorations_, &declarations_, &code})
-    all.append(reinterpret_cast<const char *>(each->words.data()), sizeof(word) * each->words.size());
+    all += each->bytes();
   return all;
 }
 

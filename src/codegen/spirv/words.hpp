@@ -74,6 +74,7 @@ struct section {
     words.push_back((operands.size() + 1) << 16 | llvm::to_underlying(code));
     llvm::append_range(words, operands);
   }
+  llvm::StringRef bytes() const { return {reinterpret_cast<const char *>(words.data()), sizeof(word) * words.size()}; }
 
   std::vector<word> words{};
 };
