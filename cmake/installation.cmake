@@ -56,6 +56,7 @@ install(CODE [[
 install(FILES ${PROJECT_BINARY_DIR}/share/runtime.words DESTINATION ${home}/share)
 install(DIRECTORY runtime packaging/cmake DESTINATION ${home}/share USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY include ${PROJECT_BINARY_DIR}/libexec DESTINATION ${home} PATTERN .clang-tidy EXCLUDE)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/libexec/sheath/list-devices DESTINATION ${home}/libexec/sheath)
 install(TARGETS sheath_runtime DESTINATION ${home}/lib)
 install(PROGRAMS $<TARGET_FILE:sheath> $<TARGET_FILE:sheath++> DESTINATION ${home}/bin)
 install(PROGRAMS ${packaging}/scan-deps DESTINATION ${home}/bin RENAME ${scanner})

@@ -1,8 +1,8 @@
 // sheath devices: what a compiled program would find on this machine.
+#include "harden/devices.hpp"
 #include "command.hpp"
 
 #include <llvm/Support/FormatVariadic.h>
-#include <sheath/runtime.hpp>
 
 namespace sheath::tool {
 namespace {
@@ -34,21 +34,26 @@ std::string to_text(const runtime::device_info &info, bool is_default) {
 }
 
 llvm::Expected<report::result> list_devices(llvm::ArrayRef<std::string> /*compiler_flags*/) {
+  llvm::Expected<harden::device_survey> found = harden::survey_devices(true);
+  if (!found)
+    return found.takeError();
   report::result outcome;
-  runtime::device *chosen = nullptr;
-  if (runtime::default_device(chosen) != status_code::success)
-    outcome.findings.push_back({.rule = "devices.no-default", .message = runtime::last_message()});
+  const bool has_default = *found->why_no_default == '\0';
+  if (!has_default)
+    outcome.findings.push_back({.rule = "devices.no-default", .message = found->why_no_default});
 
   llvm::json::Array present;
   llvm::json::Array absent;
   for (const runtime::backend kind : runtime::backends) {
-    if (const char *why = runtime::why_absent(kind)) {
+    const auto &[devices, count, why_absent] = found->of(kind);
+    if (const llvm::StringRef why = why_absent; count == 0) {
       absent.push_back(llvm::json::Object{{"backend", runtime::name_of(kind)}, {"reason", report::json_text(why)}});
       outcome.summary += llvm::formatv("{0,-7} absent: {1}\n", runtime::name_of(kind), why);
     }
-    for (std::size_t index = 0; const runtime::device *each = runtime::device_at(kind, index); ++index) {
-      present.push_back(to_json(runtime::info_of(*each), each == chosen));
-      outcome.summary += to_text(runtime::info_of(*each), each == chosen);
+    for (const runtime::device_info &each : llvm::ArrayRef(devices, count)) {
+      const bool is_default = has_default && kind == found->chosen.kind && each.index == found->chosen.index;
+      present.push_back(to_json(each, is_default));
+      outcome.summary += to_text(each, is_default);
     }
   }
   outcome.details["devices"] = std::move(present);

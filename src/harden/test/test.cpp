@@ -1,6 +1,7 @@
 #include "harden/test/test.hpp"
 
 #include "frontend/toolchain.hpp"
+#include "harden/devices.hpp"
 #include "harden/test/build.hpp"
 #include "harden/test/compare.hpp"
 #include "harden/test/judge.hpp"
@@ -125,10 +126,12 @@ llvm::Expected<test_record> test_back_to_back(const test_options &asked, const r
   llvm::Expected<plan> parsed = plan_of(asked);
   if (!parsed)
     return parsed.takeError();
-  runtime::device *device = nullptr;
-  if (runtime::default_device(device) != status_code::success)
-    return report::refusal("test.device", runtime::last_message());
-  record.device = runtime::info_of(*device).name;
+  llvm::Expected<device_survey> devices = survey_devices(false);
+  if (!devices)
+    return devices.takeError();
+  if (*devices->why_no_default != '\0')
+    return report::refusal("test.device", devices->why_no_default);
+  record.device = devices->chosen.name;
 
   llvm::Expected<report::temporary_folder> scratch = report::make_temporary_folder();
   if (!scratch)
