@@ -3,6 +3,9 @@
 
 #include <sycl/backend_traits.hpp>
 
+#include <cstdlib>
+#include <cstring>
+
 namespace sycl {
 
 namespace info {
@@ -108,6 +111,10 @@ private:
   /// Starting a driver takes long, so none is started once a device has been found.
   template <class Selector>
   void choose_first(const Selector &score) {
+    // OpenCL's devices come last, and have the types of the others.
+    if (const char *asked = std::getenv("SHEATH_DEVICE"); asked != nullptr && std::strcmp(asked, "opencl") == 0)
+      if (const device preferred; score(preferred) >= 0)
+        state_ = preferred.state_;
     for (const detail::runtime::backend kind : detail::runtime::backends)
       for (std::size_t index = 0; state_ == nullptr && detail::runtime::device_at(kind, index) != nullptr; ++index)
         if (const device each(detail::runtime::device_at(kind, index)); score(each) >= 0)

@@ -1,4 +1,5 @@
-// RUN: sheath++ --targets=cpu -std=c++20 %s -o %t && at-each-level %t | FileCheck %s
+// RUN: sheath++ --targets=cpu,spirv -std=c++20 %s -o %t && at-each-level %t | FileCheck %s
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 #include "programs/launch.hpp"
 
 #include <cmath>

@@ -1,4 +1,5 @@
-// RUN: sheath++ --targets=cpu %s -o %t && at-each-level %t | FileCheck %s --implicit-check-not=bounds
+// RUN: sheath++ --targets=cpu,spirv %s -o %t && at-each-level %t | FileCheck %s --implicit-check-not=bounds
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s --implicit-check-not=bounds %}
 #include "Inputs/attempt.hpp"
 
 #include <sheath/pin.hpp>

@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t && %t | FileCheck %s
 // RUN: at-each-level %t | FileCheck %s
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 #include "Inputs/attempt.hpp"
 
 using atomic = sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device>;

@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t && %t | FileCheck %s
 // RUN: on-stand-in %t | FileCheck %s
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 // RUN: sheath++ -O0 --targets=cpu %s -o %t && env SHEATH_DEVICE=cpu %t | FileCheck %s
 #include "Inputs/attempt.hpp"
 

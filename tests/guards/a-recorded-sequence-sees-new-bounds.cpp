@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t && %t | FileCheck %s
 // RUN: on-stand-in %t | FileCheck %s
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 #include "Inputs/attempt.hpp"
 
 #include <sheath/sequence.hpp>

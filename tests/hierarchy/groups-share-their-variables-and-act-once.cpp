@@ -1,4 +1,5 @@
-// RUN: sheath++ --targets=cpu,compute_75 %s -o %t && %t && on-stand-in %t
+// RUN: sheath++ --targets=cpu,compute_75,spirv %s -o %t && %t && on-stand-in %t
+// RUN: %if opencl %{ on-opencl %t %}
 // RUN: sheath++ --targets=cpu -O0 %s -o %t.serial && env SHEATH_DEVICE=cpu %t.serial
 #include "../sycl/check.hpp"
 

@@ -1,7 +1,8 @@
 // A kernel that never ends, on the CPU's waiting thread too, hangs no kind of wait.
 //
-// RUN: sheath++ --targets=cpu,compute_75 %s -o %t
-// RUN: for device in "env SHEATH_DEVICE=cpu" "env SHEATH_DEVICE=cpu SHEATH_CPU_QUEUE=deferred" on-stand-in; do \
+// RUN: sheath++ --targets=cpu,compute_75,spirv %s -o %t
+// RUN: for device in "env SHEATH_DEVICE=cpu" "env SHEATH_DEVICE=cpu SHEATH_CPU_QUEUE=deferred" on-stand-in \
+// RUN:     %if opencl %{ on-opencl %}; do \
 // RUN:   for wait in queue event copy full exit; do \
 // RUN:     exits 1 env SHEATH_DEADLINE_MS=40 $device timeout 20 %t $wait 2>&1 | FileCheck %s || exit 1; \
 // RUN:   done; \

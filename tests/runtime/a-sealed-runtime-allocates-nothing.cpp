@@ -1,10 +1,11 @@
 // Even what runs for the first time after the seal allocates nothing, and every attempt to is a fault.
 //
-// RUN: sheath++ -I %root/tests --targets=cpu,compute_75 %s -o %t \
+// RUN: sheath++ -I %root/tests --targets=cpu,compute_75,spirv %s -o %t \
 // RUN:   -Wl,--wrap=_ZN6sheath4sealEv,--wrap=printf %libraries/liballocation-counter.a
 // RUN: env SHEATH_DEVICE=cpu %t | FileCheck %s
 // RUN: env SHEATH_DEVICE=cpu SHEATH_CPU_THREADS=5 SHEATH_DEADLINE_MS=600000 %t | FileCheck %s
 // RUN: env STAND_IN_COUNT=1 on-stand-in %t | FileCheck %s --check-prefixes=CHECK,GRAPH
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 // CHECK: allocations after the seal: 0,
 // GRAPH: cuGraphLaunch 4
 //

@@ -1,6 +1,7 @@
 // RUN: sheath++ --targets=cpu %s -o %t
 // RUN: env SHEATH_DEVICE=cpu %t | FileCheck %s
 // RUN: on-stand-in %t | FileCheck %s
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s %}
 #include <sheath/pin.hpp>
 #include <sycl/sycl.hpp>
 

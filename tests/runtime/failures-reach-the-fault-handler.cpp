@@ -1,8 +1,9 @@
 // Without exceptions, every failure ends in the handler with a message that says what to do.
 //
-// RUN: sheath++ -fno-exceptions --targets=cpu,sm_90 %s -o %t
+// RUN: sheath++ -fno-exceptions --targets=cpu,sm_90,spirv %s -o %t
 // RUN: %t | FileCheck %s --check-prefix=RIGHT
 // RUN: env STAND_IN_DEVICE= on-stand-in %t | FileCheck %s --check-prefixes=RIGHT,GPU
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s --check-prefix=RIGHT %}
 // GPU: Stand-in GPU
 // RIGHT: sum 12
 //
@@ -22,6 +23,8 @@
 // RUN: sheath++ -fno-exceptions --targets=sm_90 %s -o %t.gpu
 // RUN: exits 1 env SHEATH_DEVICE=cpu %t.gpu 2>&1 | FileCheck %s --check-prefix=NO-CPU
 // NO-CPU: fault (kernel_not_supported): kernel {{.*}}count_up was not built for the CPU
+// RUN: %if opencl %{ exits 1 on-opencl %t.gpu 2>&1 | FileCheck %s --check-prefix=NO-SPIRV %}
+// NO-SPIRV: fault (kernel_not_supported): kernel {{.*}}count_up was not built for OpenCL; add spirv to the --targets
 //
 // RUN: exits 7 env STAND_IN_FAIL=cuStreamSynchronize on-stand-in %t own-handler | FileCheck %s --check-prefix=OWN
 // OWN: caught kernel: CUDA failed while running earlier commands: an illegal memory access

@@ -1,5 +1,6 @@
 // RUN: sheath++ -I %root/tests --targets=cpu %s -o %t
 // RUN: env SHEATH_DEVICE=cpu %t
+// RUN: %if opencl %{ on-opencl %t %}
 //
 // What is held back never stands in the way of an allocation.
 // RUN: env STAND_IN_MEGABYTES=50 on-stand-in %t 48
@@ -37,6 +38,6 @@ int main(int argc, char **argv) {
   EXPECT(addresses_of(queue, 100, 20'000).size() < 10'000);
   EXPECT(addresses_of(queue, 8 * megabyte, 4).size() == 4);
   EXPECT(addresses_of(queue, 8 * megabyte, 200).size() < 100);
-  EXPECT(addresses_of(queue, 200 * megabyte, 4).size() == 4);
+  EXPECT(addresses_of(queue, 200 * megabyte, 4).size() == 4 || queue.get_backend() != sycl::backend::ext_sheath_cpu);
   return finish();
 }

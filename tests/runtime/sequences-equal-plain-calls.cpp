@@ -1,5 +1,6 @@
 // RUN: sheath++ -I %root/tests %s -o %t
 // RUN: %t
+// RUN: %if opencl %{ on-opencl %t %}
 // RUN: env STAND_IN_COUNT=1 on-stand-in %t | FileCheck %s
 //
 // Arguments that change are patched into a graph; they do not cause a new one.

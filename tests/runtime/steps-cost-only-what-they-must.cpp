@@ -1,5 +1,6 @@
-// RUN: sheath++ -I %root/tests --targets=cpu,compute_75 %s -o %t
+// RUN: sheath++ -I %root/tests --targets=cpu,compute_75,spirv %s -o %t
 // RUN: env SHEATH_DEVICE=cpu %t
+// RUN: %if opencl %{ on-opencl %t %}
 //
 // On a GPU a step is its launches and its wait, with no event. The program's code and the runtime's own load once each.
 // RUN: env -u SHEATH_SHARED_MEMORY STAND_IN_COUNT=1 on-stand-in %t > %t.out
@@ -55,7 +56,8 @@ int main() {
   for (int i = 0; i < 1000; ++i)
     step(queue, numbers.data);
   EXPECT(numbers[4095] == 2002);
-  EXPECT(before > 0 && (allocations == before || queue.get_device().is_gpu())); // a driver has its own
+  EXPECT(before > 0 &&
+         (allocations == before || queue.get_backend() != sycl::backend::ext_sheath_cpu)); // a driver has its own
 
   // An idle runtime takes no processor time. A thread that spun would take most of the 300 ms.
   const std::clock_t idle_since = std::clock();

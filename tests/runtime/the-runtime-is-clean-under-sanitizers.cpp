@@ -1,4 +1,4 @@
-// RUN: sheath++ -O0 -fno-exceptions --targets=cpu,compute_75 -c %s -o %t.o
+// RUN: sheath++ -O0 -fno-exceptions --targets=cpu,compute_75,spirv -c %s -o %t.o
 // RUN: sheath++ -fsanitize=address,undefined %t.o %libraries/libruntime-asan.a -Wl,-z,muldefs -o %t.asan
 // RUN: sheath++ -fsanitize=thread %t.o %libraries/libruntime-tsan.a -Wl,-z,muldefs -o %t.tsan
 // RUN: for program in %t.asan %t.tsan; do \
@@ -6,6 +6,7 @@
 // RUN:     $device $program crowded | FileCheck %s || exit 1; \
 // RUN:   done; \
 // RUN: done
+// RUN: %if opencl %{ ASAN_OPTIONS=detect_leaks=0 on-opencl %t.asan crowded | FileCheck %s %}
 // CHECK: done
 //
 // Whichever call of the driver fails, the program ends in its handler, and every block of memory and object of the

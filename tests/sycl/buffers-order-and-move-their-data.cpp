@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: env SHEATH_CPU_QUEUE=deferred %t
 // RUN: on-stand-in %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 #include <memory>

@@ -1,6 +1,7 @@
 // RUN: sheath++ -O0 -c -DOTHER_FILE %s -o %t.o
 // RUN: sheath++ -O0 -Wl,--gc-sections %s %t.o -o %t
 // RUN: %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 inline constexpr sycl::specialization_id<int> gain(1);

@@ -1,5 +1,6 @@
 // RUN: sheath++ %s -o %t
 // RUN: %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 #include <sheath/masked.hpp>

@@ -1,5 +1,6 @@
 // RUN: sheath++ -O0 %s -o %t
 // RUN: %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 #include <future>

@@ -1,6 +1,7 @@
 // RUN: sheath++ %s -o %t
 // RUN: %t | FileCheck %s --strict-whitespace --match-full-lines
 // RUN: on-stand-in %t 2>&1 | FileCheck %s --strict-whitespace --match-full-lines --check-prefixes=CHECK,ERROR
+// RUN: %if opencl %{ on-opencl %t | FileCheck %s --strict-whitespace --match-full-lines %}
 #include <sycl/sycl.hpp>
 
 #include <cstdio>

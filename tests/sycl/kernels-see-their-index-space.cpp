@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: on-stand-in %t
 // RUN: env SHEATH_CPU_LEVEL=baseline SHEATH_CPU_THREADS=5 %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 namespace {

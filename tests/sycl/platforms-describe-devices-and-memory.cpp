@@ -1,6 +1,7 @@
 // RUN: sheath++ %s -o %t
 // RUN: %t
 // RUN: on-stand-in %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 #include <CL/sycl.hpp>

@@ -4,6 +4,7 @@
 // RUN: env SHEATH_CPU_QUEUE=deferred %t
 // RUN: env SHEATH_CPU_THREADS=1 %t
 // RUN: env SHEATH_CPU_THREADS=8 %t
+// RUN: %if opencl %{ on-opencl %t %}
 #include "check.hpp"
 
 #include <array>

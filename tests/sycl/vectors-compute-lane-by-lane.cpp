@@ -1,5 +1,6 @@
-// RUN: sheath++ -std=c++17 --targets=cpu %s -o %t
+// RUN: sheath++ -std=c++17 --targets=cpu,spirv %s -o %t
 // RUN: %t
+// RUN: %if opencl %{ on-opencl %t %}
 #define SYCL_SIMPLE_SWIZZLES
 #include "check.hpp"
 

@@ -142,11 +142,7 @@ private:
     sycl::free(found, queue_);
   }
 
-#ifdef ON_DEFAULT_DEVICE
-  sycl::queue queue_;
-#else
   sycl::queue queue_{sycl::cpu_selector_v};
-#endif
   std::mt19937_64 random_; // NOLINT(bugprone-random-generator-seed): a failure must repeat
   u64 *inputs_;
   int launches_ = 0;

@@ -7,13 +7,8 @@
 #include <algorithm>
 #include <cstdio>
 
-/// With ON_DEFAULT_DEVICE, the same tests serve another back end.
 inline sycl::queue &cpu() {
-#ifdef ON_DEFAULT_DEVICE
-  static sycl::queue queue;
-#else
   static sycl::queue queue(sycl::cpu_selector_v);
-#endif
   return queue;
 }
 

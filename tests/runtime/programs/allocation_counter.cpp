@@ -1,13 +1,13 @@
 // Counts what a program allocates, on any thread, from sheath::seal() until it first calls printf.
-// Link it with -Wl,--wrap=_ZN6sheath4sealEv,--wrap=printf. What the NVIDIA driver allocates is counted apart.
+// Link it with -Wl,--wrap=_ZN6sheath4sealEv,--wrap=printf. What a driver allocates is counted apart.
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
-#include <cstring>
-#include <dlfcn.h>
 #include <execinfo.h>
+#include <link.h>
+#include <span>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,11 +16,27 @@ namespace {
 std::atomic<bool> is_counting{false};
 std::atomic<long> own{0}, drivers{0};
 
+/// The addresses of the libraries that the program starts with. A driver is opened later.
+std::pair<std::uintptr_t, std::uintptr_t> own_code[64];
+
+[[gnu::constructor(101)]] void note_own_code() {
+  auto *next = own_code;
+  dl_iterate_phdr(
+      [](dl_phdr_info *object, std::size_t, void *place) {
+        auto *&to = *static_cast<decltype(next) *>(place);
+        for (const ElfW(Phdr) &part : std::span(object->dlpi_phdr, object->dlpi_phnum))
+          if (part.p_type == PT_LOAD && (part.p_flags & PF_X) != 0)
+            *to++ = {object->dlpi_addr + part.p_vaddr, part.p_memsz};
+        return 0;
+      },
+      static_cast<void *>(&next));
+}
+
 bool is_called_by_driver() {
   void *frames[32];
-  return std::any_of(frames, frames + backtrace(frames, 32), [](void *frame) {
-    Dl_info object{};
-    return dladdr(frame, &object) != 0 && std::strstr(object.dli_fname, "libcuda") != nullptr;
+  return std::any_of(frames, frames + backtrace(frames, std::size(frames)), [](void *frame) {
+    return std::ranges::none_of(
+        own_code, [&](const auto &part) { return reinterpret_cast<std::uintptr_t>(frame) - part.first < part.second; });
   });
 }
 
