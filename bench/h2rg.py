@@ -12,9 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "examples" / "h2rg"
 
-# Side, groups, frames in a group, and frames in flight. The last is a mode of Euclid's.
-CASES = [(1024, 5, 1, 10), (2048, 5, 1, 10), (4096, 5, 1, 10), (8192, 5, 1, 10), (2048, 4, 16, 32)]
-GROUP_SIZE = 256
+# Side, groups, and frames in a group. The last is a mode of Euclid's.
+CASES = [(1024, 5, 1), (2048, 5, 1), (4096, 5, 1), (8192, 5, 1), (2048, 4, 16)]
 
 
 def build(folder: Path, with_cuda: bool) -> None:
@@ -35,9 +34,9 @@ def run(program: Path, *numbers: int) -> dict[str, float]:
     return {name: float(value) for name, value in (pair.split("=") for pair in line.split())}
 
 
-def row(folder: Path, case: tuple[int, int, int, int], with_cuda: bool) -> dict[str, str]:
-    side, groups, frames, _ = case
-    ours = run(folder / "measure", *case, GROUP_SIZE)
+def row(folder: Path, case: tuple[int, int, int], with_cuda: bool) -> dict[str, str]:
+    side, groups, frames = case
+    ours = run(folder / "measure", *case)
     cells = {
         "Frames": f"{side}², {groups} groups of {frames}",
         "Sequential, ms": f"{ours['sequential_ms']:.1f}",

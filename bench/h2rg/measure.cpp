@@ -1,6 +1,6 @@
 // Times the H2RG pipeline on the default device beside the sequential reference, and compares their bits.
 //
-//   measure SIDE GROUPS FRAMES IN_FLIGHT GROUP_SIZE
+//   measure SIDE GROUPS FRAMES [IN_FLIGHT GROUP_SIZE]
 #include "../../examples/h2rg/replay.hpp"
 #include "../../examples/h2rg/sequential.hpp"
 
@@ -27,7 +27,7 @@ double seconds_for(const Run &run) {
 
 void print(const char *name, double seconds) { std::printf("%s_ms=%.4f ", name, 1000 * seconds); }
 
-/// What only a device with memory of its own has: the time of its copies alone, in and then both ways at once, and frames that are there already.
+/// For a device with memory of its own: its copies alone, in and then both ways, and frames that are there already.
 void measure_device(reducer &work, const replay &source, tuning tuned) {
   sycl::queue &queue = work.queue();
   const USMBuffer<std::uint16_t> pinned = source.frames(), frames = make_buffer<std::uint16_t>(pinned.size, queue);
@@ -90,11 +90,11 @@ bool measure(pipeline<Frames> &line, simulator &sky, tuning tuned) {
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 6)
-    sheath::fail("usage: measure SIDE GROUPS FRAMES IN_FLIGHT GROUP_SIZE");
+  if (argc != 4 && argc != 6)
+    sheath::fail("usage: measure SIDE GROUPS FRAMES [IN_FLIGHT GROUP_SIZE]");
   const auto number = [&](int at) { return static_cast<std::uint32_t>(std::strtoul(argv[at], nullptr, 10)); };
   simulator sky({.width = number(1), .height = number(1), .groups = number(2), .frames = number(3)});
-  const tuning tuned{number(4), number(5)};
+  const tuning tuned = argc == 6 ? tuning{number(4), number(5)} : usual_tuning(sky.shape());
   bool is_same = false;
   with_pipeline(sheath::chosen_device(), sky.shape(), sky.reads(), sky.known(), tuned.in_flight,
                 [&](auto &line) { is_same = measure(line, sky, tuned); });

@@ -27,16 +27,21 @@ struct settings {
   std::uint16_t pedestal;      ///< the level of a pixel without light, once it is corrected
   std::uint16_t frames;        ///< in a group
   std::uint32_t noise_squared; ///< of one read
-  std::uint32_t most_offset;   ///< keeps a ramp's sum within 32 bits; no real ramp comes near it
+  std::uint32_t most_offset;   ///< keeps a ramp's sum and rises within 32 bits; no real ramp comes near it
   float group_time;            ///< in seconds
 };
 
-/// The groups that a pixel has accumulated. The sums are signed numbers, kept modulo their width.
+/// The groups that a pixel has accumulated. All but `low` and `offset` are signed numbers, kept modulo 2^32.
+///
+/// The moment 2 Sxy - (N + 1) Sy is all that the fit needs of Sxy. It is 65536 `high` + `low`, because vectors and
+/// small GPUs are slow at 64 bits.
 struct ramp {
-  std::uint32_t sum = 0;    ///< Sy
-  std::uint64_t moment = 0; ///< 2 Sxy - (N + 1) Sy, which is all that the fit needs of Sxy
+  std::uint32_t sum = 0; ///< Sy
+  std::uint32_t high = 0, low = 0;
   std::uint32_t offset = 0; ///< what cosmic rays have added
 };
+
+H2RG_SHARED std::int32_t as_signed(std::uint32_t bits) { return static_cast<std::int32_t>(bits); }
 
 /// The value as a frame of 16 bits holds it.
 H2RG_SHARED std::int32_t stored(std::int32_t value) {
@@ -56,59 +61,90 @@ H2RG_SHARED std::int32_t linearised(std::uint16_t raw, std::uint16_t bias, linea
                 ((curve.c4 * p4) >> 19));
 }
 
-/// A stored value, less the drift that reference pixels with this mean show.
-H2RG_SHARED std::int32_t levelled(std::int32_t value, std::uint16_t mean, std::uint16_t pedestal) {
-  return stored(value + (pedestal - mean));
+/// How far the mean of some reference pixels lies above the pedestal.
+H2RG_SHARED std::int32_t drift_of(std::uint32_t sum, std::uint32_t count, std::uint16_t pedestal) {
+  return count == 0 ? 0 : static_cast<std::uint16_t>(rounded_mean(sum, count)) - pedestal;
 }
 
-/// Whether group `y` needs the exact test. It has no division, and is true of every hit: the exact test's truncations
-/// move its limit by less than 8, and rounding here by less than 1 while the offset is small. `earlier` counts the
-/// groups that the ramp holds, which are at least 2.
-H2RG_SHARED bool may_be_hit(const ramp &so_far, std::uint32_t y, std::uint16_t earlier, const settings &with) {
-  const float n = earlier, pairs = n * (n - 1); // both sides are scaled by `pairs`
-  const auto moment = static_cast<float>(static_cast<std::int64_t>(so_far.moment));
-  const auto sum = static_cast<float>(static_cast<std::int32_t>(so_far.sum));
-  const auto value = static_cast<float>(static_cast<std::int32_t>(y - so_far.offset + 9));
-  const float excess = value * pairs - sum * (n - 1) - 3 * moment;
-  const float noise = 36 * pairs * pairs * (static_cast<float>(with.noise_squared) - 1);
-  const bool is_high = excess * __builtin_fabsf(excess) > 216 * pairs * __builtin_fabsf(moment) + noise;
-  return static_cast<bool>(static_cast<int>(is_high) | static_cast<int>(so_far.offset > (1U << 19)));
+H2RG_SHARED std::int32_t levelled(std::uint32_t value, std::int32_t drift) { return stored(as_signed(value - drift)); }
+
+/// A row's drift, and what it leaves of the range of 16 bits.
+struct alignas(16) row_drift {
+  std::int32_t drift, least, most;
+};
+
+H2RG_SHARED row_drift row_drift_of(std::int32_t drift) { return {drift, levelled(0, drift), levelled(65535, drift)}; }
+
+/// The same as `levelled` by the column and then by the row, with one clamp for both.
+H2RG_SHARED std::int32_t without_drift(std::uint32_t value, std::int32_t column, const row_drift &row) {
+  const std::int32_t level = as_signed(value - column - row.drift), high = level < row.least ? row.least : level;
+  return high > row.most ? row.most : high;
+}
+
+/// What group `y` adds to the moment of a ramp that holds `earlier` groups.
+H2RG_SHARED std::int32_t rise(const ramp &so_far, std::uint32_t y, std::uint16_t earlier) {
+  return as_signed(earlier * (y - so_far.offset) - so_far.sum);
+}
+
+/// A quick test for cosmic rays, without a division, that every hit meets. Its margins cover the exact test's
+/// truncations, which move the limit by less than 7, and its own rounding.
+struct alignas(16) screen {
+  float rise_weight, margin, moment_weight, noise;
+
+  H2RG_SHARED bool doubts(const ramp &so_far, std::int32_t rise) const {
+    const float moment = static_cast<float>(as_signed(so_far.high)) * 65536 + static_cast<float>(as_signed(so_far.low));
+    const float excess = static_cast<float>(rise) * rise_weight + margin - moment;
+    return excess * __builtin_fabsf(excess) > moment_weight * __builtin_fabsf(moment) + noise;
+  }
+};
+
+/// For a ramp that holds `earlier` groups, at least 2.
+H2RG_SHARED screen screen_after(std::uint16_t earlier, const settings &with) {
+  const float n = earlier, scale = n * (n - 1) / 3; // the moment is so many times its share of the prediction
+  const float sigmas_squared = 35.6F;
+  return {(n - 1) / 3, 8 * scale, 2 * sigmas_squared * scale,
+          sigmas_squared * scale * scale * static_cast<float>(with.noise_squared)};
+}
+
+/// The rise over all `earlier` groups that the fit so far gives. Only the longest ramps need 64 bits for it.
+H2RG_SHARED std::int32_t fitted_span(const ramp &so_far, std::uint16_t earlier) {
+  if (so_far.high + (so_far.low >> 16) + 4096 < 8192)
+    return as_signed(6 * ((so_far.high << 16) + so_far.low)) / earlier / (earlier - 1);
+  const std::int64_t moment = std::int64_t{as_signed(so_far.high)} * 65536 + so_far.low;
+  return static_cast<std::int32_t>(6 * moment / earlier / (earlier - 1));
 }
 
 /// Cosmic rays. If `y` lies more than six sigma above the ramp's prediction, the offset grows until it lies on it.
-H2RG_SHARED bool remove_hit(ramp &so_far, std::uint32_t y, std::uint16_t earlier, const settings &with) {
-  const std::int64_t b = static_cast<std::int64_t>(6 * so_far.moment) / (std::int64_t{earlier} * (earlier - 1));
-  const std::int64_t prediction = static_cast<std::int32_t>(so_far.sum) / earlier + b / 2;
-  const std::int64_t excess = static_cast<std::int32_t>(y - so_far.offset) - prediction;
-  if (excess <= 0)
-    return false;
-  // excess > 6 isqrt(v) exactly if ceil(excess / 6) squared > v.
-  const std::uint64_t root = (static_cast<std::uint64_t>(excess) + 5) / 6;
-  const std::uint64_t size = b < 0 ? 0 - static_cast<std::uint64_t>(b) : static_cast<std::uint64_t>(b);
-  if (root * root <= size + with.noise_squared)
-    return false;
-  const std::uint64_t offset = so_far.offset + static_cast<std::uint64_t>(excess);
-  so_far.offset = offset < with.most_offset ? static_cast<std::uint32_t>(offset) : with.most_offset;
-  return true;
+H2RG_SHARED void remove_hit(ramp &so_far, std::uint32_t y, std::uint16_t earlier, const settings &with) {
+  const std::int32_t b = fitted_span(so_far, earlier);
+  const std::int32_t excess = as_signed(y - so_far.offset - as_signed(so_far.sum) / earlier - b / 2);
+  // excess > 6 isqrt(v) exactly if ceil(excess / 6) squared > v, and v is less than 60000 squared.
+  const std::uint32_t root = (static_cast<std::uint32_t>(excess < 0 ? 0 : excess < 360000 ? excess : 360000) + 5) / 6;
+  const std::uint32_t size = b < 0 ? 0 - static_cast<std::uint32_t>(b) : b;
+  const std::uint32_t offset = so_far.offset + (root * root > size + with.noise_squared ? excess : 0);
+  so_far.offset = offset < with.most_offset ? offset : with.most_offset;
 }
 
-/// The progressive fit.
-H2RG_SHARED void accumulate(ramp &so_far, std::uint32_t y, std::uint16_t earlier) {
-  const auto value = static_cast<std::int32_t>(y - so_far.offset);
-  so_far.moment += static_cast<std::uint64_t>(std::int64_t{earlier} * value - static_cast<std::int32_t>(so_far.sum));
-  so_far.sum += static_cast<std::uint32_t>(value);
+/// The progressive fit. Once a pixel is saturated its rise must be 0, and its sum means nothing.
+H2RG_SHARED void accumulate(ramp &so_far, std::uint32_t y, std::int32_t rise) {
+  so_far.sum += y - so_far.offset;
+  so_far.high += rise >> 16;
+  so_far.low += rise & 0xffff;
 }
 
 /// In DN a second, for a ramp of `count` groups.
-H2RG_SHARED float slope_of(std::uint64_t moment, std::uint16_t count, const settings &with) {
-  const std::uint32_t n = count;
-  const auto spread = static_cast<float>(static_cast<std::int64_t>(std::uint64_t{n} * (n * n - 1)));
-  const float slope = static_cast<float>(static_cast<std::int64_t>(6 * moment)) / (spread * with.group_time);
+H2RG_SHARED float slope_of(std::uint32_t high, std::uint32_t low, std::uint16_t count, const settings &with) {
+  // Cut at bit 21, six times either part of the moment is exact, so that only their sum is rounded.
+  const auto upper = static_cast<float>(as_signed(high + (low >> 16)) >> 5);
+  const auto lower = static_cast<float>(as_signed(((high << 16) + low) & 0x1fffff));
+  const float spread = static_cast<float>(count) * static_cast<float>(as_signed(std::uint32_t{count} * count - 1));
+  const float slope = (upper * (6 * 0x1p21F) + lower * 6) / (spread * with.group_time);
   return count < 2 ? __builtin_nanf("") : slope;
 }
 
-H2RG_SHARED std::uint8_t quality_of(std::uint32_t flags, std::uint16_t count) {
-  return static_cast<std::uint8_t>(count < 2 ? flags | do_not_use : flags);
+H2RG_SHARED std::uint8_t quality_of(bool is_saturated, std::uint32_t offset, std::uint16_t count) {
+  return static_cast<std::uint8_t>((count < 2 ? do_not_use : 0) | (is_saturated ? saturated : 0) |
+                                   (offset != 0 ? jump : 0));
 }
 
 } // namespace h2rg

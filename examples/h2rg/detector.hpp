@@ -10,8 +10,9 @@
 namespace h2rg {
 
 constexpr std::uint32_t longest_side = 16384;
-constexpr std::uint32_t most_groups = 32767;
+constexpr std::uint32_t most_groups = 16384;
 constexpr std::uint32_t most_frames_in_group = 4096;
+constexpr std::uint32_t most_read_noise = 32767;
 
 constexpr std::uint32_t reference_border = 4;
 constexpr std::uint32_t usual_channel_width = 64;
@@ -78,7 +79,7 @@ struct calibration {
 
 inline settings settings_of(const pattern &reads, const calibration &known) {
   return {known.pedestal, static_cast<std::uint16_t>(reads.frames), known.read_noise * known.read_noise,
-          INT32_MAX / reads.groups, reads.group_time};
+          std::min(INT32_MAX / reads.groups - 65535, 1U << 27), reads.group_time};
 }
 
 /// What an integration gives, by pixel.

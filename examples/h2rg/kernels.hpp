@@ -1,6 +1,6 @@
 // The three kernels that reduce a batch of raw frames.
 //
-// The first two find the means of the reference pixels, which they correct for themselves. So the third can take a
+// The first two find the drift that the reference pixels show, which they correct for themselves. So the third can take a
 // pixel through every stage of every frame in registers: it reads each raw value once, and stores no frame.
 #pragma once
 
@@ -22,24 +22,32 @@ struct kernel_inputs {
   layout shape;
   settings with;
   USMBuffer<std::uint16_t> bias, saturation;
-  USMBuffer<linearity> curves;
+  USMBuffer<std::int16_t> coefficients; ///< a row for each power
+  USMBuffer<screen> screens;            ///< by the number of earlier groups
+
+  linearity curve_at(std::size_t x) const {
+    const std::size_t width = shape.columns.size;
+    const std::int16_t *all = coefficients.ptr;
+    return {all[x], all[width + x], all[2 * width + x], all[3 * width + x]};
+  }
 
   std::int32_t linearised_at(const std::uint16_t *frames, std::size_t frame, std::uint32_t x, std::uint32_t y) const {
     const std::size_t pixel = std::size_t{y} * shape.columns.size + x;
-    return linearised(frames[frame * shape.pixels() + pixel], bias.ptr[pixel], curves.ptr[x], with.pedestal);
+    return linearised(frames[frame * shape.pixels() + pixel], bias.ptr[pixel], curve_at(x), with.pedestal);
   }
 };
 
-/// For each frame of a batch.
-struct reference_means {
-  USMBuffer<std::uint16_t> by_column, by_row;
+/// What the reference pixels show, for each frame of a batch.
+struct drifts {
+  USMBuffer<std::int32_t> by_column;
+  USMBuffer<row_drift> by_row;
 };
 
 /// What a pixel keeps from one batch to the next.
 struct carried_state {
-  USMBuffer<std::uint32_t> groups, sums, offsets;
-  USMBuffer<std::uint64_t> moments;
-  USMBuffer<std::uint32_t> tallies; ///< the count of groups, times 256, plus the flags
+  USMBuffer<std::uint32_t> groups; ///< the sum of a group's frames so far, or the bits of a saturated pixel's slope
+  USMBuffer<std::uint32_t> sums, highs, lows, offsets;
+  USMBuffer<std::uint8_t> quality; ///< 0 until it saturates
 };
 
 struct slope_buffers {
@@ -54,7 +62,7 @@ using group_sums = sycl::local_accessor<std::uint32_t>;
 
 /// Top and bottom reference. A group has one channel of one frame, and each work-item columns of one parity.
 inline void measure_channel(const sycl::nd_item<2> &item, const kernel_inputs &in, const std::uint16_t *frames,
-                            const group_sums &sums, const group_sums &counts, USMBuffer<std::uint16_t> means) {
+                            const group_sums &sums, const group_sums &counts, USMBuffer<std::int32_t> by_column) {
   const layout &shape = in.shape;
   const std::size_t frame = item.get_group(0), own = item.get_local_id(1);
   const auto for_each_column = [&](auto visit) {
@@ -84,13 +92,13 @@ inline void measure_channel(const sycl::nd_item<2> &item, const kernel_inputs &i
     sum += is_odd ? odd_sum : even_sum;
     count += is_odd ? odd_count : even_count;
   }
-  const std::uint16_t mean = count == 0 ? in.with.pedestal : rounded_mean(sum, count);
-  for_each_column([&](std::size_t x) { means.ptr[frame * shape.columns.size + x] = mean; });
+  const std::int32_t drift = drift_of(sum, count, in.with.pedestal);
+  for_each_column([&](std::size_t x) { by_column.ptr[frame * shape.columns.size + x] = drift; });
 }
 
 /// Side reference. Each work-item sums one row, and all but those at the group's ends then take a running mean.
 inline void measure_sides(const sycl::nd_item<2> &item, const kernel_inputs &in, const std::uint16_t *frames,
-                          const group_sums &sums, const reference_means &means) {
+                          const group_sums &sums, const drifts &measured) {
   const layout &shape = in.shape;
   const std::size_t frame = item.get_group(0);
   const std::uint32_t own = item.get_local_id(1), height = shape.rows.size;
@@ -100,8 +108,7 @@ inline void measure_sides(const sycl::nd_item<2> &item, const kernel_inputs &in,
   std::uint32_t sum = 0;
   for (std::uint32_t which = 0; which < 2 * reference_border; ++which)
     if (const std::uint32_t x = reference_at(shape.columns, which); is_inside && x < shape.columns.size)
-      sum += levelled(in.linearised_at(frames, frame, x, y), means.by_column.ptr[frame * shape.columns.size + x],
-                      in.with.pedestal);
+      sum += levelled(in.linearised_at(frames, frame, x, y), measured.by_column.ptr[frame * shape.columns.size + x]);
   sums[own] = sum;
   sycl::group_barrier(item.get_group());
 
@@ -112,7 +119,7 @@ inline void measure_sides(const sycl::nd_item<2> &item, const kernel_inputs &in,
     sum += sums[own - side_reach + near];
   const std::uint32_t rows = sycl::min(y, side_reach) + 1 + sycl::min(height - 1 - y, side_reach);
   const std::uint32_t count = rows * reference_count(shape.columns);
-  means.by_row.ptr[frame * height + y] = count == 0 ? in.with.pedestal : rounded_mean(sum, count);
+  measured.by_row.ptr[frame * height + y] = row_drift_of(drift_of(sum, count, in.with.pedestal));
 }
 
 /// Where a batch lies in its integration.
@@ -122,58 +129,68 @@ struct progress {
   bool is_first, is_last;
 };
 
-/// A pixel on its way through an integration.
-struct pixel_state {
-  ramp so_far;
-  std::uint32_t group = 0; ///< the sum of the present group's frames
-  std::uint32_t count = 0, flags = 0;
-
-  void end_group(std::uint16_t earlier, const settings &with) {
-    const std::uint32_t y = rounded_mean(group, with.frames);
-    group = 0;
-    if ((flags & saturated) != 0)
-      return;
-    if (earlier >= 2 && may_be_hit(so_far, y, earlier, with) && remove_hit(so_far, y, earlier, with))
-      flags |= jump;
-    accumulate(so_far, y, earlier);
-    ++count;
+/// Cosmic rays and the fit.
+inline void add_group(ramp &so_far, std::uint32_t y, std::uint16_t earlier, const kernel_inputs &in) {
+  std::int32_t added = rise(so_far, y, earlier);
+  if (earlier >= 2 && in.screens.ptr[earlier % most_groups].doubts(so_far, added)) {
+    remove_hit(so_far, y, earlier, in.with);
+    added = rise(so_far, y, earlier);
   }
+  accumulate(so_far, y, added);
+}
+
+struct pixel_result {
+  float slope = 0;
+  std::uint8_t quality = 0;
 };
 
-/// Every stage, for one pixel of each frame of a batch.
+/// Every stage, for one pixel of each frame of a batch. A pixel that saturates sets its result aside, and its ramp then
+/// runs on unheeded, so that the usual path has nothing to mask.
 inline void fit_pixel(std::size_t x, std::size_t y, const kernel_inputs &in, const std::uint16_t *frames,
-                      const reference_means &means, progress at, const carried_state &kept, const slope_buffers &out) {
+                      const drifts &measured, progress at, const carried_state &kept, const slope_buffers &out) {
   const std::size_t width = in.shape.columns.size, height = in.shape.rows.size, pixel = y * width + x;
-  pixel_state now;
-  if (!at.is_first)
-    now = {{kept.sums.ptr[pixel], kept.moments.ptr[pixel], kept.offsets.ptr[pixel]},
-           kept.groups.ptr[pixel],
-           kept.tallies.ptr[pixel] / 256,
-           kept.tallies.ptr[pixel] % 256};
+  ramp so_far;
+  std::uint32_t group = 0; // the sum of the present group's frames
+  pixel_result aside;
+  std::uint16_t limit = in.saturation.ptr[x];
+  if (!at.is_first) {
+    so_far = {kept.sums.ptr[pixel], kept.highs.ptr[pixel], kept.lows.ptr[pixel], kept.offsets.ptr[pixel]};
+    group = kept.groups.ptr[pixel];
+    aside = {sycl::bit_cast<float>(group), kept.quality.ptr[pixel]};
+    limit = aside.quality == 0 ? limit : UINT16_MAX;
+  }
+  const auto result_so_far = [&](bool is_saturated) {
+    return pixel_result{slope_of(so_far.high, so_far.low, at.earlier_groups, in.with),
+                        quality_of(is_saturated, so_far.offset, at.earlier_groups)};
+  };
 
-  const std::uint16_t bias = in.bias.ptr[pixel], limit = in.saturation.ptr[x], pedestal = in.with.pedestal;
-  const linearity curve = in.curves.ptr[x];
+  const std::uint16_t bias = in.bias.ptr[pixel];
+  const linearity curve = in.curve_at(x);
   for (std::size_t frame = 0; frame < at.frames; ++frame) {
     const std::uint16_t raw = frames[frame * height * width + pixel];
-    now.flags |= raw > limit ? saturated : 0;
-    const std::int32_t linear = linearised(raw, bias, curve, pedestal);
-    const std::int32_t even = levelled(linear, means.by_column.ptr[frame * width + x], pedestal);
-    now.group += levelled(even, means.by_row.ptr[frame * height + y], pedestal);
+    if (raw > limit) {
+      aside = result_so_far(true);
+      limit = UINT16_MAX;
+    }
+    group += without_drift(linearised(raw, bias, curve, in.with.pedestal), measured.by_column.ptr[frame * width + x],
+                           measured.by_row.ptr[frame * height + y]);
     if (++at.earlier_in_group == in.with.frames) {
-      now.end_group(at.earlier_groups++, in.with);
-      at.earlier_in_group = 0;
+      add_group(so_far, rounded_mean(group, in.with.frames), at.earlier_groups++, in);
+      group = at.earlier_in_group = 0;
     }
   }
 
   if (at.is_last) {
-    out.slopes.ptr[pixel] = slope_of(now.so_far.moment, now.count, in.with);
-    out.quality.ptr[pixel] = quality_of(now.flags, now.count);
+    const pixel_result whole = result_so_far(false);
+    out.slopes.ptr[pixel] = aside.quality == 0 ? whole.slope : aside.slope;
+    out.quality.ptr[pixel] = aside.quality == 0 ? whole.quality : aside.quality;
   } else {
-    kept.groups.ptr[pixel] = now.group;
-    kept.sums.ptr[pixel] = now.so_far.sum;
-    kept.offsets.ptr[pixel] = now.so_far.offset;
-    kept.moments.ptr[pixel] = now.so_far.moment;
-    kept.tallies.ptr[pixel] = now.count * 256 + now.flags;
+    kept.groups.ptr[pixel] = aside.quality == 0 ? group : sycl::bit_cast<std::uint32_t>(aside.slope);
+    kept.sums.ptr[pixel] = so_far.sum;
+    kept.highs.ptr[pixel] = so_far.high;
+    kept.lows.ptr[pixel] = so_far.low;
+    kept.offsets.ptr[pixel] = so_far.offset;
+    kept.quality.ptr[pixel] = aside.quality;
   }
 }
 

@@ -23,7 +23,7 @@ constexpr app::option options[] = {
     {"--channels", "N", "The detector's read-out channels (NOUTPUTS, or else one for every 64 columns)"},
     {"--reference-pixels", "HOW", "auto: where the header puts them; all: on all four sides; none"},
     {"--group-time", "SECONDS", "In place of TGROUP"},
-    {"--in-flight", "N", "Frames in flight, an even number up to 64 (16, or as many as fit in 512 MiB)"},
+    {"--in-flight", "N", "Frames in flight, an even number up to 64 (16, or as many as fit in 2 GiB)"},
     {"--group-size", "N", "Work-items in a group (256)"},
     {"--sequential", nullptr, "Run the reference, on one core and without a device"},
     {"--quiet", nullptr, "Print no summary"},
@@ -98,7 +98,7 @@ void process(std::span<char *const> words) {
   ramp_file in(files[0], overrides_in(given));
   const tuning tuned = tuning_in(given, in.shape());
   calibration known = read_calibration(from, in);
-  known.read_noise = given.whole("--read-noise", usual_read_noise, 0, 65535);
+  known.read_noise = given.whole("--read-noise", usual_read_noise, 0, most_read_noise);
   if (in.reads().groups < 2)
     app::warn(files[0] + ": has one group, so no pixel has a slope");
 

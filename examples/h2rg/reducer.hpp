@@ -52,6 +52,21 @@ void free_buffers(const sycl::queue &queue, USMBuffer<T>... buffers) {
   (sycl::free(buffers.ptr, queue), ...);
 }
 
+inline std::vector<std::int16_t> by_power(const std::vector<linearity> &curves) {
+  std::vector<std::int16_t> rows;
+  for (const auto power : {&linearity::c1, &linearity::c2, &linearity::c3, &linearity::c4})
+    for (const linearity &each : curves)
+      rows.push_back(each.*power);
+  return rows;
+}
+
+inline std::vector<screen> all_screens(const settings &with) {
+  std::vector<screen> screens(most_groups);
+  for (std::uint16_t earlier = 2; earlier < most_groups; ++earlier)
+    screens[earlier] = screen_after(earlier, with);
+  return screens;
+}
+
 class reducer {
 public:
   /// For batches of up to `capacity` frames.
@@ -65,20 +80,20 @@ public:
     const std::size_t width = in_.shape.columns.size, height = in_.shape.rows.size;
     in_.bias = copy_to_device(known.bias, pixels(), queue_);
     in_.saturation = copy_to_device(known.saturation, width, queue_);
-    in_.curves = copy_to_device(known.curves, width, queue_);
-    means_ = {make_buffer<std::uint16_t>(capacity_ * width, queue_),
-              make_buffer<std::uint16_t>(capacity_ * height, queue_)};
-    kept_ = {make_buffer<std::uint32_t>(pixels(), queue_), make_buffer<std::uint32_t>(pixels(), queue_),
-             make_buffer<std::uint32_t>(pixels(), queue_), make_buffer<std::uint64_t>(pixels(), queue_),
-             make_buffer<std::uint32_t>(pixels(), queue_)};
+    in_.coefficients = copy_to_device(by_power(known.curves), 4 * width, queue_);
+    in_.screens = copy_to_device(all_screens(in_.with), most_groups, queue_);
+    measured_ = {make_buffer<std::int32_t>(capacity_ * width, queue_),
+                 make_buffer<row_drift>(capacity_ * height, queue_)};
+    const auto plane = [&] { return make_buffer<std::uint32_t>(pixels(), queue_); };
+    kept_ = {plane(), plane(), plane(), plane(), plane(), make_buffer<std::uint8_t>(pixels(), queue_)};
   }
 
   reducer(const reducer &) = delete;
 
   ~reducer() {
     queue_.wait();
-    free_buffers(queue_, in_.bias, in_.saturation, in_.curves, means_.by_column, means_.by_row, kept_.groups,
-                 kept_.sums, kept_.offsets, kept_.moments, kept_.tallies);
+    free_buffers(queue_, in_.bias, in_.saturation, in_.coefficients, in_.screens, measured_.by_column, measured_.by_row,
+                 kept_.groups, kept_.sums, kept_.highs, kept_.lows, kept_.offsets, kept_.quality);
   }
 
   sycl::queue &queue() { return queue_; }
@@ -105,24 +120,26 @@ public:
       const group_sums sums(reference_items, group), counts(reference_items, group);
       group.parallel_for<class top_and_bottom_reference>(
           in_groups(count, in_.shape.channels(), reference_items),
-          [=, in = in_, means = means_.by_column](sycl::nd_item<2> item) {
-            measure_channel(item, in, frames, sums, counts, means);
+          [=, in = in_, by_column = measured_.by_column](sycl::nd_item<2> item) {
+            measure_channel(item, in, frames, sums, counts, by_column);
           });
     });
     queue_.submit([&](sycl::handler &group) {
       const group_sums sums(reference_items, group);
       group.parallel_for<class side_reference>(
           in_groups(count, (height + rows_in_group - 1) / rows_in_group, reference_items),
-          [=, in = in_, means = means_](sycl::nd_item<2> item) { measure_sides(item, in, frames, sums, means); });
+          [=, in = in_, measured = measured_](sycl::nd_item<2> item) {
+            measure_sides(item, in, frames, sums, measured);
+          });
     });
     const progress at{which.count, static_cast<std::uint16_t>(which.first / frames_in_group_),
                       static_cast<std::uint16_t>(which.first % frames_in_group_), which.first == 0,
                       which.first + which.count == length_};
     queue_.parallel_for<class fit_ramps>(in_groups(height, (width + items - 1) / items, items),
-                                         [=, in = in_, means = means_, kept = kept_](sycl::nd_item<2> item) {
+                                         [=, in = in_, measured = measured_, kept = kept_](sycl::nd_item<2> item) {
                                            if (item.get_global_id(1) < in.shape.columns.size)
-                                             fit_pixel(item.get_global_id(1), item.get_group(0), in, frames, means, at,
-                                                       kept, out);
+                                             fit_pixel(item.get_global_id(1), item.get_group(0), in, frames, measured,
+                                                       at, kept, out);
                                          });
   }
 
@@ -130,7 +147,7 @@ private:
   sycl::queue queue_;
   std::uint32_t capacity_, frames_in_group_, length_;
   kernel_inputs in_{};
-  reference_means means_{};
+  drifts measured_{};
   carried_state kept_{};
 };
 

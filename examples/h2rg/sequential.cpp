@@ -14,7 +14,7 @@
 namespace h2rg {
 namespace {
 
-using std::size_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
+using std::size_t, std::uint16_t, std::uint32_t, std::uint8_t;
 
 FOR_EACH_LEVEL void correct(const layout &shape, const uint16_t *__restrict raw, const uint16_t *__restrict bias,
                             const calibration &known, uint16_t *__restrict frame, uint8_t *__restrict flags) {
@@ -29,11 +29,10 @@ FOR_EACH_LEVEL void correct(const layout &shape, const uint16_t *__restrict raw,
   }
 }
 
-FOR_EACH_LEVEL void co_add(size_t width, const uint16_t *__restrict frame, const uint16_t *__restrict column_means,
-                           uint16_t row_mean, uint16_t pedestal, bool starts_group, uint32_t *__restrict group) {
+FOR_EACH_LEVEL void co_add(size_t width, const uint16_t *__restrict frame, const std::int32_t *__restrict columns,
+                           row_drift row, bool starts_group, uint32_t *__restrict group) {
   for (size_t x = 0; x < width; ++x)
-    group[x] =
-        (starts_group ? 0 : group[x]) + levelled(levelled(frame[x], column_means[x], pedestal), row_mean, pedestal);
+    group[x] = (starts_group ? 0 : group[x]) + without_drift(frame[x], columns[x], row);
 }
 
 /// A quotient of doubles cuts to the same whole number, and has a vector instruction.
@@ -44,31 +43,35 @@ FOR_EACH_LEVEL void average(size_t width, uint32_t frames, uint32_t *group) {
 }
 
 FOR_EACH_LEVEL void find_doubts(size_t width, const uint32_t *__restrict group, const uint32_t *__restrict sums,
-                                const uint64_t *__restrict moments, const uint32_t *__restrict offsets,
-                                uint16_t earlier, settings with, uint8_t *__restrict doubts) {
-  for (size_t x = 0; x < width; ++x)
-    doubts[x] = may_be_hit({sums[x], moments[x], offsets[x]}, group[x], earlier, with) ? 1 : 0;
+                                const uint32_t *__restrict highs, const uint32_t *__restrict lows,
+                                const uint32_t *__restrict offsets, uint16_t earlier, screen test,
+                                uint8_t *__restrict doubts) {
+  for (size_t x = 0; x < width; ++x) {
+    const ramp so_far{sums[x], highs[x], lows[x], offsets[x]};
+    doubts[x] = test.doubts(so_far, rise(so_far, group[x], earlier)) ? 1 : 0;
+  }
 }
 
 FOR_EACH_LEVEL void fit(size_t width, const uint32_t *__restrict group, const uint8_t *__restrict flags,
                         const uint32_t *__restrict offsets, uint16_t earlier, uint32_t *__restrict sums,
-                        uint64_t *__restrict moments, uint16_t *__restrict counts) {
+                        uint32_t *__restrict highs, uint32_t *__restrict lows, uint16_t *__restrict counts) {
   for (size_t x = 0; x < width; ++x) {
-    const ramp before{sums[x], moments[x], offsets[x]};
-    ramp after = before;
-    accumulate(after, group[x], earlier);
-    const bool counts_in = (flags[x] & saturated) == 0;
-    sums[x] = counts_in ? after.sum : before.sum;
-    moments[x] = counts_in ? after.moment : before.moment;
-    counts[x] += counts_in ? 1 : 0;
+    ramp so_far{sums[x], highs[x], lows[x], offsets[x]};
+    const std::int32_t added = rise(so_far, group[x], earlier);
+    accumulate(so_far, group[x], flags[x] == 0 ? added : 0);
+    sums[x] = so_far.sum;
+    highs[x] = so_far.high;
+    lows[x] = so_far.low;
+    counts[x] += flags[x] == 0 ? 1 : 0;
   }
 }
 
-FOR_EACH_LEVEL void finish(size_t width, const uint64_t *__restrict moments, const uint16_t *__restrict counts,
-                           settings with, float *__restrict slopes, uint8_t *__restrict flags) {
+FOR_EACH_LEVEL void finish(size_t width, const uint32_t *__restrict highs, const uint32_t *__restrict lows,
+                           const uint32_t *__restrict offsets, const uint16_t *__restrict counts, settings with,
+                           float *__restrict slopes, uint8_t *__restrict flags) {
   for (size_t x = 0; x < width; ++x) {
-    slopes[x] = slope_of(moments[x], counts[x], with);
-    flags[x] = quality_of(flags[x], counts[x]);
+    slopes[x] = slope_of(highs[x], lows[x], counts[x], with);
+    flags[x] = quality_of(flags[x] != 0, offsets[x], counts[x]);
   }
 }
 
@@ -76,10 +79,10 @@ FOR_EACH_LEVEL void finish(size_t width, const uint64_t *__restrict moments, con
 
 sequential::sequential(const layout &shape, const pattern &reads, const calibration &known)
     : shape_(shape), reads_(reads), known_(known), with_(settings_of(reads, known)), frame_(shape.pixels()),
-      column_means_(shape.columns.size, known.pedestal), row_means_(shape.rows.size, known.pedestal),
-      counts_(shape.pixels()), side_sums_(shape.rows.size),
-      group_(reads.frames > 1 ? shape.pixels() : shape.columns.size), sums_(shape.pixels()), offsets_(shape.pixels()),
-      moments_(shape.pixels()), doubts_(shape.columns.size), result_(shape.pixels()) {}
+      counts_(shape.pixels()), column_drifts_(shape.columns.size), row_drifts_(shape.rows.size),
+      side_sums_(shape.rows.size), group_(reads.frames > 1 ? shape.pixels() : shape.columns.size),
+      sums_(shape.pixels()), highs_(shape.pixels()), lows_(shape.pixels()), offsets_(shape.pixels()),
+      doubts_(shape.columns.size), result_(shape.pixels()) {}
 
 void sequential::add_frame(const uint16_t *raw) {
   const size_t width = shape_.columns.size;
@@ -106,9 +109,9 @@ void sequential::measure_columns() {
       for (uint32_t which = 0; which < references; ++which)
         for (uint32_t x = first; x < end; x += 2, ++count)
           sum += frame_[size_t{reference_at(shape_.rows, which)} * width + x];
-      const uint16_t mean = rounded_mean(sum, count);
+      const std::int32_t drift = drift_of(sum, count, with_.pedestal);
       for (uint32_t x = first; x < end; x += 2)
-        column_means_[x] = mean;
+        column_drifts_[x] = drift;
     }
   }
 }
@@ -119,7 +122,7 @@ void sequential::measure_rows() {
     side_sums_[y] = 0;
     for (uint32_t which = 0; which < references; ++which) {
       const uint32_t x = reference_at(shape_.columns, which);
-      side_sums_[y] += levelled(frame_[size_t{y} * shape_.columns.size + x], column_means_[x], with_.pedestal);
+      side_sums_[y] += levelled(frame_[size_t{y} * shape_.columns.size + x], column_drifts_[x]);
     }
   }
   for (uint32_t y = 0; y < height; ++y) {
@@ -127,43 +130,43 @@ void sequential::measure_rows() {
     uint32_t sum = 0;
     for (uint32_t near = begin; near < end; ++near)
       sum += side_sums_[near];
-    row_means_[y] = rounded_mean(sum, (end - begin) * references);
+    row_drifts_[y] = drift_of(sum, (end - begin) * references, with_.pedestal);
   }
 }
 
 void sequential::add_row(uint32_t y, uint16_t earlier, bool starts_group, bool ends_group) {
   const size_t width = shape_.columns.size, row = y * width;
   uint32_t *group = &group_[reads_.frames > 1 ? row : 0], *sums = &sums_[row], *offsets = &offsets_[row];
-  uint64_t *moments = &moments_[row];
+  uint32_t *highs = &highs_[row], *lows = &lows_[row];
   uint8_t *flags = &result_.quality[row];
 
-  co_add(width, &frame_[row], column_means_.data(), row_means_[y], with_.pedestal, starts_group, group);
+  co_add(width, &frame_[row], column_drifts_.data(), row_drift_of(row_drifts_[y]), starts_group, group);
   if (!ends_group)
     return;
   if (reads_.frames > 1)
     average(width, reads_.frames, group);
   if (earlier == 0) {
     std::fill_n(sums, width, 0);
-    std::fill_n(moments, width, 0);
+    std::fill_n(highs, width, 0);
+    std::fill_n(lows, width, 0);
     std::fill_n(offsets, width, 0);
     std::fill_n(&counts_[row], width, 0);
   } else if (earlier >= 2) {
-    find_doubts(width, group, sums, moments, offsets, earlier, with_, doubts_.data());
+    find_doubts(width, group, sums, highs, lows, offsets, earlier, screen_after(earlier, with_), doubts_.data());
     for (size_t x = 0; x < width; ++x) {
       const void *next = std::memchr(&doubts_[x], 1, width - x);
       if (next == nullptr)
         break;
       x = static_cast<const uint8_t *>(next) - doubts_.data();
-      if (ramp so_far{sums[x], moments[x], offsets[x]};
-          (flags[x] & saturated) == 0 && remove_hit(so_far, group[x], earlier, with_)) {
+      if (ramp so_far{sums[x], highs[x], lows[x], offsets[x]}; flags[x] == 0) {
+        remove_hit(so_far, group[x], earlier, with_);
         offsets[x] = so_far.offset;
-        flags[x] |= jump;
       }
     }
   }
-  fit(width, group, flags, offsets, earlier, sums, moments, &counts_[row]);
+  fit(width, group, flags, offsets, earlier, sums, highs, lows, &counts_[row]);
   if (earlier + 1U == reads_.groups)
-    finish(width, moments, &counts_[row], with_, &result_.slopes[row], flags);
+    finish(width, highs, lows, offsets, &counts_[row], with_, &result_.slopes[row], flags);
 }
 
 } // namespace h2rg

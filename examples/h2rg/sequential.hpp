@@ -25,9 +25,9 @@ private:
   settings with_;
   std::uint32_t frames_seen_ = 0;
 
-  std::vector<std::uint16_t> frame_, column_means_, row_means_, counts_;
-  std::vector<std::uint32_t> side_sums_, group_, sums_, offsets_;
-  std::vector<std::uint64_t> moments_;
+  std::vector<std::uint16_t> frame_, counts_;
+  std::vector<std::int32_t> column_drifts_, row_drifts_;
+  std::vector<std::uint32_t> side_sums_, group_, sums_, highs_, lows_, offsets_;
   std::vector<std::uint8_t> doubts_;
   slope_image result_;
 };

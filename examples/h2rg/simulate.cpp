@@ -43,7 +43,7 @@ scene scene_in(const app::arguments &given) {
   made.frame_time = given.real("--frame-time", made.frame_time, 1e-6, 1e4);
   made.stars = given.real("--stars", made.stars, 0, 1e5);
   made.cosmic_rays = given.real("--cosmic-rays", made.cosmic_rays, 0, 1);
-  made.read_noise = given.whole("--read-noise", made.read_noise, 0, 65535);
+  made.read_noise = given.whole("--read-noise", made.read_noise, 0, most_read_noise);
   made.seed = given.whole("--seed", made.seed, 0, UINT32_MAX);
   return made;
 }

@@ -15,9 +15,9 @@ struct tuning {
   std::uint32_t group_size; ///< work-items along a row
 };
 
-/// Sixteen frames in flight, or as many as fit in 512 MiB.
+/// Sixteen frames in flight, or as many as fit in 2 GiB.
 inline tuning usual_tuning(const layout &shape) {
-  const std::size_t fitting = (std::size_t{512} << 20) / (sizeof(std::uint16_t) * shape.pixels());
+  const std::size_t fitting = (std::size_t{2} << 30) / (sizeof(std::uint16_t) * shape.pixels());
   return {static_cast<std::uint32_t>(std::clamp<std::size_t>(fitting / 2 * 2, 2, 16)), 256};
 }
 

@@ -17,10 +17,11 @@ int main(int, char **argv) {
     return 2;
   int *data;
   cudaMalloc(&data, size * sizeof(int));
-  smaller < <<1, a<size ? a : size>>>(data);
-  smaller < <<1, b<size ? b : size>>>(data);
-  larger < <<1, a<size ? a : size>>>(data);
-  larger < < <1, b> size ? b : size >>> (data);
+  const int less_a = a < size ? a : size, less_b = b < size ? b : size, more_b = b < size ? size : b;
+  smaller<<<1, less_a>>>(data);
+  smaller<<<1, less_b>>>(data);
+  larger<<<1, less_a>>>(data);
+  larger<<<1, more_b>>>(data);
   const int first = a < b ? a : b, second = a < 9 ? b : a;
   if (first > size || second > size)
     return 2;

@@ -21,7 +21,8 @@ void check(cudaError_t status) {
 struct lane {
   cudaStream_t stream;
   cudaEvent_t accumulated; ///< its latest frame is in the sums, so the next may follow
-  shorts *raw, *linear, *level, *column_means;
+  shorts *raw, *linear, *level;
+  drifts *by_column;
   bytes *marks;
 };
 
@@ -33,8 +34,7 @@ struct device_state {
   shorts *bias, *counts, *frames, *host_frames;
   linearity *curves;
   std::uint16_t *limits;
-  words *group, *sums, *offsets;
-  longs *moments;
+  words *group, *sums, *highs, *lows, *offsets;
   bytes *flags, *quality, *host_quality;
   quad<float> *slopes, *host_slopes;
   cudaEvent_t copied_out;
@@ -48,7 +48,7 @@ void open_lane(lane &made, unsigned width, unsigned quads) {
   check(cudaMalloc(&made.raw, quads * sizeof(shorts)));
   check(cudaMalloc(&made.linear, quads * sizeof(shorts)));
   check(cudaMalloc(&made.level, quads * sizeof(shorts)));
-  check(cudaMalloc(&made.column_means, width / 4 * sizeof(shorts)));
+  check(cudaMalloc(&made.by_column, width / 4 * sizeof(drifts)));
   check(cudaMalloc(&made.marks, quads * sizeof(bytes)));
 }
 
@@ -56,7 +56,7 @@ void close_lane(lane &used) {
   check(cudaFree(used.raw));
   check(cudaFree(used.linear));
   check(cudaFree(used.level));
-  check(cudaFree(used.column_means));
+  check(cudaFree(used.by_column));
   check(cudaFree(used.marks));
   check(cudaEventDestroy(used.accumulated));
   check(cudaStreamDestroy(used.stream));
@@ -80,7 +80,8 @@ void open(device_state &on, const calibration &known, const std::vector<std::uin
   check(cudaMalloc(&on.group, quads * sizeof(words)));
   check(cudaMalloc(&on.sums, quads * sizeof(words)));
   check(cudaMalloc(&on.offsets, quads * sizeof(words)));
-  check(cudaMalloc(&on.moments, quads * sizeof(longs)));
+  check(cudaMalloc(&on.highs, quads * sizeof(words)));
+  check(cudaMalloc(&on.lows, quads * sizeof(words)));
   check(cudaMalloc(&on.counts, quads * sizeof(shorts)));
   check(cudaMalloc(&on.flags, quads * sizeof(bytes)));
   check(cudaMalloc(&on.slopes, quads * sizeof(quad<float>)));
@@ -103,7 +104,8 @@ void close(device_state &on) {
   check(cudaFree(on.group));
   check(cudaFree(on.sums));
   check(cudaFree(on.offsets));
-  check(cudaFree(on.moments));
+  check(cudaFree(on.highs));
+  check(cudaFree(on.lows));
   check(cudaFree(on.counts));
   check(cudaFree(on.flags));
   check(cudaFree(on.slopes));
@@ -129,26 +131,27 @@ void submit_frame(const device_state &on, const lane &own, const lane &other, un
       row_quads, from_host ? own.raw : on.frames + start, on.bias, on.curves, on.limits, on.with.pedestal, own.linear,
       own.marks);
   measure_channels<<<on.width / usual_channel_width, usual_channel_width, 0, own.stream>>>(
-      on.width, on.height, reinterpret_cast<const std::uint16_t *>(own.linear),
-      reinterpret_cast<std::uint16_t *>(own.column_means));
+      on.width, on.height, reinterpret_cast<const std::uint16_t *>(own.linear), on.with.pedestal,
+      reinterpret_cast<std::int32_t *>(own.by_column));
   subtract_references<<<dim3(blocks_for(row_quads), on.height / band_rows), block_size, 0, own.stream>>>(
-      row_quads, on.height, own.linear, own.column_means, on.with.pedestal, own.level);
+      row_quads, on.height, own.linear, own.by_column, on.with.pedestal, own.level);
 
   check(cudaStreamWaitEvent(own.stream, other.accumulated, 0));
   if (on.reads.frames > 1)
     co_add<<<blocks, block_size, 0, own.stream>>>(on.quads, frame % on.reads.frames == 0, ends_group, on.reads.frames,
                                                   own.level, own.marks, on.group);
   if (ends_group && earlier >= 2)
-    find_cosmic_rays<<<blocks, block_size, 0, own.stream>>>(on.quads, earlier, on.with, own.level, on.sums, on.moments,
-                                                            on.flags, own.marks, on.offsets);
+    find_cosmic_rays<<<blocks, block_size, 0, own.stream>>>(on.quads, earlier, screen_after(earlier, on.with), on.with,
+                                                            own.level, on.sums, on.highs, on.lows, on.flags, own.marks,
+                                                            on.offsets);
   if (ends_group)
-    fit<<<blocks, block_size, 0, own.stream>>>(on.quads, earlier, own.level, own.marks, on.offsets, on.sums, on.moments,
-                                               on.counts, on.flags);
+    fit<<<blocks, block_size, 0, own.stream>>>(on.quads, earlier, own.level, own.marks, on.offsets, on.sums, on.highs,
+                                               on.lows, on.counts, on.flags);
   const bool is_last = frame + 1 == on.reads.length();
   if (is_last) {
     check(cudaStreamWaitEvent(own.stream, on.copied_out, 0));
-    find_slopes<<<blocks, block_size, 0, own.stream>>>(on.quads, on.with, on.moments, on.counts, on.flags, on.slopes,
-                                                       on.quality);
+    find_slopes<<<blocks, block_size, 0, own.stream>>>(on.quads, on.with, on.highs, on.lows, on.offsets, on.counts,
+                                                       on.flags, on.slopes, on.quality);
   }
   check(cudaGetLastError());
   check(cudaEventRecord(own.accumulated, own.stream));

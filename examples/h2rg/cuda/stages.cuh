@@ -6,14 +6,14 @@
 namespace h2rg {
 
 template <class T>
-struct alignas(4 * sizeof(T) < 16 ? 4 * sizeof(T) : 16) quad {
+struct alignas(4 * sizeof(T)) quad {
   T at[4];
 };
 
 using bytes = quad<std::uint8_t>;
 using shorts = quad<std::uint16_t>;
 using words = quad<std::uint32_t>;
-using longs = quad<std::uint64_t>;
+using drifts = quad<std::int32_t>;
 
 constexpr unsigned block_size = 256;
 constexpr unsigned band_rows = 4; ///< of a block that subtracts the references
@@ -42,7 +42,7 @@ __global__ void correct(unsigned row_quads, const shorts *__restrict__ raw, cons
 
 /// Top and bottom reference. A block has a channel, and a thread a column.
 __global__ void measure_channels(unsigned width, unsigned height, const std::uint16_t *__restrict__ frame,
-                                 std::uint16_t *__restrict__ means) {
+                                 std::uint16_t pedestal, std::int32_t *__restrict__ by_column) {
   __shared__ unsigned sums[usual_channel_width];
   const unsigned x = blockIdx.x * usual_channel_width + threadIdx.x;
   unsigned sum = 0;
@@ -53,12 +53,12 @@ __global__ void measure_channels(unsigned width, unsigned height, const std::uin
   sum = 0;
   for (unsigned pair = 0; pair < usual_channel_width; pair += 2)
     sum += sums[pair + threadIdx.x % 2];
-  means[x] = rounded_mean(sum, reference_border * usual_channel_width);
+  by_column[x] = drift_of(sum, reference_border * usual_channel_width, pedestal);
 }
 
 /// Finds the side reference of a band of rows, and subtracts both references in one pass.
 __global__ void subtract_references(unsigned row_quads, unsigned height, const shorts *__restrict__ frame,
-                                    const shorts *__restrict__ column_means, std::uint16_t pedestal,
+                                    const drifts *__restrict__ by_column, std::uint16_t pedestal,
                                     shorts *__restrict__ level) {
   __shared__ unsigned sums[2 * (band_rows + 2 * side_reach)];
   const unsigned first = blockIdx.y * band_rows;
@@ -66,31 +66,32 @@ __global__ void subtract_references(unsigned row_quads, unsigned height, const s
     const unsigned y = first + threadIdx.x / 2 - side_reach, side = threadIdx.x % 2 == 0 ? 0 : row_quads - 1;
     unsigned sum = 0;
     if (y < height) {
-      const shorts values = frame[y * row_quads + side], means = column_means[side];
+      const shorts values = frame[y * row_quads + side];
+      const drifts columns = by_column[side];
       for (int each = 0; each < 4; ++each)
-        sum += levelled(values.at[each], means.at[each], pedestal);
+        sum += levelled(values.at[each], columns.at[each]);
     }
     sums[threadIdx.x] = sum;
   }
-  __shared__ std::uint16_t row_means[band_rows];
+  __shared__ std::int32_t by_row[band_rows];
   __syncthreads();
   if (threadIdx.x < band_rows) {
     const unsigned y = first + threadIdx.x;
     unsigned sum = 0;
     for (unsigned near = 0; near < 2 * (2 * side_reach + 1); ++near)
       sum += sums[2 * threadIdx.x + near];
-    row_means[threadIdx.x] =
-        rounded_mean(sum, 2 * reference_border * (min(y, side_reach) + 1 + min(height - 1 - y, side_reach)));
+    const unsigned rows = min(y, side_reach) + 1 + min(height - 1 - y, side_reach);
+    by_row[threadIdx.x] = drift_of(sum, 2 * reference_border * rows, pedestal);
   }
   __syncthreads();
   if (own_quad() >= row_quads)
     return;
-  const shorts means = column_means[own_quad()];
+  const drifts columns = by_column[own_quad()];
   for (unsigned row = 0; row < band_rows; ++row) {
     const unsigned place = (first + row) * row_quads + own_quad();
     shorts values = frame[place];
     for (int each = 0; each < 4; ++each)
-      values.at[each] = levelled(levelled(values.at[each], means.at[each], pedestal), row_means[row], pedestal);
+      values.at[each] = without_drift(values.at[each], columns.at[each], row_drift_of(by_row[row]));
     level[place] = values;
   }
 }
@@ -120,79 +121,82 @@ __global__ void co_add(unsigned quads, bool is_first, bool is_last, unsigned fra
   marks[place] = marked;
 }
 
-/// It writes only where there is a hit.
-__global__ void find_cosmic_rays(unsigned quads, std::uint16_t earlier, settings with, const shorts *__restrict__ group,
-                                 const words *__restrict__ sums, const longs *__restrict__ moments,
-                                 const bytes *__restrict__ flags, bytes *__restrict__ marks,
+/// It writes only where there may be a hit.
+__global__ void find_cosmic_rays(unsigned quads, std::uint16_t earlier, screen test, settings with,
+                                 const shorts *__restrict__ group, const words *__restrict__ sums,
+                                 const words *__restrict__ highs, const words *__restrict__ lows,
+                                 const bytes *__restrict__ flags, const bytes *__restrict__ marks,
                                  words *__restrict__ offsets) {
   const unsigned place = own_quad();
   if (place >= quads || earlier < 2)
     return;
   const shorts values = group[place];
-  const words sum = sums[place], offset = offsets[place];
-  const longs moment = moments[place];
+  const words sum = sums[place], high = highs[place], low = lows[place], offset = offsets[place];
 #pragma unroll
   for (int each = 0; each < 4; ++each) {
-    ramp so_far{sum.at[each], moment.at[each], offset.at[each]};
-    if (may_be_hit(so_far, values.at[each], earlier, with) &&
-        ((flags[place].at[each] | marks[place].at[each]) & saturated) == 0 &&
-        remove_hit(so_far, values.at[each], earlier, with)) {
+    ramp so_far{sum.at[each], high.at[each], low.at[each], offset.at[each]};
+    if (test.doubts(so_far, rise(so_far, values.at[each], earlier)) &&
+        (flags[place].at[each] | marks[place].at[each]) == 0) {
+      remove_hit(so_far, values.at[each], earlier, with);
       offsets[place].at[each] = so_far.offset;
-      marks[place].at[each] |= jump;
     }
   }
 }
 
 __global__ void fit(unsigned quads, std::uint16_t earlier, const shorts *__restrict__ group,
                     const bytes *__restrict__ marks, words *__restrict__ offsets, words *__restrict__ sums,
-                    longs *__restrict__ moments, shorts *__restrict__ counts, bytes *__restrict__ flags) {
+                    words *__restrict__ highs, words *__restrict__ lows, shorts *__restrict__ counts,
+                    bytes *__restrict__ flags) {
   const unsigned place = own_quad();
   if (place >= quads)
     return;
   const shorts values = group[place];
   const bytes marked = marks[place];
-  words sum{}, offset{};
-  longs moment{};
+  words sum{}, high{}, low{}, offset{};
   shorts count{};
   bytes flagged{};
   if (earlier == 0) {
     offsets[place] = offset;
   } else {
     sum = sums[place];
+    high = highs[place];
+    low = lows[place];
     offset = offsets[place];
-    moment = moments[place];
     count = counts[place];
     flagged = flags[place];
   }
   for (int each = 0; each < 4; ++each) {
     flagged.at[each] |= marked.at[each];
-    if ((flagged.at[each] & saturated) != 0)
+    if (flagged.at[each] != 0)
       continue;
-    ramp so_far{sum.at[each], moment.at[each], offset.at[each]};
-    accumulate(so_far, values.at[each], earlier);
+    ramp so_far{sum.at[each], high.at[each], low.at[each], offset.at[each]};
+    accumulate(so_far, values.at[each], rise(so_far, values.at[each], earlier));
     sum.at[each] = so_far.sum;
-    moment.at[each] = so_far.moment;
+    high.at[each] = so_far.high;
+    low.at[each] = so_far.low;
     ++count.at[each];
   }
   sums[place] = sum;
-  moments[place] = moment;
+  highs[place] = high;
+  lows[place] = low;
   counts[place] = count;
   flags[place] = flagged;
 }
 
-__global__ void find_slopes(unsigned quads, settings with, const longs *__restrict__ moments,
+__global__ void find_slopes(unsigned quads, settings with, const words *__restrict__ highs,
+                            const words *__restrict__ lows, const words *__restrict__ offsets,
                             const shorts *__restrict__ counts, const bytes *__restrict__ flags,
                             quad<float> *__restrict__ slopes, bytes *__restrict__ quality) {
   const unsigned place = own_quad();
   if (place >= quads)
     return;
-  const longs moment = moments[place];
+  const words high = highs[place], low = lows[place], offset = offsets[place];
   const shorts count = counts[place];
   bytes flagged = flags[place];
   quad<float> slope;
   for (int each = 0; each < 4; ++each) {
-    slope.at[each] = slope_of(moment.at[each], count.at[each], with);
-    flagged.at[each] = quality_of(flagged.at[each], count.at[each]);
+    slope.at[each] = slope_of(high.at[each], low.at[each], count.at[each], with);
+    flagged.at[each] = quality_of(flagged.at[each] != 0, offset.at[each], count.at[each]);
   }
   slopes[place] = slope;
   quality[place] = flagged;

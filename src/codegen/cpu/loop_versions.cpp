@@ -58,12 +58,21 @@ struct plan {
 
 llvm::Value *address_of(Instruction *access) { return llvm::getLoadStorePointerOperand(access); }
 
-void plan_variables(plan &made, loop_premises &premises) {
+/// A result that only some rounds store, and none reads, gains less from a register than its tests would cost.
+bool is_worth_a_register(const plan &made, Instruction &store, const llvm::DominatorTree &dominators) {
+  return dominators.dominates(store.getParent(), made.loop->getLoopLatch()) ||
+         llvm::any_of(made.accesses, [&](Instruction *other) {
+           return llvm::isa<llvm::LoadInst>(other) && address_of(other) == address_of(&store);
+         });
+}
+
+void plan_variables(plan &made, loop_premises &premises, const llvm::DominatorTree &dominators) {
   constexpr std::size_t most_accesses = 12;
   for (Instruction *store : made.accesses) {
     llvm::Value *variable = address_of(store);
     if (!llvm::isa<llvm::StoreInst>(store) || !made.loop->isLoopInvariant(variable) ||
-        llvm::is_contained(made.variables, variable) || made.accesses.size() > most_accesses)
+        llvm::is_contained(made.variables, variable) || made.accesses.size() > most_accesses ||
+        !is_worth_a_register(made, *store, dominators))
       continue;
     if (llvm::all_of(made.accesses, [&](Instruction *other) {
           return address_of(other) == variable ? llvm::getLoadStoreType(other) == llvm::getLoadStoreType(store)
@@ -98,12 +107,12 @@ bool may_gain(const llvm::Loop &loop, const loop_body &body, const shapes *known
          });
 }
 
-std::optional<plan> make_plan(llvm::Loop &loop, llvm::ScalarEvolution &evolution, const shapes *known) {
+std::optional<plan> make_plan(llvm::Loop &loop, loop_analyses &of, const shapes *known) {
   const loop_body body(loop);
   if (body.has_other_effects || body.size > most_instructions || !may_gain(loop, body, known) ||
       !loop.isLoopSimplifyForm())
     return std::nullopt;
-  loop_premises premises(loop, evolution);
+  loop_premises premises(loop, of.evolution);
   if (!premises.can_count())
     return std::nullopt;
   plan made{.loop = &loop, .preheader = loop.getLoopPreheader(), .accesses = body.accesses};
@@ -111,7 +120,7 @@ std::optional<plan> make_plan(llvm::Loop &loop, llvm::ScalarEvolution &evolution
     if (premises.require_never(trap_condition(*trap)))
       made.needless_traps.push_back(trap);
   if (made.needless_traps.size() == body.traps.size()) {
-    plan_variables(made, premises);
+    plan_variables(made, premises, of.dominators);
     if (known != nullptr)
       plan_rows(made, premises, *known);
   }
@@ -202,7 +211,7 @@ bool version_loops(llvm::Function &item, const shapes *known, ir::pass_runner &p
   loop_analyses of(item);
   std::vector<plan> plans;
   for (llvm::Loop *loop : of.loops.getLoopsInPreorder())
-    if (std::optional<plan> made = loop->isInnermost() ? make_plan(*loop, of.evolution, known) : std::nullopt)
+    if (std::optional<plan> made = loop->isInnermost() ? make_plan(*loop, of, known) : std::nullopt)
       plans.push_back(std::move(*made));
   if (plans.empty())
     return false;

@@ -56,7 +56,7 @@ bool explorer::record_obligations(const Instruction &operation) {
       const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
       const term divisor = operand(1, lane, is_signed);
       oblige(operation, hazard::division, divisor, {});
-      if (is_signed && divisor->range.contains(-1))
+      if (is_signed && at_.known().range(divisor).contains(-1))
         oblige(operation, hazard::overflow, choice(equal(divisor, -1), -operand(0, lane, true), terms_.constant(0)),
                word);
     } else {
