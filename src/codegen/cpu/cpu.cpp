@@ -10,6 +10,7 @@
 #include "codegen/cpu/waits.hpp"
 #include "codegen/guards/guards.hpp"
 #include "ir/builtins.hpp"
+#include "ir/conversions.hpp"
 #include "spaces/lower.hpp"
 #include "spaces/questions.hpp"
 
@@ -116,6 +117,7 @@ private:
   void prepare() {
     llvm::Function &function = *item_.function;
     set_level(function, cpu_level::baseline);
+    ir::saturate_conversions(function);
     if (options_.optimisation > 0)
       passes_.run(function, simplify);
     else

@@ -1,6 +1,7 @@
 // SPIR-V lacks some intrinsics, and has others only through extensions. A driver's optimiser finds them again.
 #include "codegen/spirv/library.hpp"
 #include "codegen/spirv/passes.hpp"
+#include "ir/conversions.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -40,7 +41,7 @@ public:
       return funnel(which == id::fshl);
     case id::fptosi_sat:
     case id::fptoui_sat:
-      return saturate(which == id::fptosi_sat);
+      return ir::saturated(*this, a_, call_.getType(), which == id::fptosi_sat);
     case id::minimum:
     case id::maximum:
       return extreme_or_nan(which == id::maximum);
@@ -137,17 +138,6 @@ private:
     Value *rest = CreateSub(getIntN(width(), width() - 1), distance); // and one more, so that no shift is too long
     Value *high = is_left ? CreateShl(a_, distance) : CreateShl(CreateShl(a_, 1), rest);
     return CreateOr(high, is_left ? CreateLShr(CreateLShr(b_, 1), rest) : CreateLShr(b_, distance));
-  }
-
-  Value *saturate(bool is_signed) {
-    const double limit = std::ldexp(1.0, static_cast<int>(width() - is_signed));
-    const auto real = [&](double value) { return llvm::ConstantFP::get(a_->getType(), value); };
-    Value *result = is_signed ? CreateFPToSI(a_, call_.getType()) : CreateFPToUI(a_, call_.getType());
-    result = CreateSelect(CreateFCmpOGE(a_, real(limit)),
-                          getInt(is_signed ? APInt::getSignedMaxValue(width()) : APInt::getMaxValue(width())), result);
-    result = CreateSelect(CreateFCmpOLE(a_, real(is_signed ? -limit : 0)),
-                          getInt(is_signed ? APInt::getSignedMinValue(width()) : APInt::getZero(width())), result);
-    return CreateSelect(CreateFCmpUNO(a_, a_), getIntN(width(), 0), result);
   }
 
   /// Of two zeros, the bits decide.

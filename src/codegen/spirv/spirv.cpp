@@ -4,6 +4,7 @@
 #include "codegen/spirv/assemble.hpp"
 #include "codegen/spirv/library.hpp"
 #include "codegen/spirv/passes.hpp"
+#include "ir/conversions.hpp"
 #include "ir/pipes.hpp"
 
 #include <sheath/abi/spirv.hpp>
@@ -80,6 +81,7 @@ private:
   }
 
   void lower_before_spaces(spirv_variant &variant, llvm::Function &entry, std::uint32_t closure_size) {
+    ir::saturate_conversions(entry);
     lower_system_calls(entry);
     expand_atomics(entry);
     passes_.run(entry, "sroa<modify-cfg>,expand-reductions,scalarizer<load-store>");
