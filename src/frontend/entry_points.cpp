@@ -2,30 +2,70 @@
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/extension.hpp"
+#include "ir/members.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
 
 namespace sheath::frontend {
 namespace {
 
-ir::parameter describe(const clang::ParmVarDecl &written, const llvm::Argument &argument) {
-  const clang::ASTContext &syntax = written.getASTContext();
-  const clang::QualType type = written.getType().getCanonicalType();
-  ir::parameter parameter{.name = written.getName().empty() ? "parameter " + std::to_string(argument.getArgNo() + 1)
-                                                            : written.getName().str(),
+/// Further members of an argument go without names.
+constexpr std::size_t most_members = 256;
+
+ir::parameter describe(std::string name, clang::QualType type, const clang::ASTContext &syntax) {
+  ir::parameter parameter{.name = std::move(name),
                           .size = static_cast<std::uint32_t>(syntax.getTypeSizeInChars(type).getQuantity()),
                           .is_signed = type->isSignedIntegerOrEnumerationType()};
   if (type->isImageType()) {
     parameter.kind = abi::argument_kind::pointer;
     parameter.element_size = 16; // four channels
   } else if (type->isPointerType() || type->isReferenceType()) {
-    const bool is_local = argument.getType()->getPointerAddressSpace() == ir::space::local;
-    parameter.kind = is_local ? abi::argument_kind::local : abi::argument_kind::pointer;
+    parameter.kind = abi::argument_kind::pointer;
     const clang::QualType element = syntax.getBaseElementType(type->getPointeeType());
     if (element->isObjectType() && !element->isIncompleteType())
       parameter.element_size = std::max<std::int64_t>(syntax.getTypeSizeInChars(element).getQuantity(), 1);
   }
+  return parameter;
+}
+
+void add_members(const std::string &name, clang::QualType type, std::uint32_t offset, const clang::ASTContext &syntax,
+                 std::vector<ir::member> &found) {
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  if (found.size() < most_members && (type->isIntegralOrEnumerationType() || type->isPointerType()))
+    found.push_back({describe(name, type, syntax), offset});
+  if (record == nullptr || record->isUnion() || found.size() == most_members)
+    return;
+  const clang::ASTRecordLayout &layout = syntax.getASTRecordLayout(record);
+  llvm::DenseMap<const clang::FieldDecl *, llvm::StringRef> captured;
+  if (const auto *derived = llvm::dyn_cast<clang::CXXRecordDecl>(record)) {
+    for (const clang::CXXBaseSpecifier &base : derived->bases())
+      if (!base.isVirtual())
+        add_members(name, base.getType(),
+                    offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity(), syntax,
+                    found);
+    for (const auto [field, capture] : llvm::zip(derived->fields(), derived->captures()))
+      captured[field] = capture.capturesVariable() ? capture.getCapturedVar()->getName() : "this";
+  }
+  for (const clang::FieldDecl *field : record->fields())
+    if (const llvm::StringRef own = captured.lookup_or(field, field->getName()); !field->isBitField())
+      add_members(own.empty() ? name : name + '.' + own.str(), field->getType(),
+                  offset + layout.getFieldOffset(field->getFieldIndex()) / 8, syntax, found);
+}
+
+ir::parameter describe(const clang::ParmVarDecl &written, llvm::Argument &argument) {
+  const clang::QualType type = written.getType().getCanonicalType();
+  ir::parameter parameter = describe(written.getName().empty() ? "parameter " + std::to_string(argument.getArgNo() + 1)
+                                                               : written.getName().str(),
+                                     type, written.getASTContext());
+  if ((type->isPointerType() || type->isReferenceType()) &&
+      argument.getType()->getPointerAddressSpace() == ir::space::local)
+    parameter.kind = abi::argument_kind::local;
+  std::vector<ir::member> members;
+  if (type->isRecordType())
+    add_members(parameter.name, type, 0, written.getASTContext(), members);
+  ir::set_members(argument, members);
   return parameter;
 }
 

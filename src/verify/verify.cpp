@@ -5,6 +5,7 @@
 #include "verify/contract/kernel_contract.hpp"
 #include "verify/explain.hpp"
 #include "verify/outline.hpp"
+#include "verify/trace/members.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -49,7 +50,7 @@ term value_named(const subject &on, llvm::StringRef name) {
     if (name == "blockDim" + axis_suffix(axis))
       return on.launch.items[axis];
   }
-  return {};
+  return member_named(on.launch, name);
 }
 
 /// The condition that an assumption states, or null if it names what the kernel lacks.
@@ -334,9 +335,10 @@ llvm::Error check_assumptions(const options &given, llvm::ArrayRef<const ir::ker
       applies |= condition->exists();
     }
     if (!applies && !kernels.empty())
-      return report::refusal("verify.assumption",
-                             "--assume '" + text +
-                                 "' applies to no kernel; it may name integer parameters, blockDim and gridDim");
+      return report::refusal(
+          "verify.assumption",
+          "--assume '" + text +
+              "' applies to no kernel; it may name integer parameters and their members, blockDim and gridDim");
   }
   return llvm::Error::success();
 }

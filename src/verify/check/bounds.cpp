@@ -90,7 +90,7 @@ private:
     result_.add({.rule = rule_for(property::bounds),
                  .level = report::severity::undecided,
                  .message = std::string("cannot tell whether this ") + (each.writes() ? "write" : "read") + " of " +
-                            element_text(*each.target, each.offset) + " is in bounds; " + remedy,
+                            brief_element_text(*each.target, each.offset) + " is in bounds; " + remedy,
                  .where = place_of(each.at, on_.kernel)});
   }
 

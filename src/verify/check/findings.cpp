@@ -1,6 +1,7 @@
 // A confirmed fault in the user's terms.
 #include "verify/check/evidence.hpp"
 #include "verify/trace/layout.hpp"
+#include "verify/trace/members.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -74,8 +75,11 @@ std::string memory_text(const subject &on, const witness &input) {
         elements[offset / size] |= std::uint64_t{byte} << offset % size * 8;
     for (const auto &[index, bits] : elements) {
       const std::int64_t value = llvm::SignExtend64(bits, 8 * size);
-      parts.push_back((is_scalar ? object.name : "((int *)" + object.name + ')') + '[' + llvm::itostr(index) +
-                      "] = " + (magnitude(value) < 1 << 20 ? llvm::itostr(value) : "0x" + llvm::utohexstr(bits)));
+      const std::optional<ir::member> own = member_at(*source, index * size);
+      const std::string name = own && own->size >= size ? own->name
+                                                        : (is_scalar ? object.name : "((int *)" + object.name + ')') +
+                                                              '[' + llvm::itostr(index) + ']';
+      parts.push_back(name + " = " + (magnitude(value) < 1 << 20 ? llvm::itostr(value) : "0x" + llvm::utohexstr(bits)));
     }
   }
   if (parts.size() > most_contents) {

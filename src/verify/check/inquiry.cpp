@@ -71,4 +71,10 @@ std::string element_text(const region &target, term offset) {
   return "byte " + to_string(offset) + " of " + target.name;
 }
 
+std::string brief_element_text(const region &target, term offset) {
+  constexpr std::size_t longest = 160;
+  const std::string text = element_text(target, offset);
+  return text.size() <= longest ? text : target.name + "[...]";
+}
+
 } // namespace sheath::verify

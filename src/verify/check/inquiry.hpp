@@ -55,4 +55,7 @@ private:
 /// An element, such as `tile[threadIdx.x + 1]`, or failing that a byte of a region.
 std::string element_text(const region &target, term offset);
 
+/// The same for a message, where the line of source says more than a long index does.
+std::string brief_element_text(const region &target, term offset);
+
 } // namespace sheath::verify

@@ -129,7 +129,7 @@ private:
   }
 
   report::finding undecided(const access &a, const access &b) const {
-    const std::string first = element_text(*a.target, a.offset), second = element_text(*b.target, b.offset);
+    const std::string first = brief_element_text(*a.target, a.offset), second = brief_element_text(*b.target, b.offset);
     std::string remedy = "it does not if " + first + " in one work-item is never " + second + " in another";
     if (a.target->space == memory::anywhere || b.target->space == memory::anywhere)
       remedy = "that needs a pointer that comes from an argument or a variable";
@@ -137,6 +137,8 @@ private:
       remedy = "a barrier for this memory must come before the copy, and another after the wait for it";
     else if (!uniform_.of_groups)
       remedy = "barriers order nothing until they are proved not to diverge";
+    else if (first == second)
+      remedy = "it does not if no two work-items get the same index";
     return {.rule = rule_for(property::race),
             .level = report::severity::undecided,
             .message = "cannot tell whether this write of " + first + " races; " + remedy,

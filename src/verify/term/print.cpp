@@ -29,8 +29,23 @@ private:
     return llvm::join(texts, separator);
   }
 
+  /// What `wrapped` makes for a signed word is its conversion, as in `(int)(i * n)`.
+  std::optional<phrase> describe_conversion(const polynomial &whole) {
+    for (const auto &[name, bits] : {std::pair("(int)", 32U), {"(long)", 64U}}) {
+      const wide half = power_of_two(bits - 1);
+      if (whole.parts.size() != 1 || whole.parts[0].second != 1 || whole.constant != -half)
+        continue;
+      const term rest = whole.parts[0].first;
+      if (rest->kind == op::modulo && rest->operands[1]->range == interval{2 * half, 2 * half})
+        return phrase{name + print(congruent(rest->operands[0] - half, 2 * half), primary), multiplicative};
+    }
+    return std::nullopt;
+  }
+
   phrase describe_sum(term at) {
     polynomial whole(at);
+    if (const std::optional<phrase> conversion = describe_conversion(whole))
+      return *conversion;
     std::stable_partition(whole.parts.begin(), whole.parts.end(), [](const auto &part) { return part.second > 0; });
     std::string text;
     const auto append = [&](wide coefficient, const std::string &part) {

@@ -2,6 +2,7 @@
 #include "ir/undefined.hpp"
 #include "verify/trace/explorer.hpp"
 #include "verify/trace/layout.hpp"
+#include "verify/trace/tickets.hpp"
 #include "verify/trace/words.hpp"
 
 #include "verify/effort.hpp"
@@ -98,6 +99,7 @@ trace explorer::run() {
   if (terms_.is_spoiled())
     give_up(nullptr, "arithmetic on numbers this large");
   result_.facts = std::move(at_.facts);
+  settle_tickets(launch_, result_);
   return std::move(result_);
 }
 

@@ -2,6 +2,8 @@
 #include "ir/builtins.hpp"
 #include "verify/trace/explorer.hpp"
 #include "verify/trace/layout.hpp"
+#include "verify/trace/members.hpp"
+#include "verify/trace/tickets.hpp"
 
 #include <llvm/IR/Instructions.h>
 
@@ -121,6 +123,9 @@ void explorer::access_memory(const llvm::Instruction &instruction) {
       is_atomic || !llvm::isa<llvm::LoadInst>(instruction)
           ? arbitrary_value(instruction.getType())
           : load(scalar_of(*instruction.getOperand(0)), instruction.getType(), looks_unsigned(instruction));
+  if (llvm::isa<llvm::AtomicRMWInst>(instruction) && probes_ == 0 && !how_.for_guards && !how_.with_obligations)
+    if (const std::vector<pointee> places = pointees_of(scalar_of(*instruction.getOperand(0))); places.size() == 1)
+      claim_ticket(at_, instruction, *places[0].target, places[0].offset, value[0]);
   values_[&instruction] = std::move(value);
 }
 
@@ -175,9 +180,14 @@ term explorer::read_member(const region &from, term offset, llvm::Type *type) {
     return {};
   const std::pair key(&from, static_cast<std::uint64_t>(offset->value));
   if (type->isPointerTy() && !launch_.members.contains(key) && launch_.policy == assuming::defaults) {
-    const std::string name = "the pointer at byte " + to_string(offset) + " of " + from.name;
-    launch_.members[key] = {launch_.add_region({.name = name, .is_assumed_separate = true}).base, 8};
+    const ir::member own =
+        member_at(from, key.second)
+            .value_or(ir::member{{.name = "the pointer at byte " + to_string(offset) + " of " + from.name}});
+    launch_.members[key] = {
+        launch_.add_region({.name = own.name, .element_size = own.element_size, .is_assumed_separate = true}).base, 8};
   }
+  if (type->isIntegerTy() && bits_of(type) % 8 == 0)
+    return integer_member(launch_, from, key.second, bits_of(type) / 8);
   const member known = launch_.members.lookup(key);
   return 8 * known.bytes == bits_of(type) ? known.value : term();
 }

@@ -10,6 +10,7 @@ using llvm::Instruction;
 constexpr std::size_t most_parts = 48;
 constexpr std::size_t most_factors = 7;
 constexpr unsigned most_cases = 66;
+constexpr unsigned longest_reversal = 13; ///< in bits
 
 term unmodelled_result(path &at, unsigned opcode, term a, term b, unsigned bits) {
   return at.pure(Instruction::getOpcodeName(opcode), {a, b}, interval::of_unsigned(bits));
@@ -263,6 +264,16 @@ term integer_intrinsic(path &at, llvm::Intrinsic::ID which, llvm::ArrayRef<term>
     const llvm::APInt value(bits, static_cast<std::uint64_t>(number(0)->value));
     return at.launch.terms.constant(which == ctlz ? value.countl_zero()
                                                   : (which == cttz ? value.countr_zero() : value.popcount()));
+  }
+  case bitreverse: {
+    const term value = at.number(arguments[0], bits, false);
+    const unsigned length = bit_length(std::max<wide>(at.known().range(value).high, 0));
+    if (length > longest_reversal)
+      return {};
+    term reversed = at.launch.terms.constant(0);
+    for (unsigned bit = 0; bit < length; ++bit)
+      reversed = reversed + modulo(quotient(value, power_of_two(bit)), 2) * power_of_two(bits - 1 - bit);
+    return reversed;
   }
   case expect:
     return arguments[0];

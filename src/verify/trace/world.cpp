@@ -2,6 +2,7 @@
 
 #include "ir/builtins.hpp"
 #include "spaces/row.hpp"
+#include "verify/trace/members.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -212,7 +213,9 @@ term world::bind_bytes(region made, const launch &known, const argument &passed)
   for (const argument &each : passed.members) {
     term value;
     if (each.object || each.is_null)
-      value = bind_pointer({.name = each.object ? known.objects[*each.object].name : ""}, known, each);
+      value = bind_pointer({.name = each.object ? known.objects[*each.object].name : "",
+                            .element_size = member_at(whole, each.member_offset).value_or(ir::member{}).element_size},
+                           known, each);
     else if (each.value)
       value = translate(*each.value, unknowns);
     if (value.exists())
