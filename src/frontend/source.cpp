@@ -2,8 +2,10 @@
 
 #include "frontend/cuda/nvcc_flags.hpp"
 
+#include <clang/Options/Options.h>
 #include <clang/Tooling/ArgumentsAdjusters.h>
 #include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Option/ArgList.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -92,6 +94,21 @@ std::vector<source> as_one_program(std::vector<source> sources) {
   return sources;
 }
 
+/// Whether a flag only tunes the code of the project's own compiler, which may be GCC, or one for another processor.
+bool is_for_other_compiler(const std::string &flag, llvm::StringRef compiler) {
+  const llvm::StringRef name = llvm::sys::path::filename(compiler), word = flag;
+  if (!name.contains("gcc") && !name.contains("g++") && !name.ends_with("c++") && name != "cc")
+    return false;
+  if (word.starts_with("-m") && (name.starts_with("aarch64") || name.starts_with("arm")))
+    return true;
+  if (!word.starts_with("-f") && !word.starts_with("-m"))
+    return false;
+  unsigned missing = 0, count = 0;
+  return clang::getDriverOptTable()
+      .ParseArgs({flag.c_str()}, missing, count, llvm::opt::Visibility(clang::options::ClangOption))
+      .hasArg(clang::options::OPT_UNKNOWN);
+}
+
 /// A compile command without its compiler, its input and its outputs.
 std::vector<std::string> flags_of(const clang::tooling::CompileCommand &command) {
   const auto strip = clang::tooling::combineAdjusters(clang::tooling::getClangStripOutputAdjuster(),
@@ -101,7 +118,8 @@ std::vector<std::string> flags_of(const clang::tooling::CompileCommand &command)
     flags.erase(flags.begin());
   const llvm::StringRef name = llvm::sys::path::filename(command.Filename);
   llvm::erase_if(flags, [&](llvm::StringRef flag) {
-    return flag == "-c" || flag == "--" || (!flag.starts_with("-") && llvm::sys::path::filename(flag) == name);
+    return flag == "-c" || flag == "--" || is_for_other_compiler(flag.str(), command.CommandLine.front()) ||
+           (!flag.starts_with("-") && llvm::sys::path::filename(flag) == name);
   });
   return flags;
 }

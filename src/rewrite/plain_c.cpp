@@ -21,8 +21,20 @@ std::string first_with(const tree &program, const frontend::source &input, llvm:
 void mark_plain_c(tree &program) {
   const llvm::StringRef signs[] = {"cuda.h", "cuda_runtime", "vector_types.h", "__CUDA", "sycl", portable_header_name};
   for (frontend::source &input : program.sources)
-    if (input.path.ends_with(".c") && input.language == ir::language::sycl && first_with(program, input, signs).empty())
+    if (input.path.ends_with(".c") && input.language == ir::language::sycl &&
+        !llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag) && first_with(program, input, signs).empty())
       input.flags.emplace_back(frontend::cuda::foreign_c_flag);
+}
+
+llvm::Expected<std::vector<frontend::source>>
+with_plain_c_marked(llvm::Expected<std::vector<frontend::source>> sources) {
+  if (!sources)
+    return sources;
+  for (frontend::source &input : *sources)
+    if (input.path.ends_with(".c"))
+      if (const std::optional<tree> alone = llvm::expectedToOptional(read_tree({input})))
+        input.flags = alone->sources.front().flags;
+  return sources;
 }
 
 llvm::Error check_plain_c(const tree &program) {

@@ -1,5 +1,7 @@
 #include "command.hpp"
 
+#include "rewrite/plain_c.hpp"
+
 namespace cl = llvm::cl;
 
 namespace sheath::tool {
@@ -28,10 +30,10 @@ source_options::source_options(command &owner)
 llvm::Expected<std::vector<frontend::source>> source_options::read(llvm::ArrayRef<std::string> compiler_flags) const {
   const std::vector<std::string> files(files_.begin(), files_.end());
   if (!build_directory_.empty())
-    return frontend::sources_from_database(build_directory_, files, compiler_flags);
+    return rewrite::with_plain_c_marked(frontend::sources_from_database(build_directory_, files, compiler_flags));
   if (files.empty())
     return report::refusal("usage", "no input: name source files, or a build folder with -p");
-  return frontend::sources_from_files(files, compiler_flags);
+  return rewrite::with_plain_c_marked(frontend::sources_from_files(files, compiler_flags));
 }
 
 output_option::output_option(command &owner)
