@@ -1,6 +1,6 @@
 # Part of the installation: copies what Sheath needs of the conda environment `toolchain` into `home`, so that clearing
 # the cache does no harm. Each file keeps its place in the environment, because they find each other by relative paths.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.3)
 
 set(copy "${home}/libexec/sheath/toolchain")
 message(STATUS "Installing: ${copy}")
