@@ -118,6 +118,8 @@ void fits_input::require_whole_image() const {
   fits_get_hduaddrll(fits(handle_), nullptr, nullptr, &end, &status);
   if (bytes_ < end)
     refuse("is truncated: it has " + std::to_string(bytes_) + " bytes, but its headers promise " + std::to_string(end));
+  if (bytes_ % block_bytes != 0)
+    app::warn(path_ + ": ends inside a block, and may be truncated after the image, which is whole");
 }
 
 bool fits_input::select(const char *name) {
@@ -174,8 +176,10 @@ void fits_input::read(pixel_type type, long long first, long long count, void *v
     fits_read_subset(fits(handle_), static_cast<int>(type), low.data(), high.data(), steps.data(), nullptr, values,
                      &has_nulls, &status);
   }
+  if (status == NUM_OVERFLOW && type == pixel_type::signed_16)
+    refuse("has a value outside -32768 to 32767");
   if (status == NUM_OVERFLOW)
-    refuse(type == pixel_type::signed_16 ? "has a value outside -32768 to 32767" : "has a value outside 0 to 65535");
+    refuse(std::string("has a value outside 0 to 65535") + (text("BZERO") ? "" : ", and the keyword BZERO is missing"));
   check(status, "read its pixels");
 }
 
