@@ -74,6 +74,32 @@ int main() {
     return sum;
   });
 
+  // CHECK-COUNT-2: past a branch: passes
+  // CHECK-NEXT: reads m.data[64]
+  // CHECK-NEXT: writes m.data[70]
+  run(q, all, "past a branch", {{58, 0}, {1, 7}, {59, 0}, {1, 70}}, [](const memory &m, int at, int other) {
+    const int first = m.data[at];
+    if (other != 0)
+      m.data[other] = 1;
+    return first + m.data[at + 5];
+  });
+
+  // CHECK-COUNT-3: strided: passes
+  // CHECK-NEXT: reads m.data[66]
+  // CHECK-NEXT: reads m.data[-2]
+  run(q, all, "strided", {{64, 1}, {66, 3}, {64, 1 << 30}, {200, 3}, {64, -2}}, [](const memory &m, int end, int step) {
+    int sum = 0;
+    for (int i = 0; i < end; i += step)
+      sum += m.data[i];
+    return sum;
+  });
+
+  // CHECK-NEXT: short: passes
+  // CHECK-NEXT: reads m.data[-2]
+  // CHECK-NEXT: reads m.data[64]
+  run(q, all, "short", {{31}, {-1}, {32}},
+      [](const memory &m, int at, int) { return *(m.data + std::ptrdiff_t{2} * static_cast<short>(at)); });
+
   // The check of the second level needs a load that may only follow the check of the first.
   // CHECK-NEXT: two levels: passes
   // CHECK-NEXT: reads m.data[1000000000]

@@ -17,6 +17,21 @@ void launch(sycl::queue &q, int *out, const int *in, const int *keys) {
     *out = in[at] + in[at + 3] * in[at - 7];
   });
 
+  // The second check moves up past a branch that always leads to it.
+  // CHECK-LABEL: .entry {{.*}}_diamond_fast(
+  // CHECK: ld.global.nc
+  // CHECK: setp.{{[a-z]+}}.u32
+  // CHECK: st.global
+  // CHECK-NOT: setp.{{[a-z]+}}.u32
+  // CHECK: ld.global.nc
+  // CHECK: st.global
+  q.single_task<class diamond>([=] {
+    const int at = *keys, first = in[at];
+    if (first == 0)
+      out[1] = 1;
+    *out = first + in[at + 5];
+  });
+
   // A work-item that spins ends once another has failed.
   // CHECK-LABEL: .entry {{.*}}_spin_fast(
   // CHECK: sheath_alarm

@@ -85,6 +85,8 @@ memory_key key_of(const llvm::Value &address) {
   });
 }
 
+bool is_in_buffer(const llvm::Value &address) { return key_of(address).value >= 0; }
+
 memory_key gpu_check::key() const { return {static_cast<std::int32_t>(constant_of(*this, key_attribute))}; }
 std::uint64_t gpu_check::header_offset() const { return constant_of(*this, header_attribute); }
 std::uint64_t gpu_check::pointer_count() const { return constant_of(*this, pointers_attribute); }

@@ -62,10 +62,23 @@ void report_and_end(llvm::IRBuilder<> &builder, const gpu_check &any, llvm::Valu
 /// Erases the checks that cannot fail, or that an earlier one has made.
 void erase_needless_checks(llvm::Function &entry);
 
+// What moves up holds a register from there on.
+inline constexpr std::size_t most_moved = 40, longest_move = 1000;
+
+/// Whether a check may be made before an instruction that it followed. What a failed launch writes is unspecified.
+bool may_overtake(const llvm::Instruction &instruction);
+
+/// Whether an instruction gives the same wherever its operands are known.
+bool is_arithmetic(const llvm::Instruction &instruction);
+
+/// Moves checks to the end of an earlier block that always leads to them.
+void lift_checks(llvm::Function &entry);
+
 /// Checks of one limit whose values differ by constants. They all pass if the least and the greatest do.
 struct check_run {
   llvm::Value *least, *limit;
   std::int64_t span = 0;
+  bool is_narrow = false; ///< `least` is known to fit a signed number of 32 bits
 };
 
 /// Checks that follow each other directly.

@@ -39,8 +39,11 @@ private:
   /// A run cannot wrap round from one value that passes to another: `abi::index_margin` lies between.
   llvm::Value *passes(const check_run &run) {
     llvm::Value *span = llvm::ConstantInt::get(run.limit->getType(), run.span);
-    return CreateICmpULT(run.least,
-                         run.span == 0 ? run.limit : CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, run.limit, span));
+    llvm::Value *limit = run.span == 0 ? run.limit : CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, run.limit, span);
+    if (!run.is_narrow || limit->getType()->isIntegerTy(32))
+      return CreateICmpULT(run.least, limit);
+    limit = CreateBinaryIntrinsic(llvm::Intrinsic::umin, limit, getInt64(std::uint64_t{1} << 31));
+    return CreateICmpULT(CreateTrunc(run.least, getInt32Ty()), CreateTrunc(limit, getInt32Ty()));
   }
 
   void find_first_failure(const check_group &group) {
@@ -77,6 +80,7 @@ void finish_gpu_checks(llvm::Function &entry) {
     return;
   llvm::removeUnreachableBlocks(entry);
   erase_needless_checks(entry);
+  lift_checks(entry);
   entry.removeFnAttr(llvm::Attribute::Memory); // what the optimiser found out no longer holds
   for (const std::vector<check_group> &groups : groups_of(entry)) {
     way_out failed(groups.front().members.front().check);

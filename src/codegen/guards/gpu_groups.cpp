@@ -9,17 +9,9 @@
 namespace sheath::codegen::guards {
 namespace {
 
-// What moves up holds a register from there on.
-constexpr std::size_t most_runs = 12, most_members = 96, most_moved = 40, longest_move = 1000;
+constexpr std::size_t most_runs = 12, most_members = 96;
 /// One for each level of a gather such as `x[columns[rows[i]]]`.
 constexpr std::size_t open_groups = 3;
-
-/// Whether a check may be made before an instruction that it followed. What a failed launch writes is unspecified.
-bool may_overtake(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  return call == nullptr || (!call->isConvergent() && llvm::isa<llvm::IntrinsicInst>(call)) ||
-         !call->mayHaveSideEffects();
-}
 
 /// Whether a load gives the same at `place`, and has passed its own check there.
 bool may_load_at(const llvm::LoadInst &load, const llvm::Instruction &place) {
@@ -34,10 +26,8 @@ bool may_load_at(const llvm::LoadInst &load, const llvm::Instruction &place) {
 }
 
 bool may_compute_at(const llvm::Instruction &step, const llvm::Instruction &place) {
-  if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&step))
-    return may_load_at(*load, place);
-  const auto *call = llvm::dyn_cast<llvm::CallBase>(&step);
-  return !step.mayReadOrWriteMemory() && !step.mayHaveSideEffects() && (call == nullptr || !call->isConvergent());
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&step);
+  return load != nullptr ? may_load_at(*load, place) : is_arithmetic(step);
 }
 
 /// Moves all that a check depends on before `place`, or else nothing.
@@ -127,6 +117,18 @@ private:
 
 } // namespace
 
+bool may_overtake(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call == nullptr || (!call->isConvergent() && llvm::isa<llvm::IntrinsicInst>(call)) ||
+         !call->mayHaveSideEffects() || is_gpu_check(instruction);
+}
+
+bool is_arithmetic(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return !instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects() &&
+         !llvm::isa<llvm::PHINode>(instruction) && (call == nullptr || !call->isConvergent());
+}
+
 std::vector<check_group> gather_checks(llvm::BasicBlock &block, llvm::ScalarEvolution &evolution) {
   gatherer found(evolution);
   std::size_t position = 0;
@@ -137,6 +139,9 @@ std::vector<check_group> gather_checks(llvm::BasicBlock &block, llvm::ScalarEvol
       found.close_all();
     ++position;
   }
+  for (check_group &group : found.groups)
+    for (check_run &run : group.runs)
+      run.is_narrow = evolution.getSignedRange(evolution.getSCEV(run.least)).getMinSignedBits() <= 32;
   return std::move(found.groups);
 }
 

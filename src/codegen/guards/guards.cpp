@@ -171,7 +171,7 @@ void lower_guards(ir::program &program, llvm::ArrayRef<kernel_guards> guarded, t
     lower_checks(program.kernels[index], each, where);
     const std::optional<fast_variant> &wanted = each.on(where);
     if (llvm::Function *fast = take_variant(program, index, each.fast_function, wanted.has_value()); wanted) {
-      rely_on(*fast, each.pointers, wanted->premises);
+      rely_on(program.kernels.back(), each.pointers, wanted->premises);
       lower_checks(program.kernels.back(), each, where);
       fall_back->addFnAttr(fall_back_attribute);
       fast->takeName(fall_back); // it is the one that profilers and debuggers mostly show

@@ -15,6 +15,8 @@ namespace sheath::codegen::guards {
 inline constexpr llvm::StringLiteral fast_attribute = "sheath-fast";
 inline constexpr llvm::StringLiteral tolerant_attribute = "sheath-tolerant";
 inline constexpr llvm::StringLiteral fall_back_attribute = "sheath-rare";
+/// On a fast variant: where in its closure the pointers lie whose memory does not change while it runs.
+inline constexpr llvm::StringLiteral unchanging_attribute = "sheath-unchanging";
 
 struct region {
   std::string name;
@@ -72,6 +74,12 @@ void simplify_gpu_checks(llvm::Function &entry, ir::pass_runner &passes);
 
 /// Whether an instruction of a CUDA entry is a check.
 bool is_gpu_check(const llvm::Instruction &instruction);
+
+/// Whether an address in a CUDA entry is known to come from one captured pointer.
+bool is_in_buffer(const llvm::Value &address);
+
+/// Marks as invariant the loads that the optimiser has made, as of a copied structure, from memory that cannot change.
+void mark_unchanging_loads(llvm::Function &entry);
 
 /// Completes the checks of a CUDA entry once it has been optimised.
 void finish_gpu_checks(llvm::Function &entry);

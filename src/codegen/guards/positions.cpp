@@ -45,7 +45,9 @@ located locator::at_origin(llvm::Value *origin) {
   if (parameter != nullptr && !parameter->hasByValAttr()) {
     const unsigned number = llvm::find(pointers_, parameter->getArgNo()) - pointers_.begin();
     const bounds_parameters limits = bounds_of(*kernel_.function, number, pointers_.size());
-    return {limits.before, limits.size, builder_.getInt32(number)};
+    const ir::parameter &source = kernel_.parameters[parameter->getArgNo()];
+    const bool is_local_accessor = source.kind == abi::argument_kind::local && !source.extent.empty();
+    return {is_local_accessor ? builder_.getInt64(0) : limits.before, limits.size, builder_.getInt32(number)};
   }
   const region made = region_of(*origin, kernel_);
   const auto is_same = [&](const region &old) {

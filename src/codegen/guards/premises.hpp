@@ -15,6 +15,6 @@ void choose_aligned_pointers(const ir::kernel &kernel, const verify::access_surv
                              llvm::MutableArrayRef<abi::guarded_pointer> pointers);
 
 /// Tells the optimiser of the `abi::premise`s.
-void rely_on(llvm::Function &kernel, llvm::ArrayRef<abi::guarded_pointer> pointers, std::uint32_t premises);
+void rely_on(const ir::kernel &variant, llvm::ArrayRef<abi::guarded_pointer> pointers, std::uint32_t premises);
 
 } // namespace sheath::codegen::guards

@@ -53,10 +53,13 @@ void keep_remainders_narrow(llvm::Function &entry) {
 }
 
 void refine(llvm::Function &entry, ir::pass_runner &passes) {
+  widen_copies(entry);
+  guards::mark_unchanging_loads(entry);
   if (unroll_waiting_loops(entry))
     passes.run(entry, "loop-unroll<O3;no-partial;no-peeling;no-runtime>,instcombine<no-verify-fixpoint>,early-cse,"
                       "infer-alignment,simplifycfg");
-  widen_copies(entry);
+  if (!entry.hasFnAttribute(guards::fall_back_attribute))
+    overlap_strided_loops(entry);
   keep_remainders_narrow(entry);
   choose_shuffle_modes(entry);
 }

@@ -27,6 +27,9 @@ void keep_large_loops_rolled(llvm::Function &entry);
 /// round's checks. Returns whether there are any.
 bool unroll_waiting_loops(llvm::Function &entry);
 
+/// For an optimised entry: lets short loops whose step is not constant have the loads of several rounds under way.
+void overlap_strided_loops(llvm::Function &entry);
+
 /// Aligns private arrays, so that neighbouring accesses to those that stay in memory can become one.
 void align_arrays(llvm::Function &entry);
 

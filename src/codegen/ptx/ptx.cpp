@@ -38,13 +38,12 @@ void drop_if_piped(llvm::Function &kernel) {
 }
 
 void lower(const ir::kernel &kernel, const std::string &symbol) {
-  const bool is_fall_back = kernel.function->hasFnAttribute(guards::fall_back_attribute);
-  const bool is_fast = kernel.function->hasFnAttribute(guards::fast_attribute);
+  const llvm::AttributeList of_variant = kernel.function->getAttributes();
   llvm::Function &entry = ptx::make_entry(kernel, symbol);
-  if (is_fast)
-    entry.addFnAttr(guards::fast_attribute);
-  if (is_fall_back) { // it takes the groups that are too large for the fast variant's registers
-    entry.addFnAttr(guards::fall_back_attribute);
+  for (const llvm::StringRef name : {guards::fast_attribute, guards::fall_back_attribute, guards::unchanging_attribute})
+    if (of_variant.hasFnAttr(name))
+      entry.addFnAttr(of_variant.getFnAttr(name));
+  if (entry.hasFnAttribute(guards::fall_back_attribute)) { // it takes the groups that are too large for the others
     entry.addFnAttr("nvvm.maxntid", std::to_string(abi::max_group_size));
     entry.addFnAttr("nvvm.minctasm", "1"); // or ptxas spills to make room for a second group
   }
