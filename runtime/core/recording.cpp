@@ -6,6 +6,7 @@
 #include "core/heap.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace sheath::runtime {
 namespace {
@@ -15,6 +16,8 @@ constexpr std::size_t max_batch = 512;
 constexpr std::size_t max_segments = 256;
 /// A copy this long, if nothing is before it, is best begun at once: it hides the sending of the commands after it.
 constexpr std::size_t long_copy = 256 << 10;
+/// A batch that must be updated for each run gains little, so only a long loop pays for making it.
+constexpr std::size_t changing_runs_before_a_batch = 64;
 
 /// The commands between two points at which the host needs them to have been sent.
 struct segment {
@@ -24,6 +27,7 @@ struct segment {
   void *batch = nullptr;
   bool may_overlap = true; ///< until its kernels are seen to swap buffers
   std::uint64_t epoch = 0; ///< of the memory, when it was last sent
+  std::size_t changing_runs = 0;
 };
 
 /// Whether a batch that holds one can be made to hold the other.
@@ -59,6 +63,7 @@ struct recording {
   std::size_t current = 0; ///< the segment being filled
   std::size_t held = 0;    ///< commands in it so far
   bool repeats = true;     ///< whether they have the form that they had last time
+  bool changes = false;    ///< whether any has other arguments
 
   void hold(const command &work);
   status flush();
@@ -96,7 +101,7 @@ void recording::hold(const command &work) {
   run.payloads[index].assign(bytes, bytes + work.payload_size);
   run.commands[index] = work;
   run.commands[index].payload = run.payloads[index].data();
-  run.stale[index] = true;
+  run.stale[index] = changes = true;
 }
 
 status recording::send_batch(segment &run) const {
@@ -124,9 +129,10 @@ status recording::flush() {
   const bool repeated = repeats && held == run.commands.size() && run.epoch == epoch;
   run.commands.resize(held);
   run.epoch = epoch;
+  const bool has_changed = std::exchange(changes, false);
   held = 0;
   repeats = true;
-  if (repeated)
+  if (repeated && (run.batch != nullptr || !has_changed || ++run.changing_runs >= changing_runs_before_a_batch))
     return send_batch(run);
 
   drop_batch(run);

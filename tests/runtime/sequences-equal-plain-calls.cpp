@@ -33,7 +33,7 @@ void add(sycl::queue &queue, int *data, int items, int amount) {
 
 void a_step_sees_new_inputs_and_arguments(sycl::queue &queue, int *data) {
   sheath::recorded_sequence sequence;
-  for (int step = 0; step < 8; ++step) {
+  for (int step = 0; step < 70; ++step) {
     arrays.input[0] = arrays.input[count - 1] = step;
     const int items = step < 6 ? count : 10;
     sequence.run(queue, [&] {
@@ -50,6 +50,17 @@ void a_step_sees_new_inputs_and_arguments(sycl::queue &queue, int *data) {
     EXPECT(arrays.output[0] == step + 1 + step / 2 * 10 && arrays.scratch[count - 1] == arrays.output[0] * 100);
     EXPECT(arrays.output[count - 1] == (step < 6 ? arrays.output[0] : step + 1));
   }
+}
+
+/// It makes no graph.
+void a_short_loop_of_changing_arguments_is_sent_plainly(sycl::queue &queue) {
+  const shared_array<int> total(queue, 1);
+  total[0] = 0;
+  sheath::recorded_sequence sequence;
+  for (int step = 0; step < 10; ++step)
+    sequence.run(queue, [&] { add(queue, total.data, 1, step); });
+  queue.wait();
+  EXPECT(total[0] == 45);
 }
 
 void branches_and_foreign_commands_are_kept(sycl::queue &queue, int *data) {
@@ -129,6 +140,7 @@ int main() {
                                        {queue, arrays.output, sizeof arrays.output},
                                        {queue, arrays.scratch, sizeof arrays.scratch}};
   a_step_sees_new_inputs_and_arguments(queue, data);
+  a_short_loop_of_changing_arguments_is_sent_plainly(queue);
   branches_and_foreign_commands_are_kept(queue, data);
   memory_may_be_replaced_between_steps(queue);
   every_dependence_is_kept(queue);

@@ -40,6 +40,8 @@ private:
     const auto comes_before = [&](const llvm::BasicBlock *a, const llvm::BasicBlock *b) {
       return numbers_.lookup(a) < numbers_.lookup(b);
     };
+    if (!llvm::all_of(llvm::predecessors(follower), [&](const auto *from) { return comes_before(from, follower); }))
+      return nullptr;
     llvm::SmallSetVector<llvm::BasicBlock *, 8> between;
     between.insert(&block);
     for (std::size_t next = 0; next < between.size(); ++next) {
@@ -55,19 +57,20 @@ private:
     return follower;
   }
 
-  /// Returns whether checks of later blocks may overtake this one as well.
+  /// Returns whether checks of later blocks should overtake this one as well. They had better join one that stays.
   bool lift_from(llvm::BasicBlock &block, llvm::Instruction &place, std::size_t &distance) const {
+    bool has_emptied = true;
     for (llvm::Instruction &instruction : llvm::make_early_inc_range(block)) {
       if (++distance > longest_move || !may_overtake(instruction))
         return false;
       if (is_gpu_check(instruction))
-        lift(instruction, place);
+        has_emptied &= lift(instruction, place);
     }
-    return true;
+    return has_emptied;
   }
 
   /// With the arithmetic that it needs. It stays if it needs anything else.
-  void lift(llvm::Instruction &check, llvm::Instruction &place) const {
+  bool lift(llvm::Instruction &check, llvm::Instruction &place) const {
     llvm::SmallSetVector<llvm::Instruction *, 16> needed;
     needed.insert(&check);
     for (std::size_t next = 0; next < needed.size(); ++next) {
@@ -75,7 +78,7 @@ private:
         auto *step = llvm::dyn_cast<llvm::Instruction>(operand);
         if (step != nullptr && !dominators_.dominates(step, &place) && needed.insert(step) &&
             (needed.size() > most_moved || !is_arithmetic(*step)))
-          return;
+          return false;
       }
     }
     llvm::SmallVector<llvm::Instruction *> steps = llvm::to_vector(needed);
@@ -84,6 +87,7 @@ private:
     });
     for (llvm::Instruction *step : steps)
       step->moveBefore(place.getIterator());
+    return true;
   }
 
   llvm::DominatorTree dominators_;
