@@ -35,22 +35,6 @@ llvm::CallInst *call_mark(llvm::IRBuilderBase &builder, llvm::StringRef name, ll
   return call;
 }
 
-using block_set = llvm::SmallPtrSet<const llvm::BasicBlock *, 32>;
-
-/// The blocks that run only if a `clause` or a `ghost` mark says so.
-block_set blocks_of_contracts(llvm::Function &function) {
-  const llvm::DominatorTree dominators(function);
-  block_set found;
-  for (const llvm::CallBase *each : marks_in(function, is_switch)) {
-    const auto *branch = llvm::dyn_cast<llvm::BranchInst>(each->getParent()->getTerminator());
-    llvm::SmallVector<llvm::BasicBlock *> blocks;
-    if (branch != nullptr && branch->isConditional() && branch->getSuccessor(0)->getSinglePredecessor() != nullptr)
-      dominators.getDescendants(branch->getSuccessor(0), blocks);
-    found.insert_range(blocks);
-  }
-  return found;
-}
-
 /// Whether an instruction of a contract does more than compute, read, and write private variables.
 bool has_effect(const llvm::Instruction &instruction) {
   if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -84,6 +68,19 @@ std::optional<mark> mark_of(const llvm::Instruction &instruction) {
 
 int index_of(const llvm::CallBase &call) {
   return llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getSExtValue();
+}
+
+block_set blocks_of_contracts(llvm::Function &function) {
+  const llvm::DominatorTree dominators(function);
+  block_set found;
+  for (const llvm::CallBase *each : marks_in(function, is_switch)) {
+    const auto *branch = llvm::dyn_cast<llvm::BranchInst>(each->getParent()->getTerminator());
+    llvm::SmallVector<llvm::BasicBlock *> blocks;
+    if (branch != nullptr && branch->isConditional() && branch->getSuccessor(0)->getSinglePredecessor() != nullptr)
+      dominators.getDescendants(branch->getSuccessor(0), blocks);
+    found.insert_range(blocks);
+  }
+  return found;
 }
 
 void mark_exits(llvm::Function &function) {

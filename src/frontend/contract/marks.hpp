@@ -34,6 +34,11 @@ std::optional<mark> mark_of(const llvm::Instruction &instruction);
 /// The first argument of a mark, where that is an index.
 int index_of(const llvm::CallBase &call);
 
+using block_set = llvm::SmallPtrSet<const llvm::BasicBlock *, 32>;
+
+/// The blocks that run only if a `clause` or a `ghost` mark says so.
+block_set blocks_of_contracts(llvm::Function &function);
+
 /// Gives a function that is entered its `output` and `leave` marks. Nothing may have been inlined yet.
 void mark_exits(llvm::Function &function);
 

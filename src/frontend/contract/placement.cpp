@@ -106,6 +106,9 @@ private:
     }
     if (around_ != nullptr)
       contracts_[around_];
+    for (const statement &each : sources)
+      if (around_ != nullptr && previous().offset != around_->body)
+        check_old(each);
     if (!invariants.empty())
       add_invariants(invariants);
     if (!contract.empty())
@@ -116,6 +119,22 @@ private:
     into_.unchecked.push_back({"verify.contract-unchecked", report::severity::undecided,
                                "this contract is not checked, because it belongs to no code that a kernel runs",
                                program_.locate(source.keyword.offset)});
+  }
+
+  /// `\old` takes memory back, and not variables. For a parameter that changes, a reader would expect otherwise.
+  void check_old(const statement &source) {
+    const words all = source.body;
+    const auto changes = [&](const word &each) {
+      return around_->body < each.offset && each.offset < around_->end && !(&each)[-1].is_any({"*", ".", "->"}) &&
+             ((&each)[1].assigns() || (&each)[-1].is_any({"++", "--"}));
+    };
+    for (const auto [index, each] : llvm::enumerate(all))
+      for (const word &name :
+           each == "\\old" ? all.slice(index, std::min(closing(all, index + 1), all.size()) - index) : words())
+        if (llvm::is_contained(around_->parameters, name.text) &&
+            llvm::any_of(tokens_, [&](const word &use) { return use.text == name.text && changes(use); }))
+          wrong_.at(name.offset, "the function changes '" + name.text +
+                                     "', and '\\old' restores only memory; keep its first value in a ghost variable");
   }
 
   void add_statement(const statement &source, unsigned comment) {

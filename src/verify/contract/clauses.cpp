@@ -2,6 +2,7 @@
 #include "verify/contract/recorder.hpp"
 
 #include "ir/builtins.hpp"
+#include "verify/contract/atomics.hpp"
 #include "verify/trace/layout.hpp"
 
 #include <llvm/Analysis/CFG.h>
@@ -127,6 +128,7 @@ void recorder::enter(const llvm::CallBase &call) {
                    (made_.is_alone || source.where == kernel_.where || (source.takes_item && is_last_call(call)));
   logic_.takes_reals |= source.takes_reals;
   made.entry = wanted_.before.exists() ? wanted_.before : current_state();
+  made.phase = phase_;
   made.first_store = made_.stores.size();
   if (!made.is_inert && !made.is_kernel)
     made.scope = open_scope(scope::kind::helper, &call);
@@ -266,7 +268,9 @@ bool recorder::begin_clause(const llvm::CallBase &call) {
 void recorder::end_clause(const llvm::CallBase &call) {
   claim made = *std::exchange(clause_, std::nullopt);
   const written::clause &source = clause_of(made);
-  made_.accesses_of_clauses.insert_range(llvm::seq(first_access_, result_.accesses.size()));
+  for (const std::size_t index : llvm::seq(first_access_, result_.accesses.size()))
+    if (!earlier_reads_.contains(index))
+      made_.accesses_of_clauses.insert(index);
   made.formula = source.is == role::measure ? argument(call, 0) : !equal(argument(call, 0), 0);
   if (wanted_.take_clause) {
     wanted_.take_clause(made);
@@ -374,6 +378,7 @@ void recorder::finish() {
     at_.guard = each.guard;
     made_.hypotheses.push_back({here(each.at), each.clause, finally(each.formula)});
   }
+  llvm::append_range(made_.hypotheses, effects_of_atomics(logic_, made_));
   add_step(step::kind::barrier, 0, nullptr);
   for (claim &each : final_claims_) {
     at_.guard = each.guard;

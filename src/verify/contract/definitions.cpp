@@ -171,8 +171,9 @@ private:
                                              : over(from, from + 1);
     const term excess = simplest(modulo(made.body - rest - one, power_of_two(made.bits)));
     if (excess == zero && simplifier(memory, {})(over(from, is_count ? zero : from)) == zero)
-      made.sums = {first, second, is_count,
-                   with_.function({.name = "a part of " + made.source->name}, {made.function})};
+      made.sums = {
+          first, second, is_count,
+          with_.function({.name = "a part of " + made.source->name, .range = word_range(made.bits)}, {made.function})};
   }
 
   /// By induction: each recursive call is known to meet the contract.

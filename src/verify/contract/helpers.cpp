@@ -33,6 +33,7 @@ std::vector<report::finding> check_other_contracts(const llvm::Module &module) {
     if (is_collective(helper) || llvm::any_of(contracts->functions, is_kernels))
       continue;
     world any(helper, {}, assuming::defaults);
+    any.may_limit_sizes = false; // no verdict would list them
     const subject on{helper, any, any.bind(helper, {})};
     logic with(any, *contracts);
     llvm::append_range(findings, define_functions(with, helper));

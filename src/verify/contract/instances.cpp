@@ -217,6 +217,8 @@ term_list instantiator::instances_for(llvm::ArrayRef<term> question) {
   if (!std::exchange(has_hypotheses_, true))
     add_hypotheses();
   const std::size_t old = seen_.size();
+  for (const term each : with_.launch.narrowed_contents) // the question may have only their values
+    seen_.add(each);
   for (const term each : question) {
     seen_.add(each);
     find_quantifiers(each, true);

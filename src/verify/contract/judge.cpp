@@ -148,7 +148,8 @@ private:
     if (goal.asks == duty::by_store)
       made.related.push_back({place_of(goal.at, marked_), "at this store"});
     if (const llvm::DILocation *at = goal.at != nullptr ? goal.at->getDebugLoc().get() : nullptr;
-        at != nullptr && at->getInlinedAt() != nullptr && marked_.closure_size == 0)
+        at != nullptr && at->getInlinedAt() != nullptr && marked_.closure_size == 0 &&
+        at->getScope()->getSubprogram()->getLine() != marked_.where.line)
       made.related.push_back({ir::location_of(at->getInlinedAt()), "in this call"});
     std::vector<valuation> likely;
     std::optional<std::string> example =

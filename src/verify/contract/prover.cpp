@@ -12,9 +12,9 @@ constexpr unsigned most_rounds = 4;
 constexpr wide most_cases = 1024;
 constexpr unsigned deepest_split = 2;
 constexpr wide farthest_anchor = 64;
-constexpr std::size_t large_question = 700, largest_question = 20'000;
-constexpr std::size_t most_calls = 60, most_products = 48;
-constexpr std::uint64_t work_for_all_cases = 80'000'000;
+constexpr std::size_t large_question = 700, largest_question = 6000;
+constexpr std::size_t most_calls = 60, most_products = 48, most_sums = 6;
+constexpr std::uint64_t work_for_all_cases = 40'000'000, effort_for_a_goal = 4'000'000;
 
 struct sequent {
   term_list premises;
@@ -176,7 +176,7 @@ private:
       add(equal(call, simplest.unfolded(call)));
     if (callee.lemma.exists())
       add(simplest(callee.applied_to(call->operands)(callee.lemma)));
-    if (!callee.sums)
+    if (!callee.sums || !may_unfold)
       return;
     const auto [first, second, is_count, prefix] = *callee.sums;
     const term from = call->operands[first], to = is_count ? from + call->operands[second] : call->operands[second];
@@ -204,10 +204,37 @@ private:
                         equal(a, b)));
   }
 
+  /// Two sums that meet make a third. The solver finds this from their prefixes too, but only with much effort.
+  void add_joined_sums(llvm::ArrayRef<term> calls) {
+    const auto ends_of = [&](term call) {
+      const definition::summing &shape = *with_.meaning_of(call).callee->sums;
+      term_list others = call->operands;
+      const term from = others[shape.first], to = shape.is_count ? from + others[shape.second] : others[shape.second];
+      others[shape.first] = others[shape.second] = term();
+      return std::tuple(from, to, others);
+    };
+    const auto sums =
+        llvm::filter_to_vector(calls, [&](term each) { return with_.meaning_of(each).callee->sums.has_value(); });
+    for (const term whole : sums.size() <= most_sums ? llvm::ArrayRef(sums) : llvm::ArrayRef<term>())
+      for (const term low : sums)
+        for (const term high : sums) {
+          const auto [from, to, others] = ends_of(whole);
+          const auto [low_from, low_to, low_others] = ends_of(low);
+          const auto [high_from, high_to, high_others] = ends_of(high);
+          if (low != high && low != whole && high != whole && low->value == whole->value &&
+              high->value == whole->value && low_others == others && high_others == others)
+            add(implies(equal(low_from, from) && equal(low_to, high_from) && equal(high_to, to) && from <= low_to &&
+                            low_to <= to,
+                        equal(whole, wrapped(low + high, with_.terms.declaration_of(whole).range))));
+        }
+  }
+
   void add_knowledge(unsigned round) {
     const subterms parts = all_parts();
     for (const term each : known_.instances_for(term_list(question_)))
       add(simplest(each));
+    if (round == 1)
+      add_joined_sums(calls_in(all_parts()));
     for (const term each : calls_in(parts))
       add_call(each, round == 2 || round == 3);
     for (const term part : round >= 2 ? parts : subterms()) {
@@ -394,7 +421,13 @@ private:
 
 std::optional<doubt> prove(writers &memory, const statement &goal, const fixed_values &fixed) {
   memory.with.launch.oracle.renew_budget();
-  return prover(memory, goal).prove({{}, goal.formula}, fixed);
+  std::optional<effort_limit> limit(
+      std::clamp<std::int64_t>(effort_left().value_or(effort_for_a_goal), 0, effort_for_a_goal));
+  std::optional<doubt> left = prover(memory, goal).prove({{}, goal.formula}, fixed);
+  const std::uint64_t spent = limit->spent();
+  limit.reset();
+  spend_effort(spent);
+  return left;
 }
 
 } // namespace sheath::verify::contract

@@ -81,12 +81,33 @@ term recorder::current_state() {
   return logic_.state_at(made_.steps.size(), logic_.own(), at_.counters);
 }
 
+/// Null outside an `\old`.
+const recorder::frame *recorder::frame_of_old() const {
+  for (const frame &each : llvm::reverse(frames_))
+    if (old_depth_ > 0 && (!each.is_inert || probes_ > 0))
+      return &each;
+  return nullptr;
+}
+
 term recorder::state_for_loads() {
-  if (old_depth_ > 0)
-    for (const frame &each : llvm::reverse(frames_))
-      if (!each.is_inert || probes_ > 0)
-        return each.entry;
+  if (const frame *owner = frame_of_old())
+    return owner->entry;
   return clause_ || is_pure_function() ? logic_.now : current_state();
+}
+
+/// Notes when the accesses from `first` on take place, for the check that no write meets them.
+void recorder::add_reads(std::size_t first) {
+  const frame *owner = frame_of_old();
+  for (const std::size_t index : llvm::seq(first, result_.accesses.size())) {
+    if (owner == nullptr && clause_) {
+      clause_->reads.push_back(index);
+    } else if (owner != nullptr && owner->is_kernel) {
+      made_.accesses_of_clauses.insert(index);
+    } else if (owner != nullptr) {
+      result_.accesses[index].phase = owner->phase;
+      earlier_reads_.insert(index);
+    }
+  }
 }
 
 std::optional<unsigned> recorder::unrolled_count(const llvm::Loop &loop, recurrences &system) {
@@ -225,8 +246,7 @@ bool recorder::run_load(const llvm::LoadInst &load) {
   const std::size_t first = result_.accesses.size();
   if (!is_pure_function())
     touch(load, address, terms_.constant(launch_.layout.getTypeStoreSize(load.getType()).getFixedValue()), use::read);
-  if (clause_ && old_depth_ == 0)
-    llvm::append_range(clause_->reads, llvm::seq(first, result_.accesses.size()));
+  add_reads(first);
   term_list scalars;
   for (const leaf &each : leaves)
     scalars.push_back(loaded(address, each.offset, each.type, each.type->isIntegerTy() && looks_unsigned(load)));
@@ -341,12 +361,11 @@ void recorder::note_reads(const llvm::CallBase &call, const definition &callee, 
     if (value->getType()->isPointerTy())
       for (const pointee &each : pointees_of(address))
         read.push_back(each.target);
-  for (const region *each : read) {
-    if (old_depth_ == 0)
-      clause_->reads.push_back(result_.accesses.size());
+  const std::size_t first = result_.accesses.size();
+  for (const region *each : read)
     result_.accesses.push_back(
         {now(call), each, logic_.variable("any", {}), terms_.constant(1), use::read, abi::scope::system, phase_});
-  }
+  add_reads(first);
 }
 
 /// Where a whole sub-group makes a shuffle together, its result is the operand as another work-item computed it.
@@ -398,7 +417,7 @@ bool recorder::run_other_call(const llvm::CallBase &call) {
                             ? scalar_of(*value)
                             : at_.number(scalar_of(*value), bits_of(value->getType()), is_signed));
   }
-  if (clause_ && !is_pure_function())
+  if (probes_ == 0 && !is_pure_function())
     note_reads(call, known->second, arguments);
   if (known->second.source->function == kernel_.function && !clause_)
     made_.calls.push_back({at_.guard, arguments});

@@ -21,6 +21,7 @@ private:
     bool is_kernel = false;
     bool is_inert = false; ///< it is only probed, or a clause calls it
     term entry{};          ///< the state that `\old` means
+    clocks phase{};
     std::size_t scope = 0, first_store = 0;
     std::vector<claim> postconditions{};
     std::map<int, term_list> outputs{};
@@ -37,7 +38,9 @@ private:
   std::size_t open_scope(scope::kind is, const llvm::Instruction *at);
   void close_scope(std::size_t index, const llvm::Instruction *at);
   term current_state();
+  const frame *frame_of_old() const;
   term state_for_loads();
+  void add_reads(std::size_t first);
   term_list own_values() const;
   bool is_pure_function() const { return wanted_.of == recording::subject::pure_function; }
 
@@ -81,8 +84,9 @@ private:
   std::vector<std::size_t> open_;           ///< all open scopes
   std::vector<frame> frames_;
   std::vector<claim> final_claims_, kernel_invariants_;
-  std::optional<claim> clause_;  ///< that is being evaluated
-  std::size_t first_access_ = 0; ///< of that clause
+  std::optional<claim> clause_;               ///< that is being evaluated
+  llvm::DenseSet<std::size_t> earlier_reads_; ///< accesses that an `\old` makes at the start of a helper
+  std::size_t first_access_ = 0;              ///< of that clause
   unsigned old_depth_ = 0;
   bool are_lanes_in_step_ = true;              ///< all of a sub-group have made the same shuffles
   bool has_stopped_ = false;                   ///< all that was wanted is done, and the gap is only the way out

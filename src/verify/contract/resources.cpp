@@ -1,5 +1,6 @@
 #include "verify/contract/resources.hpp"
 
+#include "frontend/contract/marks.hpp"
 #include "verify/contract/counterexample.hpp"
 #include "verify/contract/fractions.hpp"
 #include "verify/trace/names.hpp"
@@ -77,10 +78,13 @@ public:
 
   std::optional<report::finding> check() {
     begin();
+    const written::block_set of_contracts = written::blocks_of_contracts(*marked_.function);
     for (const step &each : past_.steps) {
       for (; next_access_ < each.accesses; ++next_access_)
-        if (past_.run.accesses[next_access_].target == &target_ && !past_.accesses_of_clauses.contains(next_access_))
-          check_access(past_.run.accesses[next_access_], each);
+        if (const access &made = past_.run.accesses[next_access_]; made.target == &target_ &&
+                                                                   !past_.accesses_of_clauses.contains(next_access_) &&
+                                                                   !of_contracts.contains(made.at->getParent()))
+          check_access(made, each);
       follow(each);
     }
     end();

@@ -47,19 +47,40 @@ term recombined(term sum) {
   return sum;
 }
 
+/// 1 for the `max` of a choice's arms, -1 for their `min`, and otherwise 0.
+int extreme_of(term value) {
+  if (value->kind != op::choice)
+    return 0;
+  const term test = value->operands[0], a = value->operands[1], b = value->operands[2];
+  return test == (a <= b) || test == (a < b) ? -1 : test == (b <= a) || test == (b < a) ? 1 : 0;
+}
+
+/// Whether `whole` is the `max` or the `min` of `part` and others.
+bool is_extreme_with(term whole, term part, int direction) {
+  llvm::SmallSetVector<term, 8> reached;
+  reached.insert(whole);
+  for (std::size_t next = 0; next < reached.size() && !reached.contains(part); ++next)
+    if (const term each = reached[next]; each->id > part->id && extreme_of(each) == direction)
+      reached.insert_range(llvm::drop_begin(each->operands));
+  return reached.contains(part);
+}
+
 /// `value <= 0`, with a `min` or a `max` in it taken apart.
 term at_most_zero(term value, unsigned depth = 0) {
-  for (const auto &[part, coefficient] : polynomial(value).parts) {
-    if (part->kind != op::choice || part->is_opaque || depth > 2)
-      continue;
-    const term test = part->operands[0], a = part->operands[1], b = part->operands[2];
-    const bool is_least = test == (a <= b) || test == (a < b);
-    if (!is_least && test != (b <= a) && test != (b < a))
+  const polynomial whole(value);
+  if (whole.parts.size() == 2 && whole.parts[0].second == -whole.parts[1].second) {
+    const int direction = whole.parts[0].second > 0 ? 1 : -1;
+    const bool is_at_most = whole.constant <= 0;
+    if (is_extreme_with(whole.parts[1].first, whole.parts[0].first, is_at_most ? direction : -direction))
+      return value->store->truth(is_at_most);
+  }
+  for (const auto &[part, coefficient] : whole.parts) {
+    if (part->is_opaque || depth > 2 || extreme_of(part) == 0)
       continue;
     const term rest = value - part * coefficient;
-    const term first = at_most_zero(rest + a * coefficient, depth + 1),
-               second = at_most_zero(rest + b * coefficient, depth + 1);
-    return is_least == (coefficient > 0) ? first || second : first && second;
+    const term first = at_most_zero(rest + part->operands[1] * coefficient, depth + 1);
+    const term second = at_most_zero(rest + part->operands[2] * coefficient, depth + 1);
+    return (extreme_of(part) < 0) == (coefficient > 0) ? first || second : first && second;
   }
   return value <= 0;
 }

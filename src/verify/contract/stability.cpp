@@ -1,5 +1,6 @@
 #include "verify/contract/stability.hpp"
 
+#include "frontend/contract/marks.hpp"
 #include "verify/check/permission.hpp"
 #include "verify/check/phases.hpp"
 #include "verify/trace/names.hpp"
@@ -46,23 +47,25 @@ std::vector<report::finding> find_unstable_clauses(logic &with, const history &p
   with.launch.oracle.renew_budget();
   stability_checker checker(with.launch, past.run);
   std::vector<report::finding> findings;
-  llvm::DenseSet<unsigned> failed;
-  for (const claim &each : past.claims) {
-    const written::clause &source = with.contracts.clauses[each.clause];
-    for (const std::size_t index : each.reads) {
-      const access &read = past.run.accesses[index];
-      const access *rival = each.is_of_kernel || failed.contains(each.clause) ? nullptr : checker.rival_of(index);
-      if (rival == nullptr)
-        continue;
-      failed.insert(each.clause);
+  const auto check = [&](std::size_t index, const std::string &reader, const report::location &where) {
+    const auto is_reported = [&](const report::finding &each) { return each.where == where; };
+    if (const access *rival = llvm::any_of(findings, is_reported) ? nullptr : checker.rival_of(index))
       findings.push_back({"verify.permission",
                           report::severity::undecided,
-                          "cannot prove that '" + source.text + "' may read '" + read.target->name +
+                          "cannot prove that " + reader + " may read '" + past.run.accesses[index].target->name +
                               "' here: another work-item may write the same element, with no barrier between",
-                          source.where,
+                          where,
                           {{place_of(rival->at, marked), "the write is here"}}});
-    }
-  }
+  };
+  for (const claim &each : past.claims)
+    for (const std::size_t index : each.is_of_kernel ? llvm::ArrayRef<std::size_t>() : llvm::ArrayRef(each.reads))
+      check(index, "'" + with.contracts.clauses[each.clause].text + "'", with.contracts.clauses[each.clause].where);
+  // What is left is ghost code, and `\old` in a helper.
+  const written::block_set blocks = written::blocks_of_contracts(*marked.function);
+  for (const auto [index, each] : llvm::enumerate(past.run.accesses))
+    if (blocks.contains(each.at->getParent()) && !past.accesses_of_clauses.contains(index) &&
+        each.target->space != memory::own)
+      check(index, "the contract", place_of(each.at, marked));
   return findings;
 }
 

@@ -1,0 +1,11 @@
+// What atomics leave in memory, where their order does not matter.
+#pragma once
+
+#include "verify/contract/history.hpp"
+
+namespace sheath::verify::contract {
+
+/// Hypotheses for the regions whose atomics are all of one kind: minimum, maximum, or adding a uniform amount.
+std::vector<statement> effects_of_atomics(logic &with, const history &past);
+
+} // namespace sheath::verify::contract
