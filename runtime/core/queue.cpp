@@ -139,6 +139,8 @@ backend backend_of(event of) noexcept {
 status submit(queue &to, const command &work, const dependencies &after, event &submitted) noexcept {
   if (work.kind != command_kind::launch || work.code->code->guarded == nullptr)
     return send(to, work, after, submitted);
+  if (work.code->code->guarded->required != nullptr)
+    SHEATH_TRY(guards::check_requirements(work));
   const guards::guarded_launch guarded(*to.home, work);
   SHEATH_TRY(to.home->load_chosen_variant(guarded.work));
   return send(to, guarded.work, after, submitted);

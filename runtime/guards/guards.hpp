@@ -24,6 +24,9 @@ private:
   alignas(payload_alignment) unsigned char payload_[max_guarded_payload];
 };
 
+/// Fails if the launch breaks one of its kernel's `abi::requirements`.
+status check_requirements(const command &launch);
+
 /// Fails, once, if a kernel of the device has failed a check. Every wait calls it last.
 status take_failure(device &on);
 

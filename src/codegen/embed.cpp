@@ -13,9 +13,10 @@ namespace sheath::codegen {
 namespace {
 
 static_assert(sizeof(abi::argument) == 16 && sizeof(abi::kernel) == 136 && sizeof(abi::cuda_code) == 16 &&
-                  sizeof(abi::image) == 40 && sizeof(abi::guards) == 64 && sizeof(abi::formula) == 16 &&
-                  sizeof(abi::guarded_pointer) == 40 && sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24 &&
-                  sizeof(abi::spirv_module) == 56 && sizeof(abi::spirv_entry) == 48 && sizeof(abi::spirv_kernel) == 24,
+                  sizeof(abi::image) == 40 && sizeof(abi::guards) == 72 && sizeof(abi::requirement) == 24 &&
+                  sizeof(abi::requirements) == 24 && sizeof(abi::formula) == 16 && sizeof(abi::guarded_pointer) == 40 &&
+                  sizeof(abi::region) == 24 && sizeof(abi::check_site) == 24 && sizeof(abi::spirv_module) == 56 &&
+                  sizeof(abi::spirv_entry) == 48 && sizeof(abi::spirv_kernel) == 24,
               "this file must follow the launch descriptor");
 
 /// What a back end made of a kernel and of its fast variant. Either is empty if it was not built.
@@ -97,7 +98,7 @@ private:
   }
 
   llvm::Constant *guards_of(const guards::kernel_guards &guarded, const cuda_kernel &tolerant) {
-    if (guarded.header_offset == 0 && !guarded.on_cpu && !guarded.on_gpu)
+    if (guarded.header_offset == 0 && !guarded.on_cpu && !guarded.on_gpu && guarded.required.clauses.empty())
       return null();
     const auto formula = [&](const abi::formula &each) {
       return record(
@@ -114,11 +115,18 @@ private:
     const auto site = [&](const guards::site &each) {
       return record({file_name(each.file), word(each.line), word(each.bytes), word(each.writes)});
     };
+    const auto clause = [&](const verify::requirements::clause &each) {
+      return record({text(each.text), file_name(each.where.file), word(each.where.line), word(each.formula)});
+    };
+    const auto &[formulas, clauses] = guarded.required;
+    llvm::Constant *required = clauses.empty() ? null()
+                                               : array(record({table(formulas, formula), table(clauses, clause),
+                                                               word(formulas.size()), word(clauses.size())}));
     return array(
         record({table(guarded.formulas, formula), table(guarded.pointers, pointer), table(guarded.regions, region),
                 table(guarded.sites, site), text(tolerant.symbol), word(guarded.formulas.size()),
                 word(guarded.pointers.size()), word(guarded.precondition), word(guarded.sure_precondition),
-                word(guarded.on_gpu ? guarded.on_gpu->premises : 0), word(guarded.header_offset)}));
+                word(guarded.on_gpu ? guarded.on_gpu->premises : 0), word(guarded.header_offset), required}));
   }
 
   /// A kernel with checks runs inside `__sheath_run_guarded`.

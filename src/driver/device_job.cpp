@@ -1,5 +1,6 @@
 #include "driver/device_job.hpp"
 
+#include "driver/preconditions.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/kernels.hpp"
 #include "frontend/toolchain.hpp"
@@ -82,7 +83,10 @@ void device_job::start() {
           return kernels.takeError();
         if (part_.is_incomplete())
           return codegen::image{};
-        return codegen::build_image(std::move(*kernels), targets_);
+        llvm::Expected<codegen::image> built = codegen::build_image(std::move(*kernels), targets_);
+        if (built && targets_.guarding.checks)
+          add_preconditions(*invocation, headers_, *built);
+        return built;
       });
 }
 

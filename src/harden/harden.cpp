@@ -1,6 +1,7 @@
 #include "harden/harden.hpp"
 
 #include "harden/evidence/evidence.hpp"
+#include "rewrite/contracts.hpp"
 #include "rewrite/migrate/migrate.hpp"
 
 namespace sheath::harden {
@@ -12,7 +13,7 @@ std::vector<rewrite::pass> passes_for(const options &chosen) {
     all.push_back(rewrite::migrate::with_migration_errors(std::move(each)));
   llvm::append_range(all, rewrite::migrate::passes());
   llvm::append_range(all, rewrite::restricting::passes(chosen.restrictions));
-  return all;
+  return rewrite::carrying_contracts(std::move(all));
 }
 
 /// The result for the terminal: each place is as it will be below `directory`, and each finding leads to the input.

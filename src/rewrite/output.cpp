@@ -2,6 +2,7 @@
 
 #include "report/interrupts.hpp"
 #include "rewrite/cmake_lists.hpp"
+#include "rewrite/contracts.hpp"
 #include "rewrite/line_map.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -148,7 +149,7 @@ llvm::Expected<report::result> rewrite_into(const std::string &directory, std::v
   llvm::Expected<tree> program = read_tree(std::move(sources));
   if (!program)
     return program.takeError();
-  auto findings = run_passes(*program, passes);
+  auto findings = run_passes(*program, carrying_contracts(passes.vec()));
   if (!findings)
     return findings.takeError();
   if (llvm::Error error = write_tree(*program, directory))

@@ -2,6 +2,7 @@
 
 #include "frontend/cuda/nvcc_flags.hpp"
 #include "frontend/toolchain.hpp"
+#include "rewrite/contracts.hpp"
 #include "rewrite/plain_c.hpp"
 #include "rewrite/portable_header.hpp"
 
@@ -21,6 +22,7 @@ llvm::Error apply(tree &program, std::vector<edit> edits) {
                              "this header must change (" + own.front().reason +
                                  ") but is no part of the program; include it by name, through -I",
                              {path});
+    keep_contracts_in_place(found->second.text, own);
     llvm::Expected<edited_text> result = apply_edits(found->second.text, std::move(own));
     if (!result)
       return result.takeError();

@@ -19,7 +19,10 @@ struct read_file {
 
 bool has_kernels(const frontend::source &input, clang::ASTUnit &unit) {
   clang::ASTContext &context = unit.getASTContext();
-  return input.language != ir::language::sycl ||
+  const auto may_have_contract = [](const auto &file) {
+    return file.second.contains("/*@") || file.second.contains("//@");
+  };
+  return input.language != ir::language::sycl || llvm::any_of(own_texts_of(unit), may_have_contract) ||
          !context.getTranslationUnitDecl()->lookup(&context.Idents.get("sycl")).empty();
 }
 
@@ -159,7 +162,7 @@ llvm::Expected<results> check_sources(llvm::ArrayRef<frontend::source> sources, 
     return check_words(std::move(errors), in_memory, sources, std::move(accepted));
 
   found.host.model = host::build_model(hosts);
-  found.proofs = verify::verify_programs(found.programs, found.host.model);
+  found.proofs = verify::verify_programs(found.programs, found.host.model, sources, in_memory);
   std::vector<const ir::kernel *> kernels;
   for (const ir::program &each : found.programs)
     llvm::append_range(kernels, llvm::make_pointer_range(each.kernels));

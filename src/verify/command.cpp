@@ -6,6 +6,7 @@
 #include "verify/assumption.hpp"
 #include "verify/contract/helpers.hpp"
 #include "verify/effort.hpp"
+#include "verify/host_contracts.hpp"
 #include "verify/host_launches.hpp"
 #include "verify/kept_proofs.hpp"
 #include "verify/parts.hpp"
@@ -143,7 +144,7 @@ void name_files_as_given(llvm::MutableArrayRef<std::vector<launch>> launches,
 
 /// Adds each verdict to its file's part. `run` calls its second argument for each kernel's number.
 void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen,
-                   llvm::ArrayRef<std::vector<launch>> launches, const request &wanted,
+                   llvm::ArrayRef<std::vector<launch>> launches, const host_contracts &of_host, const request &wanted,
                    llvm::function_ref<void(std::size_t, llvm::function_ref<void(std::size_t)>)> run,
                    llvm::MutableArrayRef<results> parts) {
   const kept_proofs proofs(programs);
@@ -161,6 +162,14 @@ void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen
   if (wanted.progress != nullptr)
     *wanted.progress << "\r\033[K";
 
+  const std::vector<report::finding> on_host = of_host.conclude(
+      chosen.kernels, verdicts, !wanted.given.grid && !wanted.given.block && !wanted.given.shared_bytes);
+  for (const auto [program, part] : llvm::zip(programs, parts)) {
+    if (program.module != nullptr && wanted.kernel_names.empty()) {
+      append_new(part.findings, contract::check_other_contracts(*program.module));
+      append_new(part.findings, on_host);
+    }
+  }
   for (auto [kernel, verdict] : llvm::zip_equal(chosen.kernels, verdicts))
     parts[chosen.file_of.at(kernel)].kernels.push_back(std::move(verdict));
   for (const ir::kernel *pattern : chosen.patterns)
@@ -187,15 +196,14 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
     if (llvm::Error error = check_assumptions(wanted.given, chosen.kernels))
       return error;
 
-  std::vector<std::vector<launch>> launches = launches_of(chosen.kernels, sources, in_memory);
+  const host_contracts of_host(programs, sources, in_memory);
+  std::vector<std::vector<launch>> launches =
+      of_host.has_launches() ? of_host.launches_of(chosen.kernels) : launches_of(chosen.kernels, sources, in_memory);
   if (wanted.given.grid && wanted.given.block) // the user has said what the host code does not show
     for (const auto [kernel, own] : llvm::zip_equal(chosen.kernels, launches))
       std::ranges::replace(own, unseen_launch(*kernel), launch{});
   name_files_as_given(launches, sources);
-  verify_chosen(programs, chosen, launches, wanted, in_parallel, parts);
-  for (const auto [program, part] : llvm::zip(programs, parts))
-    if (program.module != nullptr && wanted.kernel_names.empty())
-      append_new(part.findings, contract::check_other_contracts(*program.module));
+  verify_chosen(programs, chosen, launches, of_host, wanted, in_parallel, parts);
   return parts;
 }
 
@@ -207,14 +215,17 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
   return merge(std::move(*parts));
 }
 
-results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model) {
+results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model,
+                        llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory) {
   const selection chosen = select(programs, {});
+  const host_contracts of_host(programs, sources, in_memory);
   std::vector<std::vector<launch>> launches;
   launches.reserve(chosen.kernels.size());
   for (const ir::kernel *each : chosen.kernels)
     launches.push_back(launches_of(model, *each));
   std::vector<results> parts(programs.size());
-  verify_chosen(programs, chosen, launches, {}, share_effort, parts);
+  verify_chosen(programs, chosen, of_host.has_launches() ? of_host.launches_of(chosen.kernels) : launches, of_host, {},
+                share_effort, parts);
   return merge(std::move(parts));
 }
 

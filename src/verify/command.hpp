@@ -33,7 +33,8 @@ llvm::Expected<results> verify_sources(llvm::ArrayRef<frontend::source> sources,
 verdict worst_of(const kernel_result &kernel);
 
 /// As `verify_sources`, for all the kernels of files that are compiled already. There may be none.
-results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model);
+results verify_programs(llvm::ArrayRef<ir::program> programs, const host::program &model,
+                        llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory);
 
 /// Every finding, a table of verdicts with what they assume, and `kernels` for JSON.
 report::result to_report(const results &found);

@@ -63,16 +63,6 @@ term_list as_conditions(llvm::ArrayRef<expression> truths, term_store &terms, ll
   return conditions;
 }
 
-/// Whether a condition says nothing of a symbol but that it is above or below something.
-bool only_bounds(const host::term *condition, const host::term &symbol) {
-  bool is_mentioned = false;
-  host::for_each_symbol(condition, [&](const host::term &each) { is_mentioned |= &each == &symbol; });
-  const host::term *test = condition->kind == host::op::bit_xor ? condition->operands[0] : condition;
-  return !is_mentioned || (test->kind == host::op::less && llvm::any_of(test->operands, [&](const host::term *side) {
-                             return (side->kind == host::op::convert ? side->operands[0] : side) == &symbol;
-                           }));
-}
-
 } // namespace
 
 host_claims::host_claims(llvm::ArrayRef<const host::term *> numbers, llvm::ArrayRef<const host::term *> conditions,
@@ -127,6 +117,15 @@ std::optional<std::uint64_t> host_claims::upper_bound(term value) {
   if (most >= power_of_two(62) || llvm::any_of(subterms(value), is_free))
     return std::nullopt;
   return std::max<wide>(most, 0);
+}
+
+bool only_bounds(const host::term *condition, const host::term &symbol) {
+  bool is_mentioned = false;
+  host::for_each_symbol(condition, [&](const host::term &each) { is_mentioned |= &each == &symbol; });
+  const host::term *test = condition->kind == host::op::bit_xor ? condition->operands[0] : condition;
+  return !is_mentioned || (test->kind == host::op::less && llvm::any_of(test->operands, [&](const host::term *side) {
+                             return (side->kind == host::op::convert ? side->operands[0] : side) == &symbol;
+                           }));
 }
 
 std::optional<host::byte_range> swept_by(const host::step &write, const host::step &loop,

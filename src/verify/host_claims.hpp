@@ -37,6 +37,9 @@ private:
   bool is_exact_ = true;
 };
 
+/// Whether a condition says nothing of a symbol but that it is above or below something.
+bool only_bounds(const host::term *condition, const host::term &symbol);
+
 /// The bytes of its object that a host's write is sure to have covered when `loop`, a step around it, runs to its end.
 std::optional<host::byte_range> swept_by(const host::step &write, const host::step &loop, const host::conditions &ways);
 

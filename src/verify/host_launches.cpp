@@ -61,6 +61,15 @@ public:
 
   certain_facts read_certain() {
     numbers_->assumes_sizes = false;
+    return read_with_sources();
+  }
+
+  certain_facts read_related() {
+    keeps_callers_ = true;
+    return read_with_sources();
+  }
+
+  certain_facts read_with_sources() {
     launch facts = read();
     std::vector<const host::object *> objects(objects_.size());
     for (const auto &[object, index] : objects_)
@@ -167,7 +176,7 @@ private:
     const auto is_same = [&](const host::argument &each) {
       return each.address.only() && each.address.only()->base == place->base;
     };
-    if (place->base->kind == host::storage::caller && llvm::count_if(given_.arguments, is_same) < 2)
+    if (!keeps_callers_ && place->base->kind == host::storage::caller && llvm::count_if(given_.arguments, is_same) < 2)
       return {};
     const auto [known, is_new] = objects_.try_emplace(place->base, facts_.objects.size());
     if (is_new)
@@ -204,6 +213,7 @@ private:
   const host::kernel_launch &given_;
   const ir::kernel &kernel_;
   launch facts_;
+  bool keeps_callers_ = false;
   symbol_set symbols_, entangled_;
   llvm::SetVector<const term *> truths_, lengths_;
   std::optional<host_numbers> numbers_;
@@ -252,20 +262,25 @@ bool has_precondition(const ir::kernel &kernel) {
                       [](const llvm::Instruction &each) { return ir::builtin_of(each) == ir::builtin::precondition; });
 }
 
+} // namespace
+
 bool is_given_up(const host::program &model) {
   return model.steps.size() == 1 && model.steps.front().kind == host::action::unknown;
 }
 
-/// Parsing for the host is skipped for files that hold nothing but kernels.
-bool may_have_host_code(const frontend::source &input, const frontend::overlay &in_memory) {
-  if (input.language != ir::language::cuda)
-    return input.language == ir::language::sycl;
-  const auto text = frontend::file_system_for(input, in_memory)->getBufferForFile(input.path);
-  return !text || llvm::any_of(std::array{"<<<", "main", "cudaM"},
-                               [&](const char *word) { return (*text)->getBuffer().contains(word); });
+bool may_have_host_code(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory) {
+  return llvm::any_of(sources, [&](const frontend::source &input) {
+    if (input.language != ir::language::cuda)
+      return input.language == ir::language::sycl;
+    const auto text = frontend::file_system_for(input, in_memory)->getBufferForFile(input.path);
+    return !text || llvm::any_of(std::array{"<<<", "main", "cudaM"},
+                                 [&](const char *word) { return (*text)->getBuffer().contains(word); });
+  });
 }
 
-} // namespace
+certain_facts related_facts_of(const host::step &at, const ir::kernel &kernel) {
+  return launch_reader(at, *at.launch, kernel).read_related();
+}
 
 launch facts_of(const host::step &at, const ir::kernel &kernel) { return launch_reader(at, *at.launch, kernel).read(); }
 
@@ -296,7 +311,7 @@ std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> 
                                              llvm::ArrayRef<frontend::source> sources,
                                              const frontend::overlay &in_memory) {
   std::vector<std::vector<launch>> launches(kernels.size());
-  if (llvm::none_of(sources, [&](const frontend::source &each) { return may_have_host_code(each, in_memory); }))
+  if (!may_have_host_code(sources, in_memory))
     return launches;
   // Host code that does not compile gives no facts, and the kernels are verified for any launch.
   const auto parsed = llvm::expectedToOptional(host::parse_program(sources, in_memory));

@@ -24,6 +24,15 @@ struct certain_facts {
 };
 certain_facts certain_facts_of(const host::step &at, const ir::kernel &kernel);
 
+/// The same with the assumptions of `facts_of`, and with an object for each thing that a caller passes.
+certain_facts related_facts_of(const host::step &at, const ir::kernel &kernel);
+
+/// Whether all of the program is unknown code.
+bool is_given_up(const host::program &model);
+
+/// Parsing for the host is skipped for files that hold nothing but kernels.
+bool may_have_host_code(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory);
+
 /// Stands for the launches that host code makes with values that are not known. A fault in it is undecided.
 launch unseen_launch(const ir::kernel &kernel);
 

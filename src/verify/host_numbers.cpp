@@ -154,7 +154,7 @@ host_numbers::bounded host_numbers::logical(const host::term &number) {
   if (number.kind == op::bit_and && llvm::isMask_64(cleared) && cleared < (1ULL << 62))
     return {apply(kind::subtract, {a.form, low_bits(std::popcount(cleared))}),
             std::min(a.lowest, a.lowest & ~wide{cleared}), a.highest, a.is_free};
-  return fresh(number, false);
+  return wrapped(fresh(number, false), number.type, number, false);
 }
 
 host_numbers::bounded host_numbers::translate(const host::term *number, bool is_size) {

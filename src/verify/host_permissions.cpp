@@ -1,5 +1,6 @@
 #include "verify/host_permissions.hpp"
 
+#include "host/claims.hpp"
 #include "host/kernels.hpp"
 #include "ir/accesses.hpp"
 #include "ir/pipes.hpp"
@@ -72,7 +73,7 @@ host_permissions::host_permissions(host::program &model, llvm::ArrayRef<ir::prog
     }
   }
   host::for_each_step(model.steps, [&](const host::step &each) {
-    if (each.launch == nullptr)
+    if (each.launch == nullptr || host::is_of_claim(each))
       return;
     const ir::kernel *kernel = kernel_of(each);
     for (const host::argument &passed : each.launch->arguments) {

@@ -2,6 +2,7 @@
 #include "options.hpp"
 #include "project_options.hpp"
 
+#include "rewrite/emit_contracts.hpp"
 #include "verify/result_files.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -29,6 +30,10 @@ cl::opt<std::uint64_t> shared("shared", cl::sub(self.options), cl::value_desc("B
 cl::list<std::string> assumptions("assume", cl::sub(self.options), cl::value_desc("EXPR"),
                                   cl::desc("A fact about parameters and sizes, in C; may be repeated"));
 cl::opt<bool> explain("explain", cl::sub(self.options), cl::desc("Print each kernel's permissions, phase by phase"));
+cl::opt<bool> emits("emit-contracts", cl::sub(self.options),
+                    cl::desc("Print the file with the inferred permissions written out as contracts"));
+cl::opt<std::string> output("o", cl::sub(self.options), cl::value_desc("DIR"),
+                            cl::desc("With --emit-contracts, the folder to write the files to"));
 cl::opt<std::string> result_folder("results", cl::sub(self.options), cl::value_desc("DIR"),
                                    cl::desc("Also write a result file for each source file, for `sheath report`"));
 
@@ -66,12 +71,16 @@ llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flag
   if (shared.getNumOccurrences() != 0)
     wanted.given.shared_bytes = shared;
 
+  if (emits ? !result_folder.empty() : !output.empty())
+    return report::refusal("usage", "-o needs --emit-contracts, which does not go with --results");
   if (!result_folder.empty() && !kernels.empty())
     return report::refusal("usage", "a result file has all the kernels of its source; leave out --kernel or --results");
 
   llvm::Expected<std::vector<frontend::source>> sources = inputs.read(compiler_flags);
   if (!sources)
     return sources.takeError();
+  if (emits)
+    return rewrite::emit_contracts(std::move(*sources), wanted, output);
   llvm::Expected<verify::results> found = result_folder.empty() ? verify::verify_sources(*sources, {}, wanted)
                                                                 : verify::verify_into(result_folder, *sources, wanted);
   if (!found)

@@ -115,6 +115,20 @@ enum premise : std::uint32_t {
   leading = 4,  ///< each pointer that `is_indexed` has no element before it
 };
 
+/// A part of a precondition in the kernel's contract.
+struct requirement {
+  const char *text;
+  const char *file;
+  std::uint32_t line;
+  std::uint32_t formula; ///< that is 0 if the launch breaks it
+};
+
+struct requirements {
+  const formula *formulas;
+  const requirement *clauses;
+  std::uint32_t formula_count, clause_count;
+};
+
 struct guards {
   const formula *formulas;
   const guarded_pointer *pointers;
@@ -129,6 +143,7 @@ struct guards {
   std::uint32_t sure_precondition; ///< the same for the tolerant one
   std::uint32_t cuda_premises;
   std::uint32_t header_offset; ///< from the start of the closure; 0 if the kernel has no checks
+  const requirements *required = nullptr;
 };
 
 /// The size of a kernel's closure with what a launch appends to it.

@@ -5,9 +5,11 @@
 #if defined(__CUDA__)
 #define __SHEATH_MARK extern "C" __attribute__((host, device, nothrow))
 #define __sheath_pure static __attribute__((device))
+#define __sheath_on_device __attribute__((device))
 #elif defined(__cplusplus)
 #define __SHEATH_MARK extern "C" __attribute__((nothrow))
 #define __sheath_pure static
+#define __sheath_on_device [[clang::sycl_external]]
 #else
 #define __SHEATH_MARK
 #define __sheath_pure static
@@ -30,7 +32,7 @@ __SHEATH_MARK void __sheath_give(int __name, long __value);
 __SHEATH_MARK long __sheath_given(int __name);
 
 /// Binds a variable. `__sheath_for_all` ends the last `__count` of those.
-__SHEATH_MARK long __sheath_variable(int __name, int __bytes, int __is_signed);
+__SHEATH_MARK long __sheath_variable(int __name, int __bytes, int __has_sign);
 __SHEATH_MARK int __sheath_for_all(int __count, int __body);
 /// The start (1) and the end (0) of an `\old`.
 __SHEATH_MARK void __sheath_old(int __starts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/kernel.hpp"
+#include "verify/guards/requirements.hpp"
 
 #include <sheath/abi/guards.hpp>
 
@@ -48,6 +49,8 @@ struct kernel_guards {
   unsigned precondition = abi::formula_one, sure_precondition = abi::formula_one;
   std::uint32_t header_offset = 0;
   std::optional<std::vector<abi::access>> uses{}; ///< of each parameter, if all accesses can be traced to them
+
+  verify::requirements required{};
 
   std::string fast_function{};
   std::optional<fast_variant> on_cpu{}, on_gpu{};

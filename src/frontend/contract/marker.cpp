@@ -8,14 +8,6 @@ bool counts_as(const statement &source, role is) {
   return keyword.contains("context") || keyword.ends_with(is == role::precondition ? "requires" : "ensures");
 }
 
-/// With a space wherever the source has any.
-std::string text_of(words all) {
-  std::string text;
-  for (const auto [index, each] : llvm::enumerate(all))
-    text += (index > 0 && all[index - 1].offset + all[index - 1].text.size() != each.offset ? " " : "") + each.text;
-  return text;
-}
-
 /// A pure function only reads through its pointers, so it may be given any.
 code with_constant_pointers(words parameters) {
   code result;
@@ -30,6 +22,13 @@ code with_constant_pointers(words parameters) {
 }
 
 } // namespace
+
+std::string text_of(words all) {
+  std::string text;
+  for (const auto [index, each] : llvm::enumerate(all))
+    text += (index > 0 && all[index - 1].offset + all[index - 1].text.size() != each.offset ? " " : "") + each.text;
+  return text;
+}
 
 const word *name_of_pure(const statement &source) {
   const auto open = find_outside(source.body, {"("});

@@ -41,6 +41,9 @@ private:
   complaint &wrong_;
 };
 
+/// With a space wherever the source has any.
+std::string text_of(words all);
+
 /// Null if a `pure` statement declares no function.
 const word *name_of_pure(const statement &source);
 

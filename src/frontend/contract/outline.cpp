@@ -27,8 +27,10 @@ struct skip_recorder : clang::PPCallbacks {
   ranges &skipped;
 };
 
+/// `migrate` turns such a variable into a reference.
 bool is_in_local_memory(const clang::VarDecl &variable) {
   return variable.hasAttr<clang::CUDASharedAttr>() ||
+         (variable.getASTContext().getLangOpts().isSYCL() && variable.getType()->isReferenceType()) ||
          variable.getType().getAddressSpace() == clang::LangAS::opencl_local;
 }
 
@@ -69,10 +71,23 @@ public:
       if (!each.isDeclaration() && (reached.contains(&each) || !unit_.syntax.getLangOpts().isSYCL()))
         if (const clang::FunctionDecl *written = unit_.declaration_of(each))
           add_function(*written);
+    if (unit_.syntax.getLangOpts().CPlusPlus)
+      add_host_functions();
     return std::move(result_);
   }
 
 private:
+  void add_host_functions() {
+    llvm::StringSet<> names;
+    for (const annotation &each : result_.annotations)
+      for (const word &one : each.content)
+        names.insert(one.text);
+    result_.host_functions = find_host_functions(unit_.syntax, names, [&](clang::SourceLocation place) {
+      const bool is_read = is_users(place) && indices_.contains(sources_.getFileEntryForID(sources_.getFileID(place)));
+      return is_read ? std::optional(offset_of(place)) : std::nullopt;
+    });
+  }
+
   /// Reads a file, unless it has been read under this or another inclusion.
   std::size_t index_of(clang::FileID id) {
     const auto [known, is_new] = indices_.try_emplace(sources_.getFileEntryForID(id), result_.files.size());

@@ -1,7 +1,7 @@
 // Where a program's annotations and device functions are in its files, from a compilation without marks.
 #pragma once
 
-#include "frontend/contract/words.hpp"
+#include "frontend/contract/host_code.hpp"
 #include "ir/kernel.hpp"
 
 namespace clang {
@@ -52,6 +52,7 @@ struct outline {
   std::vector<file> files{};
   std::vector<annotation> annotations{};
   std::vector<device_function> functions{};
+  std::vector<host_function> host_functions{};
 
   report::location locate(unsigned offset) const;
 };

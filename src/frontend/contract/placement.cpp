@@ -1,6 +1,7 @@
 #include "frontend/contract/placement.hpp"
 
-#include "frontend/contract/marker.hpp"
+#include "frontend/contract/host_marker.hpp"
+#include "frontend/contract/marked_files.hpp"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -39,7 +40,7 @@ class placer {
 public:
   placer(const outline &program, ir::language language, specification &into)
       : program_(program), into_(into), known_{.lacks_min_and_max = language == ir::language::sycl},
-        marks_(program, into, known_, wrong_) {}
+        marks_(program, into, known_, wrong_), host_(program, into, marks_, wrong_, result_) {}
 
   llvm::Expected<insertions> place() {
     std::vector<statements> read;
@@ -54,6 +55,9 @@ public:
         place(each, sources);
     for (const auto &[function, contract] : contracts_)
       add_entry(*function, contract);
+    if (const insertions for_host = host_.finish(); !for_host.empty())
+      for (auto &[path, text] : marked_files(program_, for_host, {}).texts)
+        into_.host_texts.push_back({path, text});
     if (wrong_.first)
       return report::refusal(syntax_rule.str(), wrong_.first->text, program_.locate(wrong_.first->offset));
     into_.names = std::move(known_.names);
@@ -89,6 +93,7 @@ private:
     tokens_ = program_.files[at.file].tokens;
     next_ = at.next_token;
     around_ = function_around(at.comments.front());
+    on_host_ = around_ == nullptr ? host_.function_around(at.comments.front()) : nullptr;
     statements contract, invariants;
     for (const statement &each : sources) {
       const unsigned comment = *std::prev(llvm::upper_bound(at.comments, each.keyword.offset));
@@ -97,7 +102,7 @@ private:
         insert(comment, marks_.pure_function(each, std::exchange(contract, {})));
       else if (!is_mapping && !each.keyword.is_any({"assert", "assume", "ghost", "loop_invariant"}))
         contract.push_back(each);
-      else if (around_ == nullptr)
+      else if (around_ == nullptr && (on_host_ == nullptr || is_mapping || each.keyword == "ghost"))
         leave_unchecked(each);
       else if (each.keyword == "loop_invariant")
         invariants.push_back(each);
@@ -141,6 +146,8 @@ private:
     const unsigned place = source.keyword.offset;
     if (!previous().is_any({";", "{", "}", ":"}) && !lacks_braces())
       return wrong_.at(place, "'" + source.keyword.text + "' must stand between statements");
+    if (on_host_ != nullptr)
+      return host_.add_statement(*on_host_, source, comment, lacks_braces());
     const role is = source.keyword == "assert" ? role::assertion : role::assumption;
     const code text =
         source.keyword == "ghost" ? marks_.ghost(source) : filled("$0;", place, {marks_.clause_for(source, is, {})});
@@ -189,6 +196,8 @@ private:
     const std::optional<std::size_t> keyword = loop_keyword();
     if (!keyword)
       return wrong_.at(place, "a loop invariant must stand before 'for', 'while' or 'do'");
+    if (on_host_ != nullptr)
+      return host_.add_invariants(*on_host_, invariants, tokens_.drop_front(*keyword));
     llvm::copy_if(contracts_[around_], std::back_inserter(invariants),
                   [](const statement &each) { return each.keyword == "context_everywhere"; });
     code text;
@@ -233,7 +242,8 @@ private:
       llvm::append_range(contracts_[owner], contract);
     else if (around_ != nullptr || next_ == tokens_.size())
       wrong_.at(first.keyword.offset, "'" + first.keyword.text + "' must stand before a function or a barrier");
-    else
+    else if (on_host_ != nullptr ? previous().offset != on_host_->body || !host_.add_contract(on_host_, contract)
+                                 : !host_.add_contract(host_.function_in(statement_from(tokens_, next_)), contract))
       leave_unchecked(first);
   }
 
@@ -284,12 +294,14 @@ private:
   complaint wrong_;
   marker marks_;
   insertions result_;
+  host_marker host_;
   llvm::MapVector<const device_function *, statements> contracts_;
 
   // Of the annotation that is being placed.
   words tokens_;
   std::size_t next_ = 0;
   const device_function *around_ = nullptr;
+  const host_function *on_host_ = nullptr; ///< around it, if no device function is
 };
 
 } // namespace

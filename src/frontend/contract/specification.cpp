@@ -77,7 +77,12 @@ public:
   void take_from(ir::program &compiled, specification &into) const {
     const std::size_t first = compiled.kernels.size() - kept_.size();
     for (const auto [each, kernel] : llvm::zip(kept_, llvm::drop_begin(compiled.kernels, first))) {
-      if (each.empty())
+      const auto claim = llvm::find_if(into.host_claims, [&](const host_claim &one) {
+        return kernel.function->getName() == host_prefix.str() + std::to_string(one.key);
+      });
+      if (claim != into.host_claims.end())
+        claim->marked = kernel;
+      else if (each.empty())
         into.helpers.push_back(kernel);
       else if (llvm::Function *declaration = compiled.module->getFunction(each))
         into.definitions.push_back({declaration, kernel});

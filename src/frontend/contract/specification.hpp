@@ -30,6 +30,21 @@ struct counterpart {
   ir::kernel marked{};
 };
 
+/// A contract in host code.
+struct host_claim {
+  std::uint64_t key = 0; ///< by which the host texts name it
+  std::string function{};
+  report::location where{};
+  std::size_t first_clause = 0, end_clause = 0;
+  std::vector<unsigned> conditions{}; ///< the clauses of which the host texts make a part a condition of what follows
+  std::optional<ir::kernel> marked{}; ///< a function with that contract and no body
+};
+
+/// A file with a call for each claim, for the model of the host program.
+struct host_text {
+  std::string path{}, text{};
+};
+
 /// Marks name clauses, functions and names by their indices here.
 struct specification {
   std::vector<clause> clauses{};
@@ -39,6 +54,9 @@ struct specification {
   std::vector<counterpart> annotated{};   ///< for each kernel that runs code with annotations
   std::vector<counterpart> definitions{}; ///< for the declaration that the calls of a recursive function name
   std::vector<ir::kernel> helpers{};      ///< each function that has a contract, as a kernel of its own
+
+  std::vector<host_claim> host_claims{};
+  std::vector<host_text> host_texts{};
 
   /// One for each contract that belongs to no code that a kernel runs.
   std::vector<report::finding> unchecked{};

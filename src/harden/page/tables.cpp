@@ -1,4 +1,5 @@
 // The facts behind the verdict: kernels, memory, the rewriters' notes, tools and inputs.
+#include "frontend/contract/specification.hpp"
 #include "harden/page/parts.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -44,6 +45,29 @@ markup fact_table(llvm::StringRef name, llvm::StringRef value, const facts &all)
   return rows.empty() ? markup() : table({name, value}, rows);
 }
 
+markup contracts(const evidence &shown, const places &at) {
+  table_rows verdicts, clauses;
+  for (const verify::kernel_result &each : shown.checked.proofs.kernels)
+    if (each.contract)
+      verdicts.push_back({element("div", styled("code", "long", each.name)) + at.link(each.where),
+                          badge(name_of(*each.contract)),
+                          {}});
+  for (const report::finding &each : shown.checked.proofs.findings)
+    if (each.rule == "verify.contract" && each.level == report::severity::note)
+      verdicts.push_back({element("div", "The host code") + at.link(each.where), badge("proved"), each.message});
+  std::map<report::location, std::string> written;
+  for (const ir::program &each : shown.checked.programs)
+    if (const auto file = each.module != nullptr ? frontend::contract::specification_of(*each.module) : std::nullopt)
+      for (const frontend::contract::clause &clause : file->clauses)
+        written[portable_place(clause.where, shown.output)] = clause.keyword + ' ' + clause.text;
+  for (const auto &[where, text] : written)
+    clauses.push_back({at.link(where), styled("code", "long", text)});
+  if (clauses.empty())
+    return {};
+  return element("h3", "Contracts") + element("p", "The verdicts are those of the hardened source.") +
+         table({"Of", "Contract", "Remark"}, verdicts) + table({"Place", "Clause"}, clauses);
+}
+
 } // namespace
 
 markup kernels(const evidence &shown, const places &at) {
@@ -61,7 +85,8 @@ markup kernels(const evidence &shown, const places &at) {
                  "and the private bytes are for one work-item, and the local bytes for one group.") +
          table({"Kernel", "No race", "Uniform barriers", "In bounds", "Assumptions", "Remaining checks", "Loop bounds",
                 "Local bytes", "Private bytes"},
-               rows);
+               rows) +
+         contracts(shown, at);
 }
 
 markup memory(const evidence &shown, const places &at) {

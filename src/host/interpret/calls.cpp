@@ -126,6 +126,7 @@ value interpreter::expand(const invocation &call, const clang::FunctionDecl &def
       result = peek(here().result, held);
       now_.memory.erase(instance_of(*here().result.only()));
     }
+    emit_exit_claim();
     emit(action::returned, definition.getBody()).callee = &definition;
   });
   frames_.pop_back();
@@ -155,8 +156,8 @@ value interpreter::invoke(const invocation &call) {
   } else if (callee.isTrivial()) {
     result = value{};
   } else if (is_library) {
-    for (const auto model :
-         {&interpreter::call_cuda, &interpreter::call_sycl, &interpreter::call_portable, &interpreter::call_vector})
+    for (const auto model : {&interpreter::call_claim, &interpreter::call_cuda, &interpreter::call_sycl,
+                             &interpreter::call_portable, &interpreter::call_vector})
       if (!result)
         result = (this->*model)(call);
     if (!result && (definition == nullptr || !is_transparent(call, from_library)))

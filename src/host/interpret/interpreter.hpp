@@ -228,6 +228,11 @@ private:
   const term *place_in(const pointer &corner, const pointer &whole, clang::QualType type);
   void give_to_buffer(const pointer &data, const clang::Stmt *node);
 
+  // claims.cpp: contracts in host code.
+  std::optional<value> call_claim(const invocation &call);
+  void emit_claim(const invocation &call, const term *code, kernel_launch given);
+  void emit_exit_claim();
+
   // commands.cpp: what CUDA and SYCL have in common.
   pointer allocate(const invocation &call, space where, const term *size);
   value deliver(const invocation &call, const pointer &made);

@@ -1,6 +1,7 @@
 #include "rewrite/fuse/launch.hpp"
 
 #include "host/interpret/definitions.hpp"
+#include "rewrite/contracts.hpp"
 
 namespace sheath::rewrite::fuse {
 namespace {
@@ -56,12 +57,37 @@ public:
       return "its command group does more than declare local accessors and launch";
     if (obstacle why = read_call(*call))
       return why;
+    if (has_contract())
+      return "it has a contract, which speaks of a launch of its own";
     if (!found_.on_host.is_pure())
       return "working out its arguments has effects of its own";
     return std::nullopt;
   }
 
 private:
+  /// In the statement, or in a function that its kernel calls.
+  bool has_contract() const {
+    const auto is_in = [&](const std::optional<span> &text) {
+      return text && known_.program.files().files.contains(text->file) &&
+             is_annotated(known_.program.tokens(text->file), *text);
+    };
+    llvm::SetVector<const clang::FunctionDecl *> called;
+    called.insert(found_.kernel->getCallOperator());
+    for (std::size_t next = 0; next < called.size(); ++next)
+      for_each_node(called[next]->getBody(), [&](const clang::Stmt &node) {
+        const auto *call = dyn_cast<clang::CallExpr>(&node);
+        const clang::FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+        if (callee != nullptr && is_users(callee->getLocation(), context_))
+          called.insert(callee);
+      });
+    return is_in(found_.text) || llvm::any_of(called, [&](const clang::FunctionDecl *each) {
+             const clang::FunctionDecl *pattern = each->getTemplateInstantiationPattern();
+             return llvm::any_of((pattern != nullptr ? pattern : each)->redecls(), [&](const clang::FunctionDecl *one) {
+               return is_in(span_of(one->getSourceRange(), context_));
+             });
+           });
+  }
+
   unsigned offset_of(clang::SourceLocation place) const { return context_.getSourceManager().getFileOffset(place); }
 
   /// Adds the plain names in `text`, but for those that begin at the offsets in `except`.

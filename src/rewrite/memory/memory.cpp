@@ -1,6 +1,7 @@
 #include "rewrite/memory/memory.hpp"
 
 #include "frontend/diagnostics.hpp"
+#include "rewrite/contracts.hpp"
 #include "rewrite/memory/automatic.hpp"
 #include "rewrite/memory/pairs.hpp"
 #include "rewrite/skipped_branches.hpp"
@@ -52,6 +53,13 @@ private:
 
 /// With `may_reorder`, a program whose host objects must first be moved up gets only that, and `is_done` stays false.
 llvm::Expected<changes> change(const tree &program, memory_model wanted, bool may_reorder, bool &is_done) {
+  if (may_reorder && contracts_in(program) == contracts::on_host) {
+    is_done = true;
+    return changes{.findings = {{"memory.contracts",
+                                 wanted == memory_model::automatic ? report::severity::note : report::severity::refused,
+                                 "buffers stay where they are, because a contract in the host code may tell them apart",
+                                 {program.sources.front().path}}}};
+  }
   auto surveyed = survey_of(program);
   if (!surveyed && wanted == memory_model::automatic) { // a later pass reads this after all, or says why not
     llvm::consumeError(surveyed.takeError());

@@ -1,5 +1,6 @@
 #include "rewrite/optimise/optimise.hpp"
 
+#include "rewrite/contracts.hpp"
 #include "rewrite/fuse/fuse.hpp"
 #include "rewrite/optimise/passes.hpp"
 #include "rewrite/restrict/limits.hpp"
@@ -15,10 +16,18 @@ using optimisation = void (*)(survey &, changes &);
 /// Past this, what is still to be proved counts as unknown, and the code stays as it is.
 constexpr std::uint64_t effort_of_a_pass = 24'000'000;
 
+/// Their edits lie apart, so one parse serves both.
+void record_and_limit(survey &program, changes &wanted) {
+  record_runs(program, wanted);
+  restricting::limit_arguments(program, wanted);
+}
+
 /// Runs one optimisation after another. A survey serves until one of them changes the program.
 class optimiser {
 public:
   llvm::Expected<changes> run(optimisation each, const tree &program) {
+    if (std::optional<changes> instead = for_contracts(each, program))
+      return std::move(*instead);
     if (llvm::Error error = look_at(program))
       return error;
     changes wanted;
@@ -47,6 +56,26 @@ public:
   }
 
 private:
+  /// Nothing, unless an optimisation could make a contract false.
+  std::optional<changes> for_contracts(optimisation each, const tree &program) {
+    if (!contracts_)
+      contracts_ = contracts_in(program);
+    const bool is_on_host = contracts_ == contracts::on_host;
+    if (is_on_host
+            ? llvm::is_contained(
+                  {hoist_allocations, hoist_pins, record_and_limit, restricting::limit_arguments, seal_runtime}, each)
+            : contracts_ == contracts::none || each != remove_dead_commands)
+      return std::nullopt;
+    if (std::exchange(has_noted_contracts_, true))
+      return changes{};
+    return changes{
+        .findings = {{"optimise.contracts",
+                      report::severity::note,
+                      is_on_host ? "no command or wait is moved or removed, because the host code has contracts"
+                                 : "no command is removed as dead, because a contract may need it",
+                      {program.sources.front().path}}}};
+  }
+
   llvm::Error look_at(const tree &program) {
     if (latest_ != nullptr && latest_->describes(program))
       return llvm::Error::success();
@@ -54,7 +83,8 @@ private:
   }
 
   std::unique_ptr<survey> latest_;
-  bool has_changed_ = false;
+  std::optional<contracts> contracts_;
+  bool has_changed_ = false, has_noted_contracts_ = false;
 };
 
 std::vector<pass> as_passes(std::vector<optimisation> optimisations, bool seals) {
@@ -67,12 +97,6 @@ std::vector<pass> as_passes(std::vector<optimisation> optimisations, bool seals)
     passes.emplace_back([=](const tree &program) { return shared->run(each, program); });
   passes.emplace_back([=](const tree &program) { return shared->finish(program); });
   return passes;
-}
-
-/// Their edits lie apart, so one parse serves both.
-void record_and_limit(survey &program, changes &wanted) {
-  record_runs(program, wanted);
-  restricting::limit_arguments(program, wanted);
 }
 
 } // namespace

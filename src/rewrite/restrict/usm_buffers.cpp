@@ -1,4 +1,5 @@
 // A USMBuffer, with its count of elements, in place of each pointer that holds an allocation.
+#include "rewrite/restrict/contract_uses.hpp"
 #include "rewrite/restrict/pointers.hpp"
 #include "rewrite/restrict/statuses.hpp"
 
@@ -30,6 +31,7 @@ public:
       : parsed_(parsed), known_(find_pointers(parsed)), all_(all) {}
 
   void run() {
+    add_uses_in_contracts();
     choose();
     for (const auto &[name, use] : known_.uses)
       if (is_chosen(*use.pointers.begin()))
@@ -54,6 +56,20 @@ private:
   bool is_chosen(const std::string &key) const {
     const auto found = known_.pointers.find(key);
     return found != known_.pointers.end() && !found->second.allocations.empty() && found->second.obstacle.empty();
+  }
+
+  void add_uses_in_contracts() {
+    std::set<std::string> names;
+    std::map<span, std::string> keys;
+    for (const auto &[key, each] : known_.pointers)
+      for (const pointer_declaration &declared : each.declarations) {
+        names.insert(each.name);
+        keys[declared.name] = key;
+      }
+    for (const auto &[use, meanings] : uses_in_contracts(parsed_, names))
+      for (const span &each : meanings)
+        if (keys.contains(each))
+          known_.uses[use].pointers.insert(keys[each]);
   }
 
   void choose() {

@@ -26,7 +26,13 @@ promises read_contract(logic &with, const ir::kernel &marked, const call &made) 
   launch.facts.push_back(is_valid);
 
   promises result;
-  const auto take = [&](const claim &each) {
+  const auto take = [&](claim each) {
+    for (const share &one : made.with_extents ? llvm::ArrayRef(each.shares) : llvm::ArrayRef<share>()) {
+      const term exists = one.target->bytes.exists()
+                              ? one.offset >= 0 && one.offset + one.bytes <= one.target->bytes
+                              : with.fresh({.name = "whether it exists", .range = {0, 1}}, one.offset) >= 1;
+      each.formula = each.formula && with.for_all(one.variables, implies(one.guard, exists));
+    }
     const auto in_state = [&](term state) {
       substitution then;
       then.set(with.now, state);

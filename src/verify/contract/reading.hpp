@@ -9,7 +9,8 @@ namespace sheath::verify::contract {
 struct call {
   term_list arguments{}; ///< as `world::bind` gives them
   std::array<term, 3> groups{}, items{};
-  term before{}, after{}; ///< states of memory
+  term before{}, after{};    ///< states of memory
+  bool with_extents = false; ///< a permission says that its element exists
 };
 
 /// What a clause says of all work-items, leaving out its permissions.
