@@ -191,7 +191,7 @@ std::optional<std::string> fits_input::text(const char *keyword) const {
       char value[FLEN_VALUE] = "";
       int status = 0;
       fits_parse_value(card.data(), value, nullptr, &status);
-      if (const std::string bare = trimmed(value, "' "); !bare.empty())
+      if (std::string bare = trimmed(value, "' "); !bare.empty())
         return bare;
     }
   return std::nullopt;
