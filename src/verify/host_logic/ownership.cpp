@@ -16,6 +16,16 @@ const host::target *shared_by(const host::pointer &one, const host::pointer &oth
   return nullptr;
 }
 
+/// Whether the program has returned to its caller between the two steps. What that passes is then assumed to be free.
+bool spans_calls(const host::clash &each) {
+  const host::step *call = &each.command;
+  while (call != nullptr && (call->kind != host::action::call || call->function != nullptr || call->node != nullptr))
+    call = call->parent;
+  const host::step *loop = host::loop_around(each.command);
+  return call != nullptr && (!host::is_within(each.later, *call) ||
+                             (each.later.index <= each.command.index && loop != nullptr && loop->node == nullptr));
+}
+
 std::string action_of(const host::step &at) {
   if (host::is_of_claim(at))
     return "this contract speaks of";
@@ -51,7 +61,8 @@ check_ownership(const host::program &model, const host::kernel_permissions &kern
   std::map<std::pair<unsigned, unsigned>, std::pair<party *, report::finding>> found;
   const auto note = [&](const host::clash &each) {
     const host::target *buffer = shared_by(each.held.start, each.used.start);
-    if (buffer == nullptr || is_caller(each.later))
+    if (buffer == nullptr || is_caller(each.later) ||
+        (buffer->base->kind == host::storage::caller && spans_calls(each)))
       return;
     const bool is_claim = host::is_of_claim(each.later);
     for (const host::target &place : llvm::concat<const host::target>(each.held.start.targets, each.used.start.targets))

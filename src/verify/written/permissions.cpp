@@ -60,12 +60,28 @@ private:
     around_.pop_back();
   }
 
-  term range_of(const event::variable &each) {
-    const term step = now_(each.next - each.name), gone = each.name - now_(each.first);
-    if (mentions(step, each.name) || step->is_opaque || gone->is_opaque)
-      return terms_.truth(true);
-    const wide sign = step->range.high < 0 ? -1 : 1;
-    return gone * sign >= 0 && equal(modulo(gone * sign, step * sign), 0);
+  /// Returns the variable to bind, and adds its range. To count rounds suits the prover best, but two large counts may
+  /// give one index, which only a read can bear.
+  term quantify(const event::variable &each, bool only_reads, term &index, term_list &tests) {
+    const term step = now_(each.next - each.name), first = now_(each.first);
+    if (mentions(step, each.name) || step->is_opaque || first->is_opaque)
+      return each.name;
+    if (!only_reads || (step->is_constant() && magnitude(step->value) == 1)) {
+      const wide sign = step->range.high < 0 ? -1 : 1;
+      const term gone = (each.name - first) * sign;
+      tests.push_back(gone >= 0 && equal(modulo(gone, step * sign), 0));
+      return each.name;
+    }
+    term &round = rounds_[each.name];
+    if (!round.exists())
+      round = terms_.symbol(
+          {.name = to_string(each.name) + "_steps", .range = each.name->range, .varies = variation::item});
+    substitution counted;
+    counted.set(each.name, first + round * step);
+    index = counted(index);
+    llvm::transform(tests, tests.begin(), std::ref(counted));
+    tests.push_back(round >= 0);
+    return round;
   }
 
   void add(const event &access) {
@@ -73,7 +89,7 @@ private:
     llvm::erase_if(tests, [](term each) { return each->is_opaque; });
     if (conjoin(terms_, tests)->is_false())
       return;
-    const term index = access.index.exists() ? now_(access.index) : term();
+    term index = access.index.exists() ? now_(access.index) : term();
     if (!index.exists() || index->is_opaque) {
       is_whole = false;
       return;
@@ -81,12 +97,10 @@ private:
     term_list variables;
     for (const event *loop : llvm::reverse(around_)) {
       for (const event::variable &each : loop->variables) {
-        if (mentions(index, each.name)) {
-          variables.insert(variables.begin(), each.name);
-          tests.push_back(range_of(each));
-        } else {
+        if (mentions(index, each.name))
+          variables.insert(variables.begin(), quantify(each, access.is == event::kind::read, index, tests));
+        else
           llvm::erase_if(tests, [&](term test) { return mentions(test, each.name); });
-        }
       }
     }
     auto same =
@@ -104,6 +118,7 @@ private:
   const bool stops_;
   term goes_on_; ///< whether no barrier has been met
   llvm::MapVector<term, term> values_;
+  llvm::DenseMap<term, term> rounds_;
   substitution now_;
   std::vector<const event *> around_;
 };
