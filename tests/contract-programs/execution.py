@@ -107,7 +107,8 @@ def clauses_of(comment: re.Match[str]) -> list[tuple[str, str]]:
 
 def program_for(source: str) -> str:
     """Its last function is what is run. It ends with status 7 if that breaks a contract, or diverges at a barrier."""
-    code, functions, rest = "", [], source
+    code, rest = "", source
+    functions: list[Function] = []
     pending: list[tuple[str, str]] = []
     while found := min(filter(None, (COMMENT.search(rest), FUNCTION.search(rest))), key=re.Match.start, default=None):
         code, rest = code + rest[: found.start()], rest[found.end() :]
