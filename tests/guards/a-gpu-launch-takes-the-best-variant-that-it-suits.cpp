@@ -19,7 +19,7 @@ class pairs;
 class chosen;
 
 int main() {
-  std::setbuf(stdout, nullptr);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
   sycl::queue q{sycl::property::queue::in_order()};
   int *in = sycl::malloc_device<int>(130, q);
   int *out = sycl::malloc_device<int>(64, q);

@@ -49,8 +49,10 @@ private:
       for (llvm::BasicBlock *to : llvm::successors(from)) {
         if (!comes_before(from, to))
           return nullptr;
-        if (to != follower && between.insert(to) &&
-            ((distance += to->size()) > longest_move || !llvm::all_of(*to, may_overtake)))
+        if (to == follower || !between.insert(to))
+          continue;
+        distance += to->size();
+        if (distance > longest_move || !llvm::all_of(*to, may_overtake))
           return nullptr;
       }
     }
