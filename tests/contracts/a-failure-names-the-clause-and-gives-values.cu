@@ -23,7 +23,7 @@ __global__ void skips(const int *x, int *y, int n) {
 
 __global__ void asserts(int n) {
   // CHECK: [[#@LINE+1]]:7: error: the assertion 'n != 1234' is false {{.*}}, n = 1234
-  //@ assert n != 1234;
+  //@ assert n != 1234; // nothing assigns to n
 }
 
 /*@{ A comment for Doxygen is no contract. */

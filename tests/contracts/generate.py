@@ -111,10 +111,9 @@ class Generator:
         self.counters.pop()
 
         def run(item: Item) -> Iterator[None]:
-            for item.names[counter] in range(0, item.value(limit), step):
-                item.seen.append(
-                    (counter, item.names[counter], item.names["g"] * ITEMS + item.names["t"], item.names["v"])
-                )
+            for count in range(0, item.value(limit), step):
+                item.names[counter] = count
+                item.seen.append((counter, count, item.names["g"] * ITEMS + item.names["t"], item.names["v"]))
                 yield from body(item)
                 if item.value(leaves):
                     break

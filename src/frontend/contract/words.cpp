@@ -65,6 +65,14 @@ llvm::StringRef inside_of(llvm::StringRef comment) {
   return comment.drop_front(3).drop_back(comment[1] == '*' ? 2 : 0);
 }
 
+/// Frama-C's contracts look alike, but have words that VerCors' lack.
+bool is_acsl(words all) {
+  return llvm::any_of(llvm::seq(all.size() - 1), [&](std::size_t index) {
+    return (all[index] == "\\" && all[index + 1].is_any({"valid", "valid_read", "separated", "nothing"})) ||
+           (all[index] == "assigns" && (index == 0 || all[index - 1].is_any({";", "loop"})));
+  });
+}
+
 } // namespace
 
 bool word::is_name() const { return !text.empty() && is_name_part(text[0]) && !llvm::isDigit(text[0]); }
@@ -79,11 +87,11 @@ void complaint::at(unsigned offset, const llvm::Twine &message) {
 }
 
 bool is_contract(llvm::StringRef comment) {
-  if (comment.size() < 5 || comment[2] != '@' || comment.contains("\\valid") || comment.contains("assigns ")) // ACSL
+  if (comment.size() < 5 || comment[2] != '@')
     return false;
   code read;
   read_comment(comment, 0, read);
-  if (read.empty())
+  if (read.empty() || is_acsl(read))
     return false;
   const llvm::StringRef inside = inside_of(comment), first = read[0].text;
   const bool is_spaced = llvm::isSpace(inside[0]), has_end = inside.contains(';');
