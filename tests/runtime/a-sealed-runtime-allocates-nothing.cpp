@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
   sheath::seal();
   attempt(argc > 1 ? argv[1] : "", queue);
   sheath::recorded_sequence sequence;
-  for (int step = 1; step <= 5; ++step) {
+  for (int step = 1; step <= 68; ++step) { // the last four are a graph
     sequence.run(queue, [&] { add_and_reverse(queue, numbers.data, step); });
     sheath::wait_within(queue, std::chrono::minutes(10));
   }
@@ -99,6 +99,6 @@ int main(int argc, char **argv) {
   EXPECT(marks[0] == 19);
   sycl::free(marks, queue);
   std::printf("sum %d\n", sum_of(queue, numbers.data));
-  EXPECT(numbers[length] == 16 * length);
+  EXPECT(numbers[length] == (68 * 69 / 2 + 1) * length);
   return finish();
 }
