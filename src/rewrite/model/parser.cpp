@@ -85,6 +85,8 @@ private:
     while (accept("."));
     if (accept("("))
       made.inputs = parse_names(")");
+    else if (!is_at_separator() && peek().kind != token_kind::keyword && peek().kind != token_kind::file_end)
+      complain_of_next("`(` or the end of the line");
     made.head_end = taken_end();
     while (skip_separators(), is_at_word("arguments") && (peek(1).kind == token_kind::line_end || peek(1).is("("))) {
       skip_declarations();
