@@ -72,7 +72,7 @@ public:
     phrase result = by_precedence(all);
     if (result.text.size() > most_words)
       wrong_.at(place, "this expression is too large; use pure functions for its parts");
-    return result;
+    return wrong_.first ? phrase() : result; // or each level around it could double it again
   }
 
   code value(words all, unsigned place) {
