@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <map>
 
 namespace sheath::report {
 namespace {
@@ -47,9 +48,9 @@ void on_interrupt(int number) {
 
 void report_crashes(const char *program, format style) {
   crash_format = style;
-  std::vector<std::pair<int, bool>> is_ignored; // as under nohup
+  std::map<int, bool> is_ignored; // as under nohup
   for (const int number : interrupt_signals)
-    is_ignored.emplace_back(number, std::signal(number, SIG_IGN) == SIG_IGN);
+    is_ignored[number] = std::signal(number, SIG_IGN) == SIG_IGN;
   llvm::sys::PrintStackTraceOnErrorSignal(program);
   llvm::sys::AddSignalHandler([](void *) { end_with(own_fault("it crashed")); }, nullptr);
   llvm::install_fatal_error_handler(on_fatal_error);
