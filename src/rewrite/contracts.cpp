@@ -53,12 +53,13 @@ llvm::Expected<changes> compare(const inventory &before, const tree &program) {
     }
     return report::failure(std::move(errors));
   }
+  changes notes;
   for (const auto &[clause, where] : before.clauses)
     if (!after->clauses.contains(clause))
-      return report::refusal(
-          rule, "this contract cannot be carried over, because the code that it belongs to is gone or never runs",
-          where);
-  return changes{};
+      notes.findings.push_back(
+          {rule, report::severity::note,
+           "this clause is copied, but cannot be proved in the result, because no launch there runs its code", where});
+  return notes;
 }
 
 } // namespace

@@ -26,7 +26,7 @@ contracts contracts_in(const tree &program);
 /// Makes the lines that are inserted before a statement or a declaration come before its contract too.
 void keep_contracts_in_place(const std::string &text, std::vector<edit> &edits);
 
-/// The same passes, and a refusal unless every clause that was checked before them is checked after them.
+/// The same passes, with a refusal if a clause no longer compiles after them, and a note if no kernel runs it any more.
 std::vector<pass> carrying_contracts(std::vector<pass> passes);
 
 } // namespace sheath::rewrite

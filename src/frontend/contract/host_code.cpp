@@ -48,6 +48,12 @@ private:
     if (body == nullptr || !function.isThisDeclarationADefinition() || function.isConstexpr() ||
         function.hasAttr<clang::CUDAGlobalAttr>() || function.hasAttr<clang::CUDADeviceAttr>())
       return;
+    const auto is_item = [](const clang::ParmVarDecl *each) {
+      const clang::CXXRecordDecl *record = each->getType().getNonReferenceType()->getAsCXXRecordDecl();
+      return record != nullptr && record->getIdentifier() != nullptr && record->getName() == "nd_item";
+    };
+    if (llvm::any_of(function.parameters(), is_item)) // a kernel's function, although nothing launches it
+      return;
     const auto start = offset_of(outermost.getBeginLoc());
     const auto open = offset_of_(body->getLBracLoc()), close = offset_of_(body->getRBracLoc());
     if (!start || !open || !close)
