@@ -11,12 +11,15 @@ namespace sheath::runtime::opencl {
 
 class member;
 
+/// Which kernels take their `abi::spirv_entry::serial`. The last two are the values of `SHEATH_OPENCL_GROUPS`.
+enum class serial_groups { where_faster = -1, all, none };
+
 /// Like devices, it lasts as long as the program.
 class context {
 public:
   /// With a null handle, the driver's context is made at its first use.
-  context(cl_platform_id owner, bool is_serial, cl_context adopted)
-      : platform(owner), runs_groups_serially(is_serial), handle_(adopted) {}
+  context(cl_platform_id owner, serial_groups which, cl_context adopted)
+      : platform(owner), serial(which), handle_(adopted) {}
 
   member &add_member(cl_device_id id, const device_info &info);
 
@@ -38,7 +41,7 @@ public:
   status show_blocks(cl_kernel to, std::uint64_t &seen);
 
   const cl_platform_id platform;
-  const bool runs_groups_serially; ///< whether kernels take their `abi::spirv_entry::serial`
+  const serial_groups serial;
   stored_vector<member *> members;
 
 private:

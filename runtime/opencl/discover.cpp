@@ -109,8 +109,8 @@ void add_platform(cl_platform_id platform, unsigned number, int groups, device_l
     info.index = found.count;
     info.platform = number;
     if (shared == nullptr)
-      shared = new (take_from_store(sizeof(context)))
-          context(platform, groups < 0 ? has_faulty_barriers(platform) : groups == 0, nullptr);
+      shared = new (take_from_store(sizeof(context))) context(
+          platform, groups < 0 && has_faulty_barriers(platform) ? serial_groups::all : serial_groups{groups}, nullptr);
     found.devices[found.count++] = &shared->add_member(id, info);
   }
 }

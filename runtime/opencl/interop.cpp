@@ -41,7 +41,7 @@ status add_context(cl_context handle, context *&added) {
     return fail(status::invalid, "no device of this OpenCL context is one that Sheath can use");
   SHEATH_TRY(check(driver.retain_context(handle), "adopting a context"));
   const context &model = as_member(*originals[0]).home;
-  added = new (take_from_store(sizeof(context))) context(model.platform, model.runs_groups_serially, handle);
+  added = new (take_from_store(sizeof(context))) context(model.platform, model.serial, handle);
   for (device *each : std::span(originals, count))
     added->add_member(as_member(*each).id, each->info);
   return status::success;

@@ -115,7 +115,9 @@ status member::find_variant(const abi::kernel &code, bool may_be_fast, loaded_va
     return fail(status::kernel_not_supported, "kernel %.200s cannot run on OpenCL: %s", code.source_name,
                 code.spirv->refusal);
   abi::spirv_entry &usual = may_be_fast && code.spirv->fast != nullptr ? *code.spirv->fast : *code.spirv->plain;
-  const bool is_serial = home.runs_groups_serially && usual.serial != nullptr;
+  const bool is_faster = usual.has_rounds != 0 && info.type == device_type::cpu;
+  const bool is_serial = usual.serial != nullptr && (home.serial == serial_groups::all ||
+                                                     (home.serial == serial_groups::where_faster && is_faster));
   abi::spirv_entry &variant = is_serial ? *usual.serial : usual;
   if (loaded = entry_for<loaded_variant>(*this, variant.loaded); loaded != nullptr)
     return status::success;

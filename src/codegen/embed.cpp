@@ -89,8 +89,9 @@ private:
       llvm::Constant *next = null();
       for (const spirv_entry &each : llvm::reverse(of.entries))
         if (of.refusal.empty())
-          next = variable(record({spirv_modules_[each.module], text(each.symbol), word(each.local_bytes),
-                                  word(each.local_bytes_per_item), word(each.max_items), next, null()}));
+          next = variable(
+              record({spirv_modules_[each.module], text(each.symbol), word(each.local_bytes),
+                      word(each.local_bytes_per_item), word(each.max_items), word(each.has_rounds), next, null()}));
       return next;
     };
     const auto [plain, fast] = variants(built.kernels, index, guarded.on_cpu);

@@ -39,6 +39,7 @@ struct spirv_entry {
   /// `own_local` has these, and the others for each work-item of a group that is rounded up to whole sub-groups.
   std::uint32_t local_bytes, local_bytes_per_item;
   std::uint32_t max_items;
+  std::uint32_t has_rounds; ///< 1 if its work-items are state machines, which a CPU runs faster in the `serial` entry
   /// For a kernel with barriers or collectives: the same without any, in which one of the driver's work-items runs a
   /// whole group. Otherwise null.
   spirv_entry *serial;

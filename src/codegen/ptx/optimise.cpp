@@ -1,10 +1,10 @@
 #include "codegen/guards/guards.hpp"
 #include "codegen/ptx/passes.hpp"
 #include "ir/passes.hpp"
+#include "spaces/lower.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 namespace sheath::codegen::ptx {
 namespace {
@@ -20,13 +20,12 @@ bool computes_with_halves(const llvm::Function &entry) {
   });
 }
 
-/// Or else the optimiser joins a load from local memory and one from a buffer into one of a generic address. LLVM is
-/// not told the target, since it would then cast the addresses of private variables too.
-void tell_local_memory_apart(llvm::Function &entry) {
-  llvm::PassBuilder builder;
-  llvm::FunctionAnalysisManager analyses;
-  builder.registerFunctionAnalyses(analyses);
-  llvm::InferAddressSpacesPass(ir::space::generic).run(entry, analyses);
+/// Or else the optimiser joins a load from local memory and one from a buffer into one of a generic address. The other
+/// spaces stay generic for now, since casts would keep private variables in memory.
+void tell_local_memory_apart(llvm::Module &module) {
+  constexpr unsigned generic = ir::space::generic;
+  spaces::lower_to_generic(module, {.global = generic, .local = ir::space::local, .constant = generic, .own = generic},
+                           is_entry);
 }
 
 void prepare(llvm::Function &entry, ir::pass_runner &passes) {
@@ -73,7 +72,7 @@ void optimise(llvm::Module &module, llvm::TargetMachine &machine, unsigned level
   tuning.LicmMssaNoAccForPromotionCap = most_accesses_of_a_loop;
   ir::pass_runner passes(&machine, tuning);
   passes.run(module, "function(sroa)");
-  llvm::for_each(llvm::make_filter_range(module, is_entry), tell_local_memory_apart);
+  tell_local_memory_apart(module);
   passes.run(module,
              "function(instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),simplifycfg,loop-simplify)");
   for (llvm::Function &entry : llvm::make_filter_range(module, is_entry))

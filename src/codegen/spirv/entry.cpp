@@ -69,7 +69,8 @@ public:
     ask("get_local_size", item_parameter::local_size);
     count_items();
     number_item();
-    has_uniform_waits(item_) ? run_once() : run_in_rounds(cpu::make_resumable(item_, true));
+    made_.has_rounds = !has_uniform_waits(item_);
+    made_.has_rounds ? run_in_rounds(cpu::make_resumable(item_, true)) : run_once();
     return finish();
   }
 
@@ -105,7 +106,7 @@ private:
   void ask(llvm::StringRef question, unsigned first_answer) {
     for (unsigned axis = 0; axis < 3; ++axis)
       arguments_[first_answer + axis] =
-          CreateTrunc(call_built_in(*this, question, getInt64Ty(), getInt32(axis)), getInt32Ty());
+          CreateTrunc(call_built_in(*this, question, getInt64Ty(), getInt32(axis)), getInt32Ty(), "", true, true);
   }
 
   llvm::Value *local_id(unsigned axis) const { return arguments_[item_parameter::local_id + axis]; }
@@ -115,7 +116,8 @@ private:
 
   llvm::Value *number_item() {
     llvm::Value *row = CreateAdd(CreateMul(local_id(2), local_size(1)), local_id(1));
-    return arguments_[item_parameter::local_number] = CreateAdd(CreateMul(row, local_size(0)), local_id(0));
+    return arguments_[item_parameter::local_number] =
+               CreateAdd(CreateMul(row, local_size(0)), local_id(0), "", true, true);
   }
 
   void load_closure(const ir::kernel &kernel) {
@@ -244,6 +246,9 @@ private:
 
 llvm::SmallVector<spirv_entry, 2> make_entries(const ir::kernel &kernel, const guards::kernel_guards &guarded,
                                                const std::string &symbol, ir::pass_runner &passes) {
+  // SPIR-V cannot tell a driver the ranges of ids, without which it does not see that neighbours' accesses are adjacent.
+  if (!kernel.function->hasFnAttribute(guards::fall_back_attribute))
+    passes.run(*kernel.function, "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,correlated-propagation");
   const cpu::work_item item = cpu::make_work_item(kernel);
   passes.run(*item.function, ("lower-expect,lower-constant-intrinsics," + tidy).str());
   cpu::mark_spin_loops(*item.function);

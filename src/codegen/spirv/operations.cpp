@@ -84,7 +84,9 @@ operation operation_for(const llvm::Instruction &instruction) {
   const bool takes_truth = llvm::any_of(instruction.operand_values(), is_truth);
   if (const auto *comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction); comparison != nullptr && !takes_truth)
     return {op{look_up(comparisons, comparison->getPredicate()).value_or(0)}};
-  const unsigned opcode = instruction.getOpcode();
+  // Drivers see through the extension of a sum that does not wrap only if it is signed.
+  const bool is_either = llvm::isa<llvm::ZExtInst>(instruction) && instruction.hasNonNeg();
+  const unsigned opcode = is_either ? in::SExt : instruction.getOpcode();
   return {op{(takes_truth || is_truth(&instruction) ? look_up(on_truth_values, opcode) : look_up(instructions, opcode))
                  .value_or(0)}};
 }

@@ -107,10 +107,17 @@ Value *plainer_address(Instruction &old) {
 }
 
 Value *plainer(Instruction &old) {
+  if (auto *sum = llvm::dyn_cast<llvm::PossiblyDisjointInst>(&old);
+      sum != nullptr && sum->isDisjoint() && !old.getType()->isIntegerTy(1))
+    return exact_builder(&old).CreateAdd(old.getOperand(0), old.getOperand(1), "", true, true);
   // An access claims no more alignment than its size, which is all that a closure is sure to have.
   if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(old))
     llvm::setLoadStoreAlignment(&old, std::min(llvm::getLoadStoreAlignment(&old),
                                                old.getDataLayout().getABITypeAlign(llvm::getLoadStoreType(&old))));
+  if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(old)) // such as an id, which drivers follow best in its own width
+    if (auto *cut = llvm::dyn_cast<llvm::TruncInst>(old.getOperand(0));
+        cut != nullptr && cut->hasNoSignedWrap() && cut->hasNoUnsignedWrap() && cut->getSrcTy() == old.getType())
+      return cut->getOperand(0);
   return llvm::isa<llvm::FreezeInst>(old) ? old.getOperand(0) : without_truth_arithmetic(old);
 }
 

@@ -47,6 +47,7 @@ public:
     is_fall_back_.push_back(kernel.function->hasFnAttribute(guards::fall_back_attribute));
     if (ir::uses_pipes(*kernel.function))
       return refuse(variant, piped, *kernel.function);
+    ir::saturate_conversions(*kernel.function);
     variant.entries = make_entries(kernel, guarded, symbol_for(kernel, made.kernels.size() - 1), passes_);
     for (const spirv_entry &each : variant.entries)
       lower_before_spaces(variant, *module_.getFunction(each.symbol), kernel.closure_size);
@@ -63,7 +64,10 @@ public:
         llvm::Function *entry = module_.getFunction(each.symbol);
         if (entry == nullptr || !lower_after_spaces(variant, *entry))
           continue;
-        const unsigned kind = 4 * is_fall_back_[index] + (is_serial != 0 ? 2 : is_demanding(*entry) ? 1 : 0);
+        const unsigned kind = 8 * is_fall_back_[index] + 4 * variant.entries.front().has_rounds +
+                              (is_serial != 0         ? 2
+                               : is_demanding(*entry) ? 1
+                                                      : 0);
         groups[kind].push_back(entry);
         each.module = groups.find(kind) - groups.begin();
       }
@@ -81,7 +85,6 @@ private:
   }
 
   void lower_before_spaces(spirv_variant &variant, llvm::Function &entry, std::uint32_t closure_size) {
-    ir::saturate_conversions(entry);
     lower_system_calls(entry);
     expand_atomics(entry);
     passes_.run(entry, "sroa<modify-cfg>,expand-reductions,scalarizer<load-store>");

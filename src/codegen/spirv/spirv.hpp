@@ -15,6 +15,7 @@ struct spirv_entry {
   std::string symbol{};
   std::size_t module = 0;
   std::uint32_t local_bytes = 0, local_bytes_per_item = 0, max_items = abi::max_group_size;
+  bool has_rounds = false;
 };
 
 /// A kernel or its fast variant.

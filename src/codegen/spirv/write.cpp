@@ -131,7 +131,7 @@ private:
   }
 
   void note_wrapping(const Instruction &each) {
-    if (!llvm::isa<llvm::OverflowingBinaryOperator>(each))
+    if (!each.isBinaryOp() || !llvm::isa<llvm::OverflowingBinaryOperator>(each))
       return;
     if (each.hasNoSignedWrap())
       out_.decorate(id(&each), decoration::no_signed_wrap);
