@@ -1,0 +1,11 @@
+__global__ void twice(int *data) { data[threadIdx.x] *= 2; }
+
+int twice_on_device(int value) {
+  int *data;
+  cudaMalloc(&data, sizeof value);
+  cudaMemcpy(data, &value, sizeof value, cudaMemcpyHostToDevice);
+  twice<<<1, 1>>>(data);
+  cudaMemcpy(&value, data, sizeof value, cudaMemcpyDeviceToHost);
+  cudaFree(data);
+  return value;
+}
