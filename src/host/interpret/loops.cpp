@@ -124,6 +124,18 @@ private:
     });
   }
 
+  /// Whether a value that passes the loop's tests shows that each value before it did.
+  bool nears_its_limits(const loop_variable &variable, std::int64_t amount) const {
+    return amount != 0 && llvm::all_of(conditions_, [&](const term *each) {
+             const bool is_negated = each->kind == op::bit_xor;
+             const term *test = is_negated ? each->operands[0] : each;
+             if (!mentions(each, variable) || test->kind != op::less)
+               return true;
+             const term *side = test->operands[(amount > 0) == is_negated ? 1 : 0];
+             return (side->kind == op::convert ? side->operands[0] : side) == variable.symbol;
+           });
+  }
+
   /// For a variable that goes up or down by the same amount in each round.
   bool bound_linear(const loop_variable &variable) {
     const term *stride = stride_of(variable);
@@ -141,8 +153,10 @@ private:
                                  terms_.apply(op::equal, terms_.apply(op::remainder, gone, amount), zero));
       fact = both(fact, constant_of(amount) ? in_step : either(terms_.apply(op::equal, now, first), in_step));
     }
-    const term *last = terms_.apply(op::subtract, now, stride);
-    variable.symbol->fact = both(fact, either(terms_.apply(op::equal, now, first), continues(variable, last)));
+    const term *went_on = continues(variable, terms_.apply(op::subtract, now, stride));
+    if (!nears_its_limits(variable, constant_of(amount).value_or(0)))
+      went_on = both(went_on, continues(variable, first));
+    variable.symbol->fact = both(fact, either(terms_.apply(op::equal, now, first), went_on));
     return llvm::all_of(conditions_, [&](const term *each) { return !mentions(each, variable) || is_bound(each); });
   }
 
