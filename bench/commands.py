@@ -4,7 +4,6 @@
 import argparse
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -88,9 +87,8 @@ def cost(command: str, folder: Path) -> str:
     child = subprocess.Popen([BIN / program, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
     _, waited, used = os.wait4(child.pid, 0)
     status = os.waitstatus_to_exitcode(waited)
-    figure = f"{used.ru_utime + used.ru_stime:.2f} s, {used.ru_maxrss // 1024} MiB" + (f", status {status}" * bool(status))
-    print(f"{command}: {figure}", file=sys.stderr)
-    return figure
+    figure = f"{used.ru_utime + used.ru_stime:.2f} s, {used.ru_maxrss // 1024} MiB"
+    return figure if status == 0 else f"{figure}, status {status}"
 
 
 def measure(stages: int, folder: Path) -> list[str]:
@@ -103,7 +101,7 @@ def measure(stages: int, folder: Path) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stages", type=int, nargs="*", default=[2, 20, 200])
+    parser.add_argument("stages", type=int, nargs="*", default=[20, 200])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         measure(1, Path(name) / "warm-up")  # precompiles the headers
@@ -111,7 +109,7 @@ def main() -> None:
     print("| Command | " + " | ".join(f"{stages} kernels" for stages in options.stages) + " |")
     print("| --- " * (1 + len(columns)) + "|")
     for command, *figures in zip(COMMANDS, *columns, strict=True):
-        print(f"| `{command.split(' pipeline')[0].split(' -O2')[0]}` | " + " | ".join(figures) + " |")
+        print(f"| `{' '.join(command.split()[:2])}` | " + " | ".join(figures) + " |")
 
 
 if __name__ == "__main__":
