@@ -18,7 +18,7 @@ Real split_exponent(Real value, int &exponent) {
 template <class Real>
 Real split_fraction(Real value, Real &whole) {
   whole = trunc(value);
-  return copysign(is_finite(value) || value != value ? value - whole : Real{0}, value);
+  return copysign(is_finite(value) || __builtin_isnan(value) ? value - whole : Real{0}, value);
 }
 
 /// The quotient has its lowest three bits, as C asks. Each step is exact.

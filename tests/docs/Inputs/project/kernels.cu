@@ -1,7 +1,7 @@
-__global__ void twice(int *data) { data[threadIdx.x] *= 2; }
+__global__ void twice(unsigned *data) { data[threadIdx.x] *= 2; }
 
 int twice_on_device(int value) {
-  int *data;
+  unsigned *data;
   cudaMalloc(&data, sizeof value);
   cudaMemcpy(data, &value, sizeof value, cudaMemcpyHostToDevice);
   twice<<<1, 1>>>(data);
