@@ -164,8 +164,8 @@ private:
 
 } // namespace
 
-llvm::Expected<report::result> emit_contracts(std::vector<frontend::source> sources, const verify::request &wanted,
-                                              const std::string &directory) {
+llvm::Expected<report::result> emit_contracts(const std::vector<frontend::source> &sources,
+                                              const verify::request &wanted, const std::string &directory) {
   llvm::Expected<verify::results> found = verify::verify_sources(sources, {}, wanted);
   if (!found)
     return found.takeError();

@@ -80,7 +80,7 @@ llvm::Expected<report::result> examine(llvm::ArrayRef<std::string> compiler_flag
   if (!sources)
     return sources.takeError();
   if (emits)
-    return rewrite::emit_contracts(std::move(*sources), wanted, output);
+    return rewrite::emit_contracts(*sources, wanted, output);
   llvm::Expected<verify::results> found = result_folder.empty() ? verify::verify_sources(*sources, {}, wanted)
                                                                 : verify::verify_into(result_folder, *sources, wanted);
   if (!found)

@@ -111,9 +111,11 @@ private:
   std::optional<std::pair<std::size_t, std::size_t>> conditional_in(words all) {
     const auto marks = find_outside(all, {"?", ":"});
     int open = 0;
-    for (const std::size_t each : marks)
-      if ((open += all[each] == "?" ? 1 : -1) <= 0)
+    for (const std::size_t each : marks) {
+      open += all[each] == "?" ? 1 : -1;
+      if (open <= 0)
         return open == 0 ? std::optional(std::pair(marks[0], each)) : std::nullopt;
+    }
     return std::nullopt;
   }
 

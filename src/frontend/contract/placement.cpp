@@ -12,9 +12,11 @@ using statements = std::vector<statement>;
 
 /// The index of the bracket that the one at `close` matches, or 0.
 std::size_t opening(words all, std::size_t close) {
-  for (int depth = 0; close > 0; --close)
-    if ((depth += int{all[close].closes()} - int{all[close].opens()}) == 0)
+  for (int depth = 0; close > 0; --close) {
+    depth += int{all[close].closes()} - int{all[close].opens()};
+    if (depth == 0)
       break;
+  }
   return close;
 }
 
@@ -157,8 +159,9 @@ private:
   void add_mapping(const statement &source) {
     const unsigned place = source.keyword.offset;
     std::size_t start = previous() == ")" ? opening(tokens_, next_ - 1) : 0;
-    if (start == 0 || !tokens_[--start].is_name())
+    if (start == 0 || !tokens_[start - 1].is_name())
       return wrong_.at(place, "'" + source.keyword.text + " {...}' must follow a call");
+    --start;
     while (start > 1 && tokens_[start - 1].is_any({"::", ".", "->"}) && tokens_[start - 2].is_name())
       start -= 2;
     if (source.keyword == "given") {

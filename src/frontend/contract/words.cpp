@@ -119,9 +119,11 @@ void read_comment(llvm::StringRef comment, unsigned offset, code &read) {
 }
 
 std::size_t closing(words all, std::size_t open) {
-  for (int depth = 0; open < all.size(); ++open)
-    if ((depth += int{all[open].opens()} - int{all[open].closes()}) == 0)
+  for (int depth = 0; open < all.size(); ++open) {
+    depth += int{all[open].opens()} - int{all[open].closes()};
+    if (depth == 0)
       break;
+  }
   return open;
 }
 
