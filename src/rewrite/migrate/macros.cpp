@@ -157,7 +157,9 @@ public:
       const word &name = rest.consume_front();
       const definition *macro = wanted(name.text);
       std::optional<std::vector<words>> arguments = std::vector<words>();
-      if (macro == nullptr || (macro->parameters && !(arguments = take_arguments(rest, *macro)))) {
+      if (macro != nullptr && macro->parameters)
+        arguments = take_arguments(rest, *macro);
+      if (macro == nullptr || !arguments) {
         all.push_back(name);
         continue;
       }

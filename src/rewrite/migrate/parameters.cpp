@@ -73,8 +73,8 @@ void extend_instantiations(file_editor &file) {
     if (tokens[i] != "template" || tokens[i + 1] == "<" || llvm::is_contained({".", "->", "::"}, tokens[i - 1].text))
       continue;
     bool is_marked = false;
-    for (const unsigned line = tokens[i].directive;
-         ++i < tokens.size() && tokens[i] != ";" && tokens[i].directive == line;) {
+    const unsigned line = tokens[i].directive;
+    for (++i; i < tokens.size() && tokens[i] != ";" && tokens[i].directive == line; ++i) {
       is_marked |= tokens[i] == "__global__" || tokens[i] == "__device__" || known.macro_names.contains(tokens[i].text);
       const std::string *key = keys.lookup(tokens[i].text);
       if (const std::size_t open = after_angles(tokens, i); key != nullptr && is_marked && tokens[open] == "(") {
