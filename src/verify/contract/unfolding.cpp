@@ -29,7 +29,8 @@ bool simplifier::surely_ends(const definition &callee, llvm::ArrayRef<term> argu
     const bool is_known = !tests.empty() && rewrite(actual(conjoin(with_.terms, tests)), 0)->is_true();
     term_list next = rewrite_all(llvm::map_to_vector(each.arguments, std::ref(actual)));
     next[0] = arguments[0];
-    ends = (is_plain || (is_known && ++doubtful_steps <= most_doubtful_steps)) &&
+    doubtful_steps += !is_plain && is_known ? 1 : 0;
+    ends = (is_plain || (is_known && doubtful_steps <= most_doubtful_steps)) &&
            surely_ends(callee, next, steps, doubtful_steps);
   }
   if (ends)

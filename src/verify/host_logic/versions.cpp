@@ -27,16 +27,17 @@ const version &versions::defined(const version &earlier, const host::step *at, u
 
 const version &versions::patched(const version &earlier, const host::step &at, term start, term size,
                                  std::function<term(const word &)> inside, unsigned depth) {
-  return defined(earlier, &at, depth, [=, this, &earlier](const word &wanted, term unknown) {
-    const term first = wanted.offset - start, end = first + wanted.bits / 8;
-    const term is_inside = first >= 0 && end <= size, is_outside = end <= 0 || size <= first;
-    const term value = is_inside->is_false() ? term() : inside({first, wanted.bits, wanted.is_unsigned});
-    if (is_inside->is_true())
-      return value.exists() ? value : unknown;
-    const term rest = (is_inside || is_outside)->is_true() ? read(earlier, wanted)
-                                                           : choice(is_outside, read(earlier, wanted), unknown);
-    return choice(is_inside, value.exists() ? value : unknown, rest);
-  });
+  return defined(
+      earlier, &at, depth, [=, this, &earlier, inside = std::move(inside)](const word &wanted, term unknown) {
+        const term first = wanted.offset - start, end = first + wanted.bits / 8;
+        const term is_inside = first >= 0 && end <= size, is_outside = end <= 0 || size <= first;
+        const term value = is_inside->is_false() ? term() : inside({first, wanted.bits, wanted.is_unsigned});
+        if (is_inside->is_true())
+          return value.exists() ? value : unknown;
+        const term rest = (is_inside || is_outside)->is_true() ? read(earlier, wanted)
+                                                               : choice(is_outside, read(earlier, wanted), unknown);
+        return choice(is_inside, value.exists() ? value : unknown, rest);
+      });
 }
 
 const version &versions::merged(term condition, const version &if_true, const version &if_false) {
