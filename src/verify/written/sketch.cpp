@@ -46,8 +46,9 @@ public:
         geometry_[{which, axis}] =
             named(name + axis_suffix(axis), {llvm::StringRef(name).ends_with("Dim") ? 1 : 0, power_of_two(31)});
     guards_[&kernel.function->getEntryBlock()] = terms_.truth(true);
-    made_.events = run(nullptr);
   }
+
+  void draw() { made_.events = run(nullptr); }
 
 private:
   term named(std::string name, interval range = interval::of_word(64, true)) {
@@ -317,7 +318,7 @@ bool event::has_barrier() const { return is == kind::barrier || llvm::any_of(bod
 
 sketch sketch_of(const ir::kernel &kernel) {
   sketch made;
-  sketcher(kernel, made);
+  sketcher(kernel, made).draw();
   return made;
 }
 
