@@ -67,6 +67,7 @@ template <u64 (&Function)(u64, u64)>
 bool agrees(sycl::queue &queue) {
   constexpr std::size_t count = 4096;
   const shared_array<u64> given(queue, count + 1), found(queue, count);
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat
   std::generate_n(given.data, count + 1, std::mt19937_64());
   queue.parallel_for(count,
                      [in = given.data, out = found.data](std::size_t i) { out[i] = Function(in[i], in[i + 1]); });
