@@ -24,6 +24,15 @@ room room_in(std::uintptr_t address, std::uintptr_t start, std::size_t bytes) {
 
 } // namespace
 
+std::int64_t room_after(std::uintptr_t address) {
+  if (address < lowest_address)
+    return 0;
+  extent around{};
+  const bool is_known = find_extent(reinterpret_cast<const void *>(address), around) &&
+                        around.kind == extent_kind::usm && !around.is_freed;
+  return is_known ? std::max<std::int64_t>(room_in(address, around.start, around.bytes).after, 0) : abi::too_large;
+}
+
 abi::bounds bounds_of(const command &launch, const abi::guarded_pointer &pointer, std::uintptr_t address,
                       const std::int64_t *values) {
   room found;

@@ -1,5 +1,7 @@
 #include "guards/formulas.hpp"
 
+#include "guards/bounds.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -80,6 +82,8 @@ void evaluate(std::span<const abi::formula> formulas, const void *closure, const
       *next++ = step.value;
     else if (step.op >= formula_op::groups)
       *next++ = (step.op == formula_op::groups ? shape.groups : shape.items)[step.left];
+    else if (step.op == formula_op::room)
+      *next++ = room_after(argument(step, closure));
     else
       *next++ = argument(step, closure);
   }

@@ -28,4 +28,24 @@ int main() {
   attempt(nullptr, 128, 128, 64);
   // CHECK-NEXT: breaks the precondition '\gtid < n'; 0
   attempt(data, 128, 192, 64);
+
+  const auto copy = [&](const int *in, int *out, int n) {
+    try {
+      /*@ kernel_requires \pointer(in, 2 * n, read);
+          requires \pointer_length(out) == n; @*/
+      q.single_task([=] { out[0] = in[0] + n; });
+      q.wait();
+      std::puts("ran");
+    } catch (const sycl::exception &refusal) {
+      std::puts(refusal.what());
+    }
+  };
+  // CHECK-NEXT: ran
+  copy(data, data + 128, 128);
+  // CHECK-NEXT: ran
+  copy(data + 2, data, 8);
+  // CHECK-NEXT: breaks the precondition '\pointer(in, 2 * n, read)'
+  copy(data + 1, data, 128);
+  // CHECK-NEXT: breaks the precondition '\pointer_length(out) == n'
+  copy(data, data + 129, 128);
 }

@@ -56,6 +56,7 @@ enum class formula_op : std::uint32_t {
   constant,          ///< `value`
   signed_argument,   ///< the `right` bytes at offset `left` of the closure
   unsigned_argument, ///< likewise
+  room,              ///< the bytes from the pointer at that offset to the end of its allocation, if that is known
   groups,            ///< along the axis `left`
   items,             ///< likewise
   add,               ///< a + b * value

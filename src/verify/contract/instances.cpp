@@ -140,13 +140,7 @@ void instantiator::add_quantifier(term name) {
   // The ends of the range, and the variables of the goal, are worth trying where nothing matches.
   const term variable = made.required[0];
   term_list values = witnesses_;
-  for (const term test : conjuncts_of(!body))
-    if (const term excess = excess_of(test); excess.exists() && !excess->is_opaque)
-      if (const auto [factor, rest] = factor_out(excess, variable);
-          factor->is_constant() && magnitude(factor->value) == 1 && !mentions(rest, variable))
-        values.push_back(-rest * factor);
-  if (variable->range.low == 0)
-    values.push_back(with_.terms.constant(0));
+  values.append(ends_of(!body, variable));
   for (const term each : made.required.size() == 1 ? values : term_list()) {
     assignment one;
     one[variable] = each;

@@ -39,6 +39,20 @@ term logic::variable(std::string name, interval range) {
 
 item logic::own() const { return item_of(llvm::concat<const term>(launch.first.group, launch.first.local)); }
 
+std::array<item, 2> logic::outermost_items() const {
+  item first, last;
+  for (const auto [low, high, extent] : llvm::zip(first, last, llvm::concat<term>(launch.groups, launch.items))) {
+    low = terms.constant(0);
+    high = extent - 1;
+  }
+  return {first, last};
+}
+
+term logic::group_number() const {
+  const std::array<term, 3> &group = launch.first.group;
+  return group[0] + launch.groups[0] * (group[1] + launch.groups[1] * group[2]);
+}
+
 term logic::is_valid(const item &ids) const {
   term_list bounds;
   for (const auto [id, extent] : llvm::zip(ids, llvm::concat<const term>(launch.groups, launch.items)))
@@ -124,6 +138,26 @@ bool logic::is_data(term value) const {
                   (meanings_.contains(static_cast<unsigned>(part->value)) ||
                    launch.contents.contains(static_cast<unsigned>(part->value)));
          });
+}
+
+term_list free_symbols(const logic &with, const subterms &parts) {
+  llvm::DenseSet<term> bound;
+  for (const term each : parts)
+    if (with.meaning_of(each).is == sense::for_all)
+      bound.insert_range(llvm::drop_begin(each->operands));
+  return llvm::filter_to_vector<4>(parts, [&](term each) { return each->kind == op::symbol && !bound.contains(each); });
+}
+
+term_list ends_of(term range, term variable) {
+  term_list values;
+  for (const term test : conjuncts_of(range))
+    if (const term excess = excess_of(test); excess.exists() && !excess->is_opaque)
+      if (const auto [factor, rest] = factor_out(excess, variable);
+          factor->is_constant() && magnitude(factor->value) == 1 && !mentions(rest, variable))
+        values.push_back(-rest * factor);
+  if (variable->range.low == 0)
+    values.push_back(variable->store->constant(0));
+  return values;
 }
 
 } // namespace sheath::verify::contract

@@ -32,6 +32,11 @@ struct definition {
     unsigned first, second;
     bool is_count;
     unsigned prefix; ///< the function for the sum of all before an index
+
+    /// The first index of an application's range, and the one after its last.
+    std::pair<term, term> ends_of(llvm::ArrayRef<term> operands) const {
+      return {operands[first], is_count ? operands[first] + operands[second] : operands[second]};
+    }
   };
 
   const ir::kernel *source = nullptr;
@@ -85,6 +90,9 @@ public:
   term variable(std::string name, interval range);
 
   item own() const;
+  /// The first work-item of the launch, and the last.
+  std::array<item, 2> outermost_items() const;
+  term group_number() const;
   term is_valid(const item &ids) const;
   /// Makes a term speak of another work-item.
   substitution as_item(const item &ids);
@@ -128,6 +136,13 @@ private:
 };
 
 inline bool mentions(term whole, term part) { return whole->id >= part->id && subterms(whole).contains(part); }
+
+/// The symbols among some terms that no quantifier among them binds.
+term_list free_symbols(const logic &with, const subterms &parts);
+inline term_list free_symbols(const logic &with, term whole) { return free_symbols(with, subterms(whole)); }
+
+/// The values at which the tests of `range` bound a variable.
+term_list ends_of(term range, term variable);
 
 /// The range of a word's canonical value.
 inline interval word_range(unsigned bits, bool is_unsigned = false) {

@@ -18,7 +18,8 @@ struct requirements {
   std::vector<clause> clauses{};
 };
 
-/// Those about numbers, null pointers and the geometry. What differs between work-items is asked of the first and the last.
+/// Those about numbers, null pointers, lengths and the geometry. What differs between work-items, or between the values
+/// of a permission's variable, is asked of the first and the last.
 requirements requirements_of(const frontend::contract::specification &contracts, const ir::kernel &marked);
 
 } // namespace sheath::verify
