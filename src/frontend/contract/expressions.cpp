@@ -137,6 +137,10 @@ private:
         found.size() == 2 && all[found[0]].text[0] == '<' && all[found[1]].text[0] == '<')
       return {filled("$0 && $1", all[found[1]].offset,
                      {operands(all.take_front(found[1])).text, operands(all.drop_front(found[0] + 1)).text})};
+    if (const auto found = find_outside(all, {"==", "!=", "&", "|", "^"});
+        found.size() > 1 && all[found[0]].is_any({"==", "!="}) && all[found[1]].is_any({"==", "!="}))
+      wrong_.at(all[found[1]].offset,
+                "this would compare the truth of the comparison before it; use '&&' or parentheses");
     return operands(all);
   }
 

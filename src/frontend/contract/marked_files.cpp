@@ -9,16 +9,19 @@ namespace sheath::frontend::contract {
 marked_files::marked_files(const outline &plain, const insertions &marks, overlay in_memory)
     : texts(std::move(in_memory)), plain_(plain) {
   for (const file &source : plain.files) {
+    const unsigned end = source.base + source.text.size();
+    const auto own = llvm::make_range(marks.lower_bound(source.base), marks.upper_bound(end));
+    if (own.empty()) // it may be part of a precompiled header
+      continue;
     std::string text;
     layout &made = layouts_[source.name];
     unsigned done = source.base;
-    const unsigned end = source.base + source.text.size();
     const auto copy_until = [&](unsigned offset) {
       made.pieces[text.size()] = {done, false};
       text += source.text.substr(done - source.base, offset - done);
       done = offset;
     };
-    for (const auto &[offset, inserted] : llvm::make_range(marks.lower_bound(source.base), marks.upper_bound(end))) {
+    for (const auto &[offset, inserted] : own) {
       copy_until(offset);
       for (const word &each : inserted) {
         made.pieces[text.size()] = {each.offset, true};

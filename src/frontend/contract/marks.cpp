@@ -27,14 +27,6 @@ std::vector<llvm::CallBase *> marks_in(llvm::Function &function, llvm::function_
 
 bool is_switch(mark which) { return which == mark::clause || which == mark::ghost; }
 
-/// Like the other marks it may touch memory, so its operands matter to a trace.
-llvm::CallInst *call_mark(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
-                          llvm::ArrayRef<llvm::Value *> arguments) {
-  llvm::CallInst *call = ir::call(builder, ir::opaque::arbitrary, name, result, arguments);
-  call->getCalledFunction()->setMemoryEffects(llvm::MemoryEffects::unknown());
-  return call;
-}
-
 /// Whether an instruction of a contract does more than compute, read, and write private variables.
 bool has_effect(const llvm::Instruction &instruction) {
   if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -70,16 +62,27 @@ int index_of(const llvm::CallBase &call) {
   return llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getSExtValue();
 }
 
+llvm::CallInst *call_mark(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                          llvm::ArrayRef<llvm::Value *> arguments) {
+  llvm::CallInst *call = ir::call(builder, ir::opaque::arbitrary, name, result, arguments);
+  call->getCalledFunction()->setMemoryEffects(llvm::MemoryEffects::unknown());
+  return call;
+}
+
+llvm::SmallVector<llvm::BasicBlock *> blocks_behind(const llvm::Instruction &test,
+                                                    const llvm::DominatorTree &dominators) {
+  const auto *branch = llvm::dyn_cast<llvm::BranchInst>(test.getParent()->getTerminator());
+  llvm::SmallVector<llvm::BasicBlock *> blocks;
+  if (branch != nullptr && branch->isConditional() && branch->getSuccessor(0)->getSinglePredecessor() != nullptr)
+    dominators.getDescendants(branch->getSuccessor(0), blocks);
+  return blocks;
+}
+
 block_set blocks_of_contracts(llvm::Function &function) {
   const llvm::DominatorTree dominators(function);
   block_set found;
-  for (const llvm::CallBase *each : marks_in(function, is_switch)) {
-    const auto *branch = llvm::dyn_cast<llvm::BranchInst>(each->getParent()->getTerminator());
-    llvm::SmallVector<llvm::BasicBlock *> blocks;
-    if (branch != nullptr && branch->isConditional() && branch->getSuccessor(0)->getSinglePredecessor() != nullptr)
-      dominators.getDescendants(branch->getSuccessor(0), blocks);
-    found.insert_range(blocks);
-  }
+  for (const llvm::CallBase *each : marks_in(function, is_switch))
+    found.insert_range(blocks_behind(*each, dominators));
   return found;
 }
 

@@ -1,7 +1,8 @@
 // The marks of <sheath/prelude/contracts.h> in the kernel IR.
 #pragma once
 
-#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include <optional>
 
@@ -34,9 +35,17 @@ std::optional<mark> mark_of(const llvm::Instruction &instruction);
 /// The first argument of a mark, where that is an index.
 int index_of(const llvm::CallBase &call);
 
+/// Like the other marks it may touch memory, so its operands matter to a trace.
+llvm::CallInst *call_mark(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                          llvm::ArrayRef<llvm::Value *> arguments);
+
+/// The blocks that run only if this `clause` or `ghost` mark says so.
+llvm::SmallVector<llvm::BasicBlock *> blocks_behind(const llvm::Instruction &test,
+                                                    const llvm::DominatorTree &dominators);
+
 using block_set = llvm::SmallPtrSet<const llvm::BasicBlock *, 32>;
 
-/// The blocks that run only if a `clause` or a `ghost` mark says so.
+/// Those behind all such marks.
 block_set blocks_of_contracts(llvm::Function &function);
 
 /// Gives a function that is entered its `output` and `leave` marks. Nothing may have been inlined yet.

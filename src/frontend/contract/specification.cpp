@@ -6,11 +6,13 @@
 #include "frontend/contract/marked_files.hpp"
 #include "frontend/contract/marks.hpp"
 #include "frontend/contract/placement.hpp"
+#include "frontend/contract/variables.hpp"
 #include "frontend/device_unit.hpp"
 #include "frontend/extension.hpp"
 #include "frontend/toolchain.hpp"
 #include "ir/location.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -55,11 +57,17 @@ bool calls_itself(const llvm::Function &function) {
 /// Brings recursive functions and helpers through the device pass, as further kernels.
 class function_keeper {
 public:
-  void add_to(const device_unit &unit, std::vector<ir::kernel> &kernels) {
+  explicit function_keeper(const ir::program &plain)
+      : of_kernels_(llvm::map_to_vector(plain.kernels, std::mem_fn(&ir::kernel::where))) {}
+
+  void add_to(const device_unit &unit, std::vector<ir::kernel> &kernels, const specification &contracts) {
     kept_.clear();
     const std::vector<ir::kernel> own = kernels;
     for (llvm::Function *each : llvm::to_vector(llvm::make_pointer_range(unit.module))) {
       mark_exits(*each);
+      if (const llvm::CallBase *entry = first_mark(*each, mark::enter);
+          entry != nullptr && !llvm::is_contained(of_kernels_, contracts.functions[index_of(*entry)].where))
+        pin_variables(*each, contracts);
       const clang::FunctionDecl *written = each->isDeclaration() ? nullptr : unit.declaration_of(*each);
       const bool is_recursive = calls_itself(*each);
       if (written == nullptr || (!is_recursive && first_mark(*each, mark::clause) == nullptr))
@@ -100,7 +108,8 @@ private:
     return name;
   }
 
-  std::vector<std::string> kept_; ///< the names of those declarations; empty for a helper
+  llvm::SmallVector<report::location> of_kernels_; ///< in the user's text
+  std::vector<std::string> kept_;                  ///< the names of those declarations; empty for a helper
 };
 
 /// Keeps a copy of each kernel with its marks, and takes them out of the kernel itself.
@@ -138,11 +147,15 @@ void restore_closure(ir::kernel &marked, const ir::kernel &plain) {
 llvm::Expected<ir::program> compile_with_marks(source input, const marked_files &files, bool for_rules,
                                                const ir::program &plain, specification &contracts) {
   llvm::append_values(input.flags, "-include", installed("include/sheath/prelude/contracts.h"));
-  function_keeper keeper;
-  const auto keep = [&](const device_unit &unit, std::vector<ir::kernel> &kernels) { keeper.add_to(unit, kernels); };
+  function_keeper keeper(plain);
+  const auto keep = [&](const device_unit &unit, std::vector<ir::kernel> &kernels) {
+    keeper.add_to(unit, kernels, contracts);
+  };
   llvm::Expected<ir::program> compiled = compile_extended(input, files.texts, for_rules, {.extend = keep});
   if (!compiled)
     return as_contract_errors(compiled.takeError(), files);
+  for (llvm::Function &each : *compiled->module)
+    unpin_variables(each, contracts);
   files.restore_places(*compiled);
   keeper.take_from(*compiled, contracts);
   if (compiled->kernels.size() != plain.kernels.size())

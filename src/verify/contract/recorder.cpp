@@ -32,7 +32,7 @@ history record(logic &with, const ir::kernel &marked, llvm::ArrayRef<term> argum
 recorder::recorder(logic &with, const ir::kernel &marked, llvm::ArrayRef<term> arguments, const recording &wanted,
                    const llvm::DenseSet<const region *> &written)
     : explorer(marked, with.launch, arguments, {.with_stored_values = true, .trusts_shared_reads = false}, written),
-      logic_(with), wanted_(wanted) {
+      logic_(with), wanted_(wanted), of_contracts_(written::blocks_of_contracts(*marked.function)) {
   made_.is_alone = wanted.of != recording::subject::kernel;
 }
 
@@ -117,7 +117,8 @@ std::optional<unsigned> recorder::unrolled_count(const llvm::Loop &loop, recurre
            logic_.contracts.clauses[written::index_of(llvm::cast<llvm::CallBase>(each))].is ==
                written::role::loop_invariant;
   });
-  if (!count && (clause_ || is_pure_function()))
+  // If ghost code did not end, nothing would be asked of what follows it.
+  if (!count && (is_pure_function() || of_contracts_.contains(loop.getHeader())))
     give_up(loop.getHeader()->getTerminator(),
             "a loop in a contract that may run long, in place of a recursive function,");
   if (!has_invariant || wanted_.unrolls_despite_invariants || clause_ || is_pure_function())
@@ -202,6 +203,11 @@ bool recorder::intercept(const llvm::Instruction &instruction) {
   return shape_.matters(instruction) && run_arithmetic(instruction);
 }
 
+/// To the kernel's own contract, a parameter has the value that the launch gave it.
+bool recorder::is_first_value(const region &target) const {
+  return clause_ && clause_->is_of_kernel && target.holds_argument && written_.contains(&target);
+}
+
 term recorder::loaded(const llvm::Value &address, std::uint64_t offset, llvm::Type *type, bool is_unsigned) {
   const term state = state_for_loads();
   if (is_pure_function() && type->isPointerTy())
@@ -214,7 +220,8 @@ term recorder::loaded(const llvm::Value &address, std::uint64_t offset, llvm::Ty
       logic_.float_contents[each.target] = type;
     const term own = each.target == launch_.anywhere
                          ? at_.arbitrary(word_range(bits_of(type)))
-                         : logic_.load(state, each.target->base + each.offset + offset, bits_of(type), is_unsigned);
+                         : logic_.load(is_first_value(*each.target) ? frames_.front().entry : state,
+                                       each.target->base + each.offset + offset, bits_of(type), is_unsigned);
     value = value.exists() ? choice(each.condition, own, value) : own;
   }
   return value.exists() ? value : terms_.constant(0);
@@ -361,6 +368,8 @@ void recorder::note_reads(const llvm::CallBase &call, const definition &callee, 
     if (value->getType()->isPointerTy())
       for (const pointee &each : pointees_of(address))
         read.push_back(each.target);
+  if (llvm::any_of(read, [&](const region *each) { return is_first_value(*each); }))
+    give_up(&call, "a pure function of a parameter that the kernel changes");
   const std::size_t first = result_.accesses.size();
   for (const region *each : read)
     result_.accesses.push_back(

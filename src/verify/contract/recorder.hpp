@@ -46,6 +46,7 @@ private:
 
   bool is_aligned(const llvm::Value &address, llvm::Align promised, unsigned bits);
   bool run_load(const llvm::LoadInst &load);
+  bool is_first_value(const region &target) const;
   term loaded(const llvm::Value &address, std::uint64_t offset, llvm::Type *type, bool is_unsigned);
   void add_stores(const llvm::Instruction &instruction, const llvm::Value &address, std::uint64_t offset, store made);
   void note_store(const llvm::StoreInst &instruction);
@@ -79,6 +80,7 @@ private:
 
   logic &logic_;
   const recording wanted_;
+  const written::block_set of_contracts_;
   history made_;
   llvm::SmallVector<std::size_t, 2> loops_; ///< the open scopes that are loops
   std::vector<std::size_t> open_;           ///< all open scopes
