@@ -35,6 +35,14 @@ std::uint64_t run_round(std::vector<std::size_t> &jobs, std::uint64_t share,
 effort_limit::effort_limit(std::uint64_t units) : limit_(units), outer_(std::exchange(innermost, this)) {}
 effort_limit::~effort_limit() { innermost = outer_; }
 
+void spend_at_most(std::int64_t units, llvm::function_ref<void()> work) {
+  std::optional<effort_limit> limit(std::clamp<std::int64_t>(effort_left().value_or(units), 0, units));
+  work();
+  const std::uint64_t spent = limit->spent();
+  limit.reset();
+  spend_effort(spent);
+}
+
 void spend_effort(std::uint64_t units) {
   if (innermost != nullptr)
     innermost->spent_ += units;

@@ -27,6 +27,9 @@ private:
   effort_limit *outer_;
 };
 
+/// Calls `work` with at most `units` of the effort that is left.
+void spend_at_most(std::int64_t units, llvm::function_ref<void()> work);
+
 void spend_effort(std::uint64_t units);
 bool is_out_of_effort();
 

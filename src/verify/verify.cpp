@@ -79,6 +79,9 @@ public:
     if (written_ != nullptr)
       if (const std::optional<report::finding> refusal = written_->take_preconditions(known_, is_from_host_))
         return refused(*refusal);
+    const std::optional<report::finding> vacuity = find_vacuity();
+    if (vacuity && vacuity->level == report::severity::refused)
+      return refused(*vacuity);
     const std::optional<conclusion> contract = take_preconditions();
     outcome result = attempt_with_fewest_limits();
     if (may_gain_without_unrolling_ &&
@@ -87,6 +90,11 @@ public:
     result.contract = contract;
     if (written_ != nullptr)
       add_contract(result);
+    if (vacuity) {
+      for (conclusion *each : result.properties())
+        each->add(*vacuity);
+      result.contract->add(*vacuity);
+    }
     result.assumes.insert(result.assumes.begin(), assumed.begin(), assumed.end());
     return result;
   }
@@ -98,6 +106,15 @@ private:
       each->add(reason);
     result.contract->add(reason);
     return result;
+  }
+
+  /// The search has a world of its own, which knows nothing of the preconditions.
+  std::optional<report::finding> find_vacuity() const {
+    if (written_ == nullptr || !written_->may_be_vacuous())
+      return std::nullopt;
+    launch_verifier fresh(on_.kernel, known_, given_, is_from_host_);
+    fresh.take_assumptions();
+    return fresh.written_->find_launch();
   }
 
   void add_contract(outcome &result) {

@@ -28,7 +28,7 @@ def as_code(clause: str) -> str:
         return f"(!({as_code(first)}) || ({as_code('==>'.join(rest))}))"
     start = first.find("(\\forall")
     if start < 0:
-        return first.replace("\\gtid", "run::gtid()")
+        return first.replace("\\gtid", "run::gtid()").replace("\\old", "run::old")
     inside = split(first[start + 1 :] + ";;", ";;")[0]
     end = next(i for i in range(len(inside) + 1) if inside[: i + 1].count(")") > inside[: i + 1].count("("))
     bindings, *parts = split(inside[len("\\forall") : end].strip().removeprefix("int "), ";")

@@ -4,16 +4,16 @@ namespace sheath::verify::contract {
 namespace {
 
 /// How many work-items of a launch meet a condition, if that is the same for all or limits their number; else null.
-term count_of(const world &launch, term guard) {
+term count_of(const logic &with, term guard) {
+  const world &launch = with.launch;
   const identity &self = launch.first;
   const term items = launch.items[0] * launch.items[1] * launch.items[2];
-  const term group = self.group[0] + launch.groups[0] * (self.group[1] + launch.groups[1] * self.group[2]);
   term count = items * launch.groups[0] * launch.groups[1] * launch.groups[2];
   for (const term test : conjuncts_of(guard)) {
     if (test->varies == variation::none)
       continue;
     const term excess = excess_of(test);
-    const term last = excess.exists() ? launch.linear_id(self) + group * items - excess : term();
+    const term last = excess.exists() ? launch.linear_id(self) + with.group_number() * items - excess : term();
     if (!last.exists() || last->varies != variation::none)
       return {};
     count = minimum(count, last + 1);
@@ -38,22 +38,25 @@ term effect_of(logic &with, const store &made) {
     return after <= before && after <= operand;
   const bool is_uniform =
       made.loops.empty() && made.offset->varies == variation::none && operand->varies == variation::none;
-  const term count = made.change == Add && is_uniform && made.target->space == memory::global
-                         ? count_of(with.launch, made.guard)
-                         : term();
+  const term count =
+      made.change == Add && is_uniform && made.target->space == memory::global ? count_of(with, made.guard) : term();
   return count.exists() ? equal(after, wrapped(before + count * operand, word_range(bits))) : term();
 }
 
 } // namespace
 
+bool commutes_with_others(const history &past, const store &atomic) {
+  const auto is_other_kind = [&](const store &other) {
+    return other.is_atomic && other.target == atomic.target &&
+           (other.change != atomic.change || other.bytes != atomic.bytes);
+  };
+  return atomic.change && !past.is_alone && atomic.hidden_from == SIZE_MAX && llvm::none_of(past.stores, is_other_kind);
+}
+
 std::vector<statement> effects_of_atomics(logic &with, const history &past) {
   std::vector<statement> found;
   for (const store &each : past.stores) {
-    const auto is_other_kind = [&](const store &other) {
-      return other.is_atomic && other.target == each.target &&
-             (other.change != each.change || other.bytes != each.bytes);
-    };
-    if (!each.change || past.is_alone || each.hidden_from != SIZE_MAX || llvm::any_of(past.stores, is_other_kind))
+    if (!commutes_with_others(past, each))
       continue;
     const term effect = effect_of(with, each);
     if (!effect.exists())

@@ -5,6 +5,9 @@
 
 namespace sheath::verify::contract {
 
+/// Whether a store is an atomic update that no contract hides, of the one kind that its region has.
+bool commutes_with_others(const history &past, const store &atomic);
+
 /// Hypotheses for the regions whose atomics are all of one kind: minimum, maximum, or adding a uniform amount.
 std::vector<statement> effects_of_atomics(logic &with, const history &past);
 

@@ -397,9 +397,8 @@ term recorder::geometry(const llvm::CallBase &call) {
     return std::array{self.local, launch_.items, self.group,
                       launch_.groups}[which][interval{0, 2}.nearest(axis->value)] +
            0;
-  const term group = self.group[0] + launch_.groups[0] * (self.group[1] + launch_.groups[1] * self.group[2]);
   return launch_.linear_id(self) +
-         group * launch_.items[0] * launch_.items[1] * launch_.items[2] * (which == 4 ? 0 : 1);
+         logic_.group_number() * launch_.items[0] * launch_.items[1] * launch_.items[2] * (which == 4 ? 0 : 1);
 }
 
 /// A kernel's precondition gives a name to a length that the launch does not show, and bounds are then checked against it.

@@ -13,19 +13,7 @@ constexpr wide most_items = 4096;
 constexpr std::size_t most_elements = 8;
 
 std::string number_text(wide bits, const llvm::Type *real) {
-  if (real == nullptr)
-    return to_string(bits);
-  llvm::SmallString<24> text;
-  llvm::APFloat(real->getFltSemantics(), llvm::APInt(bits_of(real), static_cast<std::uint64_t>(bits), false, true))
-      .toString(text);
-  return text.str().str();
-}
-
-wide bits_for(double value, const llvm::Type *real) {
-  llvm::APFloat number(value);
-  bool is_inexact = false;
-  number.convert(real->getFltSemantics(), llvm::RoundingMode::NearestTiesToEven, &is_inexact);
-  return number.bitcastToAPInt().getZExtValue();
+  return real == nullptr ? to_string(bits) : real_text(bits, real);
 }
 
 llvm::StringRef when_of(const meaning &state) {
@@ -37,14 +25,6 @@ subterms parts_of(const doubt &left) {
   for (const term each : left.premises)
     parts.add(each);
   return parts;
-}
-
-llvm::DenseSet<term> bound_variables(logic &with, const subterms &parts) {
-  llvm::DenseSet<term> bound{with.now, with.launch.first.self};
-  for (const term each : parts)
-    if (with.meaning_of(each).is == sense::for_all)
-      bound.insert_range(llvm::drop_begin(each->operands));
-  return bound;
 }
 
 /// What fills the memory, and the floating-point arguments, that matter to nothing that the solver saw.
@@ -68,7 +48,7 @@ public:
                                     const ir::kernel &kernel) {
     for (const auto [formal, value] : llvm::zip(kernel.function->args(), arguments))
       if (formal.getType()->isFloatingPointTy() && value->kind == op::symbol && rest_ != filling::zeros)
-        values[value] = bits_for(1.25 + 0.5 * formal.getArgNo(), formal.getType());
+        values[value] = nearest_real(1.25 + 0.5 * formal.getArgNo(), formal.getType());
     simplifier simplest = evaluator(goal, left, arguments);
     simplest.allow_work(20'000'000);
     const auto holds = [&](term condition) { return simplest(condition)->is_true(); };
@@ -141,7 +121,7 @@ private:
             : static_cast<double>(scattered) / 10;
     const llvm::Type *real = with_.float_contents.lookup(where->target);
     const bool is_real = real != nullptr && bits_of(real) == 8 * where->bytes;
-    const term value = wrapped(with_.terms.constant(set(*where, is_real ? bits_for(number, real) : scattered)),
+    const term value = wrapped(with_.terms.constant(set(*where, is_real ? nearest_real(number, real) : scattered)),
                                with_.terms.declaration_of(atom).range);
     if (with_.meaning_of(atom).is != sense::load && !memory_.past.written.contains(where->target))
       describe(*where->target, where->offset, value->value, "");
@@ -161,13 +141,12 @@ private:
       parts.add(each.formula);
     for (const member &each : llvm::make_second_range(with_.launch.members))
       parts.add(each.value);
-    const llvm::DenseSet<term> bound = bound_variables(with_, parts);
     fixed_values fixed{.contents = [this](term atom) { return content(atom); }};
     term_list pointers;
-    for (const term each : parts) {
+    for (const term each : free_symbols(with_, parts)) {
       if (with_.launch.region_at(each) != nullptr)
         pointers.push_back(each >= 1);
-      else if (each->kind == op::symbol && !bound.contains(each))
+      else if (each != with_.now && each != with_.launch.first.self)
         fixed.atoms[each] = with_.terms.constant(evaluate(each, values));
     }
     return {memory_, pointers, std::move(fixed)};
@@ -316,12 +295,10 @@ std::string describe_launch(logic &with, const ir::kernel &kernel, llvm::ArrayRe
 }
 
 std::string describe_variables(logic &with, const doubt &left, const valuation &values) {
-  const subterms parts = parts_of(left);
-  const llvm::DenseSet<term> bound = bound_variables(with, parts);
   std::string text;
-  for (const term each : parts)
-    if (each->kind == op::symbol && each->id > with.now->id && each->varies != variation::none &&
-        !bound.contains(each) && llvm::is_contained(with.contracts.names, to_string(each)))
+  for (const term each : free_symbols(with, parts_of(left)))
+    if (each->id > with.now->id && each->varies != variation::none &&
+        llvm::is_contained(with.contracts.names, to_string(each)))
       text += ", " + to_string(each) + " = " + to_string(evaluate(each, values));
   return text;
 }

@@ -13,9 +13,7 @@ using llvm::Instruction;
 
 constexpr auto nearest = llvm::RoundingMode::NearestTiesToEven;
 
-APFloat decode(term bits, const llvm::Type *type) {
-  return {type->getFltSemantics(), llvm::APInt(bits_of(type), static_cast<std::uint64_t>(bits->value), false, true)};
-}
+APFloat decode(term bits, const llvm::Type *type) { return real_from(bits->value, type); }
 
 llvm::Intrinsic::ID intrinsic_of(const Instruction &operation) {
   const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&operation);
@@ -65,6 +63,19 @@ std::optional<APFloat> computed(const Instruction &operation, llvm::ArrayRef<ter
   default:
     return std::nullopt;
   }
+}
+
+/// A comparison of two numbers by their bits, which have a sign.
+term compared(llvm::CmpInst::Predicate relation, term a, term b, const llvm::Type *type) {
+  const auto rank_of = [&](term bits) { return choice(bits >= 0, bits, -bits - power_of_two(bits_of(type) - 1)); };
+  const auto allows = [&](llvm::CmpInst::Predicate outcome) { return a->store->truth((relation & outcome) != 0); };
+  const wide infinity = nearest_real(HUGE_VAL, type);
+  const term left = rank_of(a), right = rank_of(b);
+  return select(within(left, {-infinity, infinity}) && within(right, {-infinity, infinity}),
+                (allows(llvm::CmpInst::FCMP_OEQ) && equal(left, right)) ||
+                    (allows(llvm::CmpInst::FCMP_OLT) && left < right) ||
+                    (allows(llvm::CmpInst::FCMP_OGT) && right < left),
+                allows(llvm::CmpInst::FCMP_UNO));
 }
 
 /// Monomials are uninterpreted, so the solver sees only linear equations without constants. Those have a solution in
@@ -148,6 +159,8 @@ term simplifier::rewrite_floating(term application) {
     if (is_constant)
       return with_.terms.constant(
           llvm::FCmpInst::compare(decode(operands[0], type), decode(operands[1], type), relation) ? 1 : 0);
+    if (fixed_.seeks_launch)
+      return as_number(compared(relation, operands[0], operands[1], type));
     const term holds = with_.reals.apply(operation, operands) >= 1;
     const auto is_number = [&](term each) { return each->is_constant() && !decode(each, type).isNaN(); };
     const bool includes_equal = (relation & llvm::CmpInst::FCMP_OEQ) != 0,
@@ -158,7 +171,7 @@ term simplifier::rewrite_floating(term application) {
   // Not every device divides exactly, but a counterexample may be for one that does.
   if (is_constant && !with_.takes_reals && (operation.getOpcode() != Instruction::FDiv || fixed_.contents))
     if (const std::optional<APFloat> result = computed(operation, operands);
-        result && !result->isNaN() && !result->isDenormal())
+        result && (fixed_.seeks_launch || (!result->isNaN() && !result->isDenormal())))
       return with_.terms.constant(result->bitcastToAPInt().getSExtValue());
   return with_.terms.apply(static_cast<unsigned>(application->value), operands);
 }

@@ -5,6 +5,7 @@
 #include "verify/contract/definitions.hpp"
 #include "verify/contract/judge.hpp"
 #include "verify/contract/reading.hpp"
+#include "verify/contract/satisfiability.hpp"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -77,7 +78,7 @@ kernel_contract::kernel_contract(const subject &on, written::specification contr
 report::finding kernel_contract::unsatisfiable(unsigned clause) const {
   return {"verify.assumption", report::severity::refused,
           "no launch of '" + marked_.name + "' satisfies the precondition '" + contracts_.clauses[clause].text +
-              "', with all that is assumed before it",
+              "', with all else that is assumed",
           contracts_.clauses[clause].where};
 }
 
@@ -101,18 +102,52 @@ std::optional<report::finding> kernel_contract::take_preconditions(const launch 
   return refusal_;
 }
 
+bool kernel_contract::may_be_vacuous() const {
+  return !is_broken_ && !assumed_.empty() &&
+         (!is_plain_ || on_.launch.oracle.solve(conjoin(with_.terms, on_.launch.facts)).is != answer::possible);
+}
+
+std::optional<report::finding> kernel_contract::find_launch() {
+  define_functions(with_, marked_);
+  on_.launch.may_limit_sizes = false;
+  term_list conditions;
+  std::vector<unsigned> clauses;
+  const auto take_one = [&](const claim &each) {
+    for (const term part : parts_of(each)) {
+      conditions.push_back(implies(each.guard, part));
+      clauses.push_back(each.clause);
+    }
+  };
+  record(with_, marked_, on_.arguments, {.take_clause = take_one});
+  const satisfiability found = contract::find_launch(with_, conditions);
+  if (found.is == answer::possible)
+    return std::nullopt;
+  report::finding made = unsatisfiable(clauses[found.culprit]);
+  if (found.is == answer::undecided) {
+    made.level = report::severity::undecided;
+    made.message = "cannot tell whether any" + made.message.substr(2) + "; if none does, a proof would mean nothing";
+  }
+  return made;
+}
+
+term_list kernel_contract::parts_of(const claim &precondition) {
+  substitution initially;
+  initially.set(with_.now, with_.state_at(0, with_.own()));
+  return conjuncts_of(initially(precondition.formula));
+}
+
 void kernel_contract::take(const claim &precondition, const launch *known) {
   if (refusal_ || is_broken_)
     return;
-  substitution initially;
-  initially.set(with_.now, with_.state_at(0, with_.own()));
   bool is_assumed = false;
-  for (const term part : conjuncts_of(initially(precondition.formula))) {
+  for (const term part : parts_of(precondition)) {
     const term condition = refreshed(implies(precondition.guard, part));
     if (known == nullptr || is_unseen(condition) || !meets(condition, precondition.clause, *known))
       is_assumed = true;
     if (is_broken_)
       return;
+    is_plain_ &= condition->is_of_launch() &&
+                 llvm::count_if(subterms(condition), [&](term each) { return on_.launch.region_at(each); }) < 2;
     learn(condition);
     last_clause_ = with_.is_data(condition) ? precondition.clause : last_clause_;
   }
@@ -155,11 +190,7 @@ bool kernel_contract::meets(term condition, unsigned clause, const launch &known
 /// What is true of each work-item is true of the first and of the last, which shows most contradictions.
 void kernel_contract::learn(term condition) {
   world &launch = on_.launch;
-  item first, last;
-  for (const auto [low, high, extent] : llvm::zip(first, last, llvm::concat<term>(launch.groups, launch.items))) {
-    low = with_.terms.constant(0);
-    high = extent - 1;
-  }
+  const auto [first, last] = with_.outermost_items();
   for (const item &ids : {with_.own(), first, last}) {
     const term instance = with_.as_item(ids)(condition);
     if (with_.is_data(instance) && !llvm::is_contained(on_memory_, instance))

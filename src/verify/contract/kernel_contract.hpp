@@ -20,6 +20,11 @@ public:
   /// refusal if they cannot be satisfied.
   std::optional<report::finding> take_preconditions(const launch &known, bool is_from_host);
 
+  /// Whether the preconditions that were taken have yet to be shown to hold of some launch.
+  bool may_be_vacuous() const;
+  /// In place of taking the preconditions, looks for a launch that meets them. Returns a finding if it has none.
+  std::optional<report::finding> find_launch();
+
   /// Adds to the world what quantified preconditions say of the elements on which a trace's accesses depend.
   void apply_preconditions(trace &run);
 
@@ -30,6 +35,7 @@ public:
   conclusion check(std::array<verdict, 3> safety, std::vector<std::string> &assumes);
 
 private:
+  term_list parts_of(const claim &precondition);
   void take(const claim &precondition, const launch *known);
   bool meets(term condition, unsigned clause, const launch &known);
   bool is_unseen(term condition) const;
@@ -45,6 +51,7 @@ private:
   std::vector<std::string> assumed_;
   term_list on_memory_; ///< the preconditions that read it
   unsigned last_clause_ = 0;
+  bool is_plain_ = true;   ///< the preconditions speak only of numbers that are the same for all work-items
   bool is_broken_ = false; ///< by the launch
   bool accesses_depend_on_memory_ = false;
 };

@@ -3,6 +3,7 @@
 #include "verify/contract/prover.hpp"
 
 #include "verify/contract/instances.hpp"
+#include "verify/contract/totals.hpp"
 #include "verify/effort.hpp"
 
 namespace sheath::verify::contract {
@@ -178,12 +179,12 @@ private:
       add(simplest(callee.applied_to(call->operands)(callee.lemma)));
     if (!callee.sums || !may_unfold)
       return;
-    const auto [first, second, is_count, prefix] = *callee.sums;
-    const term from = call->operands[first], to = is_count ? from + call->operands[second] : call->operands[second];
+    const definition::summing &shape = *callee.sums;
+    const auto [from, to] = shape.ends_of(call->operands);
     const auto before = [&](term index) {
       term_list arguments = call->operands;
-      arguments[first] = arguments[second] = index;
-      return with_.terms.apply(prefix, arguments);
+      arguments[shape.first] = arguments[shape.second] = index;
+      return with_.terms.apply(shape.prefix, arguments);
     };
     add(implies(from <= to, equal(call, wrapped(before(to) - before(from), word_range(callee.bits)))));
   }
@@ -209,7 +210,7 @@ private:
     const auto ends_of = [&](term call) {
       const definition::summing &shape = *with_.meaning_of(call).callee->sums;
       term_list others = call->operands;
-      const term from = others[shape.first], to = shape.is_count ? from + others[shape.second] : others[shape.second];
+      const auto [from, to] = shape.ends_of(others);
       others[shape.first] = others[shape.second] = term();
       return std::tuple(from, to, others);
     };
@@ -304,7 +305,7 @@ public:
     if (const term quantifier = with_.as_quantifier(claim); quantifier.exists())
       return prove({whole.premises, opened(quantifier)}, fixed);
     if (!denied.exists() || denied->kind != op::all || denied->operands.empty())
-      return settle(whole, fixed, 0);
+      return settle_with_totals(whole, fixed);
     // Of the parts of a disjunction, the one that was computed last is the one to show.
     sequent smaller{whole.premises, {}};
     const term shown = *llvm::max_element(denied->operands, [&](term a, term b) {
@@ -381,6 +382,15 @@ private:
     return std::nullopt;
   }
 
+  std::optional<doubt> settle_with_totals(const sequent &whole, const fixed_values &fixed) {
+    sequent informed = whole;
+    informed.premises.append(totals_of_atomics(memory_, goal_, whole.premises, whole.conclusion));
+    std::optional<doubt> left = settle(informed, fixed, 0);
+    if (left)
+      left->premises = whole.premises;
+    return left;
+  }
+
   std::optional<doubt> settle(const sequent &whole, const fixed_values &fixed, unsigned depth) {
     doubt left{whole.premises, whole.conclusion};
     std::optional<cases> by_cases;
@@ -419,14 +429,12 @@ private:
 
 } // namespace
 
-std::optional<doubt> prove(writers &memory, const statement &goal, const fixed_values &fixed) {
+std::optional<doubt> prove(writers &memory, const statement &goal, const fixed_values &fixed,
+                           llvm::ArrayRef<term> premises) {
   memory.with.launch.oracle.renew_budget();
-  std::optional<effort_limit> limit(
-      std::clamp<std::int64_t>(effort_left().value_or(effort_for_a_goal), 0, effort_for_a_goal));
-  std::optional<doubt> left = prover(memory, goal).prove({{}, goal.formula}, fixed);
-  const std::uint64_t spent = limit->spent();
-  limit.reset();
-  spend_effort(spent);
+  std::optional<doubt> left;
+  spend_at_most(effort_for_a_goal,
+                [&] { left = prover(memory, goal).prove({term_list(premises), goal.formula}, fixed); });
   return left;
 }
 

@@ -16,6 +16,7 @@ struct doubt {
 };
 
 /// Nothing if the goal is proved.
-std::optional<doubt> prove(writers &memory, const statement &goal, const fixed_values &fixed = {});
+std::optional<doubt> prove(writers &memory, const statement &goal, const fixed_values &fixed = {},
+                           llvm::ArrayRef<term> premises = {});
 
 } // namespace sheath::verify::contract

@@ -12,6 +12,8 @@ struct fixed_values {
   llvm::DenseMap<term, term> atoms{};
   /// With this, all is to become constant: it gives what an element holds at the start.
   std::function<term(term)> contents{};
+  /// Floating-point numbers are as on one device, which keeps denormals, and are compared by their bits.
+  bool seeks_launch = false;
 };
 
 class simplifier {

@@ -41,9 +41,12 @@ bool simplifier::surely_ends(const definition &callee, llvm::ArrayRef<term> argu
 term simplifier::rewrite_call(term call, unsigned bits) {
   const definition &callee = *with_.meaning_of(call).callee;
   term_list arguments;
+  bool is_concrete = static_cast<bool>(fixed_.contents);
   for (const term each : call->operands) {
     const region *target = with_.launch.region_in(each);
     arguments.push_back(target != nullptr ? target->base + rewrite(each - target->base, 0) : rewrite(each, 0));
+    is_concrete &= arguments.size() == 1 ||
+                   (arguments.back() - (target != nullptr ? target->base : with_.terms.constant(0)))->is_constant();
   }
   if (!callee.body.exists())
     return with_.terms.apply(callee.function, arguments);
@@ -52,7 +55,7 @@ term simplifier::rewrite_call(term call, unsigned bits) {
   if (simplest != call)
     return rewrite(simplest, bits);
   unsigned steps = 0, doubtful_steps = 0;
-  if (fixed_.atoms.contains(call) || (!fixed_.contents && !surely_ends(callee, arguments, steps, doubtful_steps)))
+  if (fixed_.atoms.contains(call) || (!is_concrete && !surely_ends(callee, arguments, steps, doubtful_steps)))
     return call;
   return rewrite(callee.applied_to(arguments)(callee.body), bits);
 }

@@ -2,6 +2,7 @@
 
 #include "host/claims.hpp"
 #include "verify/check/evidence.hpp"
+#include "verify/contract/satisfiability.hpp"
 #include "verify/parts.hpp"
 
 namespace sheath::verify::host_logic {
@@ -37,6 +38,8 @@ public:
                (claim->kind == claim_kind::entry && !is_called_from_outside(at_))) {
       check(met_.promises.preconditions);
     } else {
+      if (claim->kind == claim_kind::entry)
+        find_call();
       for (const stated &each : met_.promises.preconditions)
         assume(each, claim->kind == claim_kind::loop_head);
     }
@@ -77,16 +80,32 @@ private:
         shared_.known.add({guard_, formula, &owner_}, shared_.memory.in(formula));
   }
 
+  report::finding unsatisfiable(const stated &clause, bool is_sure) const {
+    const frontend::contract::clause &source = source_of(clause);
+    return {"verify.assumption", is_sure ? severity::refused : severity::undecided,
+            (is_sure ? "no run of '" : "cannot tell whether any run of '") + owner_.name + "' satisfies '" +
+                source.text + "', with all else that is assumed",
+            source.where};
+  }
+
+  /// A caller outside the input is trusted to meet the preconditions, if any can.
+  void find_call() {
+    term_list conditions;
+    for (const stated &each : met_.promises.preconditions) {
+      const term formula = met_.formula_of(each, held_);
+      conditions.push_back(formula.exists() ? formula : shared_.with.terms.truth(true));
+    }
+    if (const auto [is, culprit] = contract::find_launch(shared_.with, conditions); is != answer::possible)
+      append_new(owner_.findings, {unsatisfiable(met_.promises.preconditions[culprit], is == answer::impossible)});
+  }
+
   void assume(const stated &clause, bool is_invariant) {
     const term formula = met_.formula_of(clause, held_);
     const frontend::contract::clause &source = source_of(clause);
     if (!formula.exists() || formula->is_true())
       return;
     if (!is_invariant && shared_.known.ask(guard_, !formula).is == verdict::proved)
-      return append_new(owner_.findings, {{"verify.assumption", severity::refused,
-                                           "no run of '" + owner_.name + "' satisfies '" + source.text +
-                                               "', with all that is assumed before it",
-                                           source.where}});
+      return append_new(owner_.findings, {unsatisfiable(clause, true)});
     for (const term each : conjuncts_of(formula))
       shared_.known.add({guard_, each, is_invariant ? &owner_ : nullptr,
                          is_invariant ? std::vector<std::string>() : std::vector{assumption_text(source, owner_)}},

@@ -8,18 +8,6 @@ namespace {
 
 using contract::statement;
 
-/// The symbols of a condition that no quantifier in it binds.
-term_list free_symbols(const contract::logic &with, term condition) {
-  const subterms parts(condition);
-  llvm::DenseSet<term> bound;
-  for (const term each : parts)
-    if (with.meaning_of(each).is == contract::sense::for_all)
-      bound.insert_range(llvm::drop_begin(each->operands));
-  return llvm::filter_to_vector<4>(parts, [&](term each) {
-    return each->kind == op::symbol && !bound.contains(each) && with.launch.region_at(each) == nullptr;
-  });
-}
-
 /// Looks for inputs, and values of the goal's variables, with which the goal is proved to be false.
 std::optional<std::string> refute(contract::writers &memory, const values &numbers, const statement &goal,
                                   const contract::doubt &left) {
@@ -29,7 +17,7 @@ std::optional<std::string> refute(contract::writers &memory, const values &numbe
     contract::fixed_values fixed;
     std::string text;
     for (const term each : free_symbols(with, goal.guard && failure)) {
-      if (!numbers.is_exact(each) && each->varies == variation::none)
+      if (!numbers.is_exact(each) && each->varies == variation::none) // as an address is
         continue;
       fixed.atoms[each] = with.terms.constant(each->range.nearest(evaluate(each, tried)));
       if (contract::mentions(failure, each) && to_string(each) != "an id")

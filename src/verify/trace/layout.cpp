@@ -1,5 +1,7 @@
 #include "verify/trace/layout.hpp"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 
 namespace sheath::verify {
@@ -82,6 +84,33 @@ llvm::SmallVector<leaf, 4> leaves_of(llvm::Type *type, const llvm::DataLayout &l
 }
 
 unsigned bits_of(const llvm::Type *type) { return type->isPtrOrPtrVectorTy() ? 64 : type->getScalarSizeInBits(); }
+
+llvm::APFloat real_from(std::uint64_t bits, const llvm::Type *type) {
+  return {type->getFltSemantics(), llvm::APInt(bits_of(type), bits, false, true)};
+}
+
+std::string real_text(std::uint64_t bits, const llvm::Type *type) {
+  llvm::SmallString<24> text;
+  real_from(bits, type).toString(text);
+  return text.str().str();
+}
+
+std::uint64_t nearest_real(double number, const llvm::Type *type) {
+  llvm::APFloat real(number);
+  bool is_inexact = false;
+  real.convert(type->getFltSemantics(), llvm::RoundingMode::NearestTiesToEven, &is_inexact);
+  return real.bitcastToAPInt().getZExtValue();
+}
+
+bool is_fixed_variable(const llvm::Value *origin) {
+  const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(origin);
+  return variable != nullptr && variable->isConstant() && !variable->isExternallyInitialized();
+}
+
+const llvm::Constant *fixed_contents(const llvm::Value *origin) {
+  const auto *variable = is_fixed_variable(origin) ? llvm::cast<llvm::GlobalVariable>(origin) : nullptr;
+  return variable != nullptr && variable->hasInitializer() ? variable->getInitializer() : nullptr;
+}
 
 std::optional<std::uint64_t> read_constant(const llvm::Constant &whole, std::uint64_t offset, unsigned bytes,
                                            const llvm::DataLayout &layout) {

@@ -132,15 +132,20 @@ inline int size_for(dim3 grid, dim3 block) {
 
 constexpr int room = 1 << 14;
 
-/// With room on both sides, since a proof assumes that buffers are long enough.
+/// With room on both sides, since a proof assumes that buffers are long enough. A copy follows, for `old`.
 template <class Element> Element *buffer(int low, int high) {
-  Element *start = static_cast<Element *>(malloc(2 * room * sizeof(Element)));
+  Element *start = static_cast<Element *>(malloc(4 * room * sizeof(Element)));
   for (int index = 0; index < 2 * room; ++index)
-    start[index] = low + rand() % (high - low + 1);
+    start[index] = start[index + 2 * room] = low + rand() % (high - low + 1);
   return start + room / 4;
 }
 
+/// What an element of a buffer held when that was made.
+template <class Element> Element old(const Element &now) { return (&now)[2 * room]; }
+
 } // namespace run
+
+inline void atomicAdd(int *to, int amount) { *to += amount; }
 
 #define __syncthreads() run::barrier(__LINE__)
 
