@@ -57,4 +57,19 @@ int main() {
     group.parallel_for<class accessors>(sycl::range<1>(64), [=](sycl::id<1> i) { out[i] *= in[i]; });
   });
   queue.wait();
+
+  // CHECK: reduces ({{.*}}, contract unknown
+  int *c = sycl::malloc_device<int>(8, queue);
+  //@ ensures *c == \old(*c);
+  queue.parallel_for<class reduces>(sycl::nd_range<1>(64, 16), sycl::reduction(c, sycl::plus<>()),
+                                    [=](sycl::nd_item<1>, auto &total) { total += 1, (void)c; });
+
+  // CHECK: by_groups ({{.*}}, contract unknown
+  queue.submit([&](sycl::handler &group) {
+    //@ ensures c[0] == 1;
+    group.parallel_for_work_group<class by_groups>(sycl::range<1>(1), sycl::range<1>(8), [=](sycl::group<1> own) {
+      own.parallel_for_work_item([&](sycl::h_item<1> item) { c[item.get_global_id(0)] = 2; });
+    });
+  });
+  queue.wait();
 }

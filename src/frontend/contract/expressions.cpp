@@ -205,7 +205,8 @@ private:
     if (llvm::is_contained(allowed_.outputs, name))
       return {{(final_prefix + name).str(), at.offset}};
     if (at == "\\result")
-      wrong_.at(at.offset, "'\\result' can only stand in the postcondition of a function that returns a value");
+      wrong_.at(at.offset,
+                "'\\result' can only stand in the postcondition of a function that returns a value of one type");
     return {at};
   }
 

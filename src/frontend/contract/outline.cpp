@@ -154,8 +154,7 @@ private:
 
   void add_function(const clang::FunctionDecl &instance) {
     const auto *body = llvm::dyn_cast_if_present<clang::CompoundStmt>(instance.getBody());
-    if (body == nullptr || instance.isDefaulted() || !is_users(body->getLBracLoc()) || !is_users(body->getRBracLoc()) ||
-        !bodies_.insert(offset_of(body->getLBracLoc())).second)
+    if (body == nullptr || instance.isDefaulted() || !is_users(body->getLBracLoc()) || !is_users(body->getRBracLoc()))
       return;
     const clang::FunctionDecl *pattern = instance.getTemplateInstantiationPattern();
     const clang::FunctionDecl &written = pattern != nullptr ? *pattern : instance;
@@ -171,13 +170,23 @@ private:
         (written.getReturnType()->getContainedAutoType() ? instance : written).getReturnType();
     if (!result->isVoidType() && !result->isReferenceType())
       made.result_type = result.getUnqualifiedType().getAsString(unit_.syntax.getPrintingPolicy());
+    if (const auto [known, is_new] = bodies_.try_emplace(made.body, result_.functions.size()); !is_new) {
+      if (std::string &type = result_.functions[known->second].result_type; type != made.result_type)
+        type.clear(); // the instances of a template deduce different ones
+      return;
+    }
     for (const clang::FunctionDecl *each : written.redecls())
       if (is_users(each->getLocation()))
         made.declarations.push_back(offset_of(each->getLocation()));
-    for (const clang::ParmVarDecl *each : written.parameters()) {
+    for (const clang::ParmVarDecl *each : written.parameters())
       made.parameters.push_back(each->getNameAsString());
-      made.takes_item |= llvm::StringRef(each->getType().getCanonicalType().getAsString()).contains("nd_item<");
-    }
+    const auto takes = [](const clang::FunctionDecl &function, llvm::StringRef type) {
+      return llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl *each) {
+        return llvm::StringRef(each->getType().getCanonicalType().getAsString()).contains(type);
+      });
+    };
+    made.takes_item = takes(written, "nd_item<");
+    made.takes_reducer = takes(instance, "reducer<");
     add_local_memory(*body, made);
     result_.functions.push_back(std::move(made));
   }
@@ -195,7 +204,7 @@ private:
   const clang::SourceManager &sources_;
   const ranges &skipped_;
   llvm::DenseMap<const clang::FileEntry *, std::size_t> indices_;
-  llvm::DenseSet<unsigned> bodies_;
+  llvm::DenseMap<unsigned, std::size_t> bodies_; ///< the index of the function whose body is at an offset
   outline result_;
 };
 

@@ -42,9 +42,9 @@ struct device_function {
   std::size_t file = 0;
   unsigned body = 0, end = 0;           ///< the offsets of its braces
   std::vector<unsigned> declarations{}; ///< the offsets of its name
-  std::string result_type{};            ///< empty for `void`
+  std::string result_type{};            ///< empty for `void`, and if there is no one type
   std::vector<std::string> parameters{};
-  bool takes_item = false;
+  bool takes_item = false, takes_reducer = false;
   code local_memory{}; ///< the variables that its outermost block declares, each with the offset of its semicolon
 };
 

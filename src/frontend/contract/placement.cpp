@@ -282,8 +282,9 @@ private:
           }))
         late.push_back(name);
     const code type = filled(function.result_type, function.body);
-    const auto [first, rest] = marks_.entry_for({function.name, function.where, false, function.takes_item}, type,
-                                                contract, late, function.body);
+    const auto [first, rest] =
+        marks_.entry_for({function.name, function.where, false, function.takes_item, function.takes_reducer}, type,
+                         contract, late, function.body);
     insert_first(function.body + 1, first);
     if (!late.empty()) {
       check_unchanged_until(function, late.back().offset);

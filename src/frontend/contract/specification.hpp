@@ -22,6 +22,7 @@ struct function {
   report::location where{}; ///< equal to that of the kernel, if it is one
   bool takes_reals = false; ///< its contract says `real_arithmetic`
   bool takes_item = false;  ///< it has an `nd_item`, as a kernel has after `migrate`
+  bool takes_reducer = false;
 };
 
 /// A function of the module, and the one with marks that says what it does.

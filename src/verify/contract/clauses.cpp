@@ -83,7 +83,7 @@ term_list recorder::run_mark(const llvm::CallBase &call, mark which) {
   case mark::clause:
     return {terms_.constant(is_recorded && begin_clause(call) ? 1 : 0)};
   case mark::holds:
-    end_clause(call);
+    clause_ ? end_clause(call) : give_up(&call, "a contract at the level of a hierarchical kernel's group");
     break;
   case mark::ghost:
     return {terms_.constant(1)};
@@ -260,6 +260,9 @@ bool recorder::begin_clause(const llvm::CallBase &call) {
     return false;
   if (source.is == role::kernel_invariant && (!is_of_kernel || made_.is_alone))
     give_up(&call, "a kernel invariant on a helper");
+  if (source.is == role::postcondition && !source.is_of_barrier &&
+      logic_.contracts.functions[owner.function].takes_reducer)
+    give_up(&call, "what a launch with reductions leaves");
   first_access_ = result_.accesses.size();
   clause_ = claim{here(&call), static_cast<unsigned>(written::index_of(call)), is_of_kernel};
   return true;
