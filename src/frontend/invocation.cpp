@@ -18,8 +18,6 @@ namespace {
 
 constexpr const char *device_triple = "nvptx64-nvidia-cuda";
 
-bool is_foreign_c(const source &input) { return llvm::is_contained(input.flags, cuda::foreign_c_flag); }
-
 std::vector<std::string> language_flags(ir::language language, side pass) {
   const std::string annotations = installed("include/sheath/prelude/annotations.h");
   switch (language) {
@@ -112,7 +110,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_for(const source &in
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
   auto upper = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   files->pushOverlay(upper);
-  if (is_foreign_c(input))
+  if (cuda::is_foreign_c(input))
     upper->addFile(input.path, 0, llvm::MemoryBuffer::getMemBuffer("", input.path));
   for (const auto &[path, text] : in_memory)
     upper->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
@@ -128,7 +126,7 @@ invocation_for(const source &input, side pass, llvm::IntrusiveRefCntPtr<llvm::vf
   const auto names_architecture = [](llvm::StringRef flag) { return flag.starts_with("--offload-arch="); };
   if (input.language == ir::language::cuda && llvm::none_of(input.flags, names_architecture))
     words.emplace_back("--offload-arch=sm_90");
-  if (!is_foreign_c(input))
+  if (!cuda::is_foreign_c(input))
     llvm::append_range(words, input.flags);
   llvm::append_values(words, "-fsyntax-only", "-w", "--", input.path);
   const auto arguments = llvm::map_to_vector(words, [](const std::string &word) { return word.c_str(); });

@@ -1,7 +1,5 @@
 #include "host/launch_syntax.hpp"
 
-#include "host/interpret/definitions.hpp"
-
 namespace sheath::host {
 namespace {
 
@@ -14,15 +12,6 @@ bool stands_for_size(const clang::IdentifierInfo *word, const clang::Preprocesso
 }
 
 } // namespace
-
-llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared) {
-  return declared != nullptr && library_of(*declared) == library ? plain_name(declared) : "";
-}
-
-llvm::StringRef class_in(llvm::StringRef library, clang::QualType type) {
-  return type.isNull() ? ""
-                       : name_in(library, type.getNonReferenceType()->getPointeeOrArrayElementType()->getAsTagDecl());
-}
 
 const clang::CXXRecordDecl *launched_by(const clang::Stmt &node) {
   const auto *call = llvm::dyn_cast<clang::CXXMemberCallExpr>(&node);
@@ -63,10 +52,8 @@ bool is_unnamed_launch(const clang::Stmt &node) {
 
 bool is_sub_group_use(const clang::Stmt &node) {
   const auto *value = llvm::dyn_cast<clang::Expr>(&node);
-  const auto *call = llvm::dyn_cast<clang::CallExpr>(&node);
   return (value != nullptr && class_in("sycl", value->getType()) == "sub_group") ||
-         (call != nullptr && llvm::is_contained({"__sheath_shuffle", "__sheath_ballot", "__sheath_sub_group_barrier"},
-                                                plain_name(call->getDirectCallee())));
+         llvm::is_contained({"__sheath_shuffle", "__sheath_ballot", "__sheath_sub_group_barrier"}, callee_name(node));
 }
 
 bool declares_sub_group_size(const clang::CXXMethodDecl &kernel, const clang::Preprocessor &macros) {

@@ -1,19 +1,13 @@
 // What the text of a SYCL launch and of its kernel says.
 #pragma once
 
-#include <clang/AST/ExprCXX.h>
+#include "host/syntax.hpp"
 
 namespace clang {
 class Preprocessor;
 }
 
 namespace sheath::host {
-
-/// The name of something that is declared in namespace `library`, at any depth; otherwise nothing.
-llvm::StringRef name_in(llvm::StringRef library, const clang::NamedDecl *declared);
-
-/// The name of the class of a type, of what it points to or of its elements, if that is declared in `library`.
-llvm::StringRef class_in(llvm::StringRef library, clang::QualType type);
 
 /// The class of the function object that a call launches as a SYCL kernel, or null.
 const clang::CXXRecordDecl *launched_by(const clang::Stmt &node);

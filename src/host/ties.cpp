@@ -1,7 +1,6 @@
 #include "host/ties.hpp"
 
 #include "host/effects.hpp"
-#include "host/interpret/definitions.hpp"
 #include "host/launch_syntax.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -18,15 +17,8 @@ bool is_default(const object &queue) { return queue.name == "the default queue";
 
 bool is_sycl(const step &at) { return at.function == nullptr || at.function->getASTContext().getLangOpts().isSYCL(); }
 
-/// The first node of `code` that is wanted, or null.
-const clang::Stmt *find_in(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> is_wanted) {
-  for (llvm::SmallVector<const clang::Stmt *> work{code}; !work.empty();)
-    if (const clang::Stmt *node = work.pop_back_val()) {
-      if (is_wanted(*node))
-        return node;
-      llvm::append_range(work, node->children());
-    }
-  return nullptr;
+bool is_part_of(const clang::Stmt *code, const clang::Stmt *part) {
+  return contains(code, [&](const clang::Stmt &node) { return &node == part; });
 }
 
 /// Whether it is one of CUDA's streams, or one that the portable header keeps in the place of one.
@@ -58,12 +50,11 @@ public:
     for (std::size_t next = 0; next < functions.size(); ++next)
       if (const clang::FunctionDecl *each = functions[next];
           each != nullptr && !is_system(*each) && library_of(*each) != "sheath")
-        find_in(each->getBody(), [&](const clang::Stmt &node) {
+        for_each_node(each->getBody(), [&](const clang::Stmt &node) {
           if (const auto *call = llvm::dyn_cast<clang::CallExpr>(&node)) {
             functions.insert(call->getDirectCallee());
             note_call(*call, each->getASTContext());
           }
-          return false;
         });
   }
 
@@ -77,7 +68,7 @@ public:
         }
     if (at.kind == action::loop)
       for (const auto &[queue, maker] : makers_)
-        if (maker != nullptr && find_in(at.node, [&](const clang::Stmt &node) { return &node == maker; }) != nullptr)
+        if (maker != nullptr && is_part_of(at.node, maker))
           found.renewed.set(handle_of(*queue));
     if (at.kind == action::reset || (at.kind == action::wait && at.all_queues) ||
         ((at.kind == action::release || at.kind == action::unpin) && at.blocking)) {
@@ -109,10 +100,13 @@ private:
       return variable != nullptr && variable->hasLocalStorage() && plain_name(variable) == queue.name &&
              name_in("sycl", variable->getType()->getAsTagDecl()) == "queue";
     };
-    return find_in(queue.function != nullptr ? queue.function->getBody() : nullptr, [&](const clang::Stmt &node) {
+    const clang::Stmt *found = nullptr; // of several with one name, the one that makes it
+    for_each_node(queue.function != nullptr ? queue.function->getBody() : nullptr, [&](const clang::Stmt &node) {
       const auto *declaration = llvm::dyn_cast<clang::DeclStmt>(&node);
-      return declaration != nullptr && llvm::any_of(declaration->decls(), is_queue);
+      if (declaration != nullptr && llvm::any_of(declaration->decls(), is_queue) && !is_part_of(found, queue.made_by))
+        found = declaration;
     });
+    return found;
   }
 
   /// The portable header's copy waits if one side is ordinary host memory, as CUDA's does.

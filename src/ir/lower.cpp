@@ -1,6 +1,7 @@
 #include "ir/lower.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/calls.hpp"
 #include "ir/kernel.hpp"
 #include "ir/pipes.hpp"
 
@@ -152,8 +153,7 @@ llvm::Value *lowered(llvm::CallInst &call) {
 } // namespace
 
 bool asks_for_active_lanes(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == "__sheath_active_lanes";
+  return callee_name(instruction) == "__sheath_active_lanes";
 }
 
 void lower_source_builtins(llvm::Function &function) {

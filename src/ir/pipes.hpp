@@ -1,6 +1,8 @@
 // The calls through which kernels use pipes. <sheath/abi/pipes.hpp> declares and explains them.
 #pragma once
 
+#include "ir/calls.hpp"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -8,8 +10,7 @@ namespace sheath::ir {
 
 /// The name of the pipe built-in that `value` calls, without its prefix; empty if it calls none.
 inline llvm::StringRef pipe_operation(const llvm::Value &value) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
-  llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+  llvm::StringRef name = callee_name(value);
   return name.consume_front("__sheath_pipe_") ? name : "";
 }
 

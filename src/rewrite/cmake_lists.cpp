@@ -40,14 +40,12 @@ std::string escaped(llvm::StringRef text) {
 
 std::string quoted(llvm::StringRef text) { return '"' + escaped(text) + '"'; }
 
-bool stays_c(const frontend::source &input) { return llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag); }
-
 std::string options_of(const tree &program, const frontend::source &input) {
   std::string options;
   for (const compile_word &word : compile_words(program, input))
     options +=
         word.is_in_output ? " \"${CMAKE_CURRENT_SOURCE_DIR}/" + escaped(word.text) + '"' : " " + quoted(word.text);
-  return stays_c(input) ? options + " $<$<CXX_COMPILER_ID:IntelLLVM>:-fno-sycl>" : options;
+  return frontend::cuda::is_foreign_c(input) ? options + " $<$<CXX_COMPILER_ID:IntelLLVM>:-fno-sycl>" : options;
 }
 
 std::string target_name(llvm::StringRef wanted, std::set<std::string> &taken) {
@@ -109,7 +107,7 @@ std::vector<compile_word> compile_words(const tree &program, const frontend::sou
   for (const std::string &flag : input.flags)
     if (llvm::is_contained({"-fsigned-char", "-funsigned-char", "-fwrapv", "-fno-strict-aliasing", "-fopenmp"}, flag))
       words.push_back({flag});
-  if (stays_c(input))
+  if (frontend::cuda::is_foreign_c(input))
     llvm::append_values(words, compile_word{"-xc"}, compile_word{"-std=gnu17"});
   for (const llvm::StringRef flag : {"-I", "-iquote", "-isystem", "-include"})
     for (const std::string &value : flag_values(input, flag)) {

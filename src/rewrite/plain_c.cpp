@@ -21,8 +21,8 @@ std::string first_with(const tree &program, const frontend::source &input, llvm:
 void mark_plain_c(tree &program) {
   const llvm::StringRef signs[] = {"cuda.h", "cuda_runtime", "vector_types.h", "__CUDA", "sycl", portable_header_name};
   for (frontend::source &input : program.sources)
-    if (input.path.ends_with(".c") && input.language == ir::language::sycl &&
-        !llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag) && first_with(program, input, signs).empty())
+    if (input.path.ends_with(".c") && input.language == ir::language::sycl && !frontend::cuda::is_foreign_c(input) &&
+        first_with(program, input, signs).empty())
       input.flags.emplace_back(frontend::cuda::foreign_c_flag);
 }
 
@@ -39,7 +39,7 @@ with_plain_c_marked(llvm::Expected<std::vector<frontend::source>> sources) {
 
 llvm::Error check_plain_c(const tree &program) {
   for (const frontend::source &input : program.sources)
-    if (llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag))
+    if (frontend::cuda::is_foreign_c(input))
       if (const std::string header = first_with(program, input, {portable_header_name}); !header.empty())
         return report::refusal("rewrite.c-header",
                                "this header would need C++, but " + program.relative(input.path) +

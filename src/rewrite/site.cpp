@@ -1,15 +1,12 @@
 #include "rewrite/site.hpp"
 
 #include "frontend/kernels.hpp"
+#include "host/syntax.hpp"
 #include "rewrite/syntax.hpp"
 
 namespace sheath::rewrite {
 
-llvm::StringRef site::name() const {
-  const auto *called = llvm::dyn_cast<clang::CallExpr>(node);
-  const clang::FunctionDecl *callee = called == nullptr ? nullptr : called->getDirectCallee();
-  return callee == nullptr || callee->getIdentifier() == nullptr ? "" : callee->getName();
-}
+llvm::StringRef site::name() const { return host::callee_name(*node); }
 
 span site::name_span() const { return *span_of(call().getCallee()->getSourceRange(), context()); }
 

@@ -1,6 +1,7 @@
 #include "rewrite/tree.hpp"
 
 #include "frontend/cuda/nvcc_flags.hpp"
+#include "report/files.hpp"
 #include "rewrite/plain_c.hpp"
 #include "rewrite/tokens.hpp"
 
@@ -83,9 +84,7 @@ std::string absolute_path(llvm::StringRef path, llvm::StringRef directory) {
   llvm::SmallString<256> result(path);
   if (!directory.empty())
     paths::make_absolute(directory, result);
-  std::ignore = llvm::sys::fs::make_absolute(result); // fails only without a current folder; reading then says so
-  paths::remove_dots(result, true);
-  return result.str().str();
+  return report::absolute(result);
 }
 
 std::vector<std::string> flag_values(const frontend::source &input, llvm::StringRef flag) {

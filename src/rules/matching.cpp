@@ -1,5 +1,7 @@
 #include "rules/matching.hpp"
 
+#include "report/files.hpp"
+
 namespace sheath::rules {
 namespace {
 
@@ -10,9 +12,8 @@ std::string without_blanks(llvm::StringRef text) {
 }
 
 bool is_file(llvm::StringRef path, llvm::StringRef wanted) {
-  llvm::SmallString<256> whole(path), ending(wanted);
-  std::ignore = llvm::sys::fs::make_absolute(whole); // without a current folder, the path is compared as it is
-  llvm::sys::path::remove_dots(whole, true);
+  const std::string whole = report::absolute(path);
+  llvm::SmallString<256> ending(wanted);
   llvm::sys::path::remove_dots(ending, true);
   return whole == ending || whole.ends_with(("/" + ending).str());
 }

@@ -1,5 +1,6 @@
 #include "spaces/questions.hpp"
 
+#include "ir/calls.hpp"
 #include "ir/normalise.hpp"
 #include "spaces/infer/typing.hpp"
 
@@ -20,11 +21,6 @@ llvm::Value *ask(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type 
   declared.setWillReturn();
   return builder.CreateCall(question,
                             {builder.CreateAddrSpaceCast(pointer, builder.getPtrTy()), builder.getInt32(spaces)});
-}
-
-bool calls(const llvm::Value &value, llvm::StringRef name) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
-  return call != nullptr && call->getCalledOperand()->getName() == name;
 }
 
 constexpr std::pair<llvm::StringRef, space> opencl_casts[] = {
@@ -105,9 +101,9 @@ unsigned spaces_asked_by(const llvm::CallBase &question) {
   return fixed != nullptr ? fixed->getZExtValue() : all_spaces;
 }
 
-bool is_test(const llvm::Value &value) { return calls(value, test_name); }
+bool is_test(const llvm::Value &value) { return ir::callee_name(value) == test_name; }
 
-bool is_question(const llvm::Value &value) { return is_test(value) || calls(value, cast_name); }
+bool is_question(const llvm::Value &value) { return is_test(value) || ir::callee_name(value) == cast_name; }
 
 void adopt_opencl_questions(llvm::Function &function) {
   for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(function))) {

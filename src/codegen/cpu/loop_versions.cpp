@@ -3,6 +3,7 @@
 #include "codegen/cpu/loop_premises.hpp"
 #include "codegen/cpu/traps.hpp"
 #include "codegen/loop_analyses.hpp"
+#include "ir/calls.hpp"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -236,8 +237,7 @@ bool version_loops(llvm::Function &item, const shapes *known, ir::pass_runner &p
 }
 
 llvm::Value *voted_condition(const Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == vote_name ? call->getArgOperand(0) : nullptr;
+  return ir::callee_name(instruction) == vote_name ? instruction.getOperand(0) : nullptr;
 }
 
 } // namespace sheath::codegen::cpu

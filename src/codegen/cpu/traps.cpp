@@ -1,5 +1,7 @@
 #include "codegen/cpu/traps.hpp"
 
+#include "ir/calls.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -91,8 +93,7 @@ bool gather_traps(llvm::Function &item) {
 }
 
 llvm::Value *trap_condition(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == trap_name ? call->getArgOperand(0) : nullptr;
+  return ir::callee_name(instruction) == trap_name ? instruction.getOperand(0) : nullptr;
 }
 
 void build_failure(llvm::IRBuilderBase &builder, const llvm::CallInst &trap,

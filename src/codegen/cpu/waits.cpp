@@ -1,6 +1,7 @@
 #include "codegen/cpu/waits.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/calls.hpp"
 #include "ir/lower.hpp"
 
 #include <llvm/Analysis/CFG.h>
@@ -111,8 +112,7 @@ bool may_spin(const llvm::Loop &loop, const llvm::DominatorTree &dominators) {
 } // namespace
 
 std::optional<abi::wait_kind> wait_of(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  if (call != nullptr && call->getCalledOperand()->getName() == turn_name)
+  if (ir::callee_name(instruction) == turn_name)
     return abi::wait_kind::turn;
   if (ir::asks_for_active_lanes(instruction))
     return abi::wait_kind::gathering;

@@ -4,6 +4,7 @@
 #include "codegen/spirv/assemble.hpp"
 #include "codegen/spirv/library.hpp"
 #include "codegen/spirv/passes.hpp"
+#include "ir/calls.hpp"
 #include "ir/conversions.hpp"
 #include "ir/pipes.hpp"
 
@@ -30,8 +31,7 @@ std::string symbol_for(const ir::kernel &kernel, std::size_t number) {
 /// Whether a kernel has what some devices lack, and so would keep them from building the others of its module.
 bool is_demanding(const llvm::Function &entry) {
   return llvm::any_of(llvm::instructions(entry), [](const llvm::Instruction &each) {
-    const auto *call = llvm::dyn_cast<llvm::CallInst>(&each);
-    const llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+    const llvm::StringRef name = ir::callee_name(each);
     return each.getType()->isDoubleTy() || (name.contains("__spirv_Atomic") && name.ends_with("m")) ||
            (name.contains("__spirv_Atomic") && each.getType()->isIntegerTy(64)) ||
            llvm::any_of(each.operand_values(), [](const llvm::Value *it) { return it->getType()->isDoubleTy(); });

@@ -1,6 +1,7 @@
 #include "frontend/contract/marks.hpp"
 
 #include "ir/builtins.hpp"
+#include "ir/calls.hpp"
 #include "ir/normalise.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -52,8 +53,7 @@ bool depends_on_contract(const llvm::PHINode &phi, const block_set &contracts) {
 } // namespace
 
 std::optional<mark> mark_of(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+  llvm::StringRef name = ir::callee_name(instruction);
   const auto *found = name.consume_front("__sheath_") ? llvm::find(names, name.split('.').first) : std::end(names);
   return found == std::end(names) ? std::nullopt : std::optional(static_cast<mark>(found - names));
 }

@@ -3,6 +3,7 @@
 #include "frontend/source.hpp"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <string>
@@ -16,6 +17,7 @@ std::vector<std::string> clang_flags_for(llvm::ArrayRef<std::string> flags, llvm
 
 /// Marks a C file of a GPU program. It is parsed as if it were empty, so its functions count as foreign code.
 constexpr const char *foreign_c_flag = "-xc";
+inline bool is_foreign_c(const source &input) { return llvm::is_contained(input.flags, foreign_c_flag); }
 
 /// Whether a folder holds the headers of a CUDA toolkit.
 bool is_toolkit_folder(const llvm::Twine &folder);

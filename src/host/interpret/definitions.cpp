@@ -211,24 +211,6 @@ const mentions &definitions::mentioned_by(const clang::FunctionDecl &definition)
   return known->second;
 }
 
-bool is_system(const clang::Decl &declaration) {
-  const clang::SourceManager &sources = declaration.getASTContext().getSourceManager();
-  return declaration.getLocation().isValid() &&
-         sources.isInSystemHeader(sources.getExpansionLoc(declaration.getLocation()));
-}
-
-llvm::StringRef library_of(const clang::Decl &declaration) {
-  llvm::StringRef name;
-  for (const clang::DeclContext *around = declaration.getDeclContext(); around != nullptr; around = around->getParent())
-    if (const auto *scope = llvm::dyn_cast<clang::NamespaceDecl>(around); scope && !scope->isAnonymousNamespace())
-      name = scope->getName();
-  return name;
-}
-
-llvm::StringRef plain_name(const clang::NamedDecl *declaration) {
-  return declaration != nullptr && declaration->getIdentifier() != nullptr ? declaration->getName() : "";
-}
-
 bool has_structured_control(const clang::FunctionDecl &definition) {
   return is_structured(definition.getBody(), {}, false);
 }

@@ -1,6 +1,8 @@
 // The functions and variables of a program, linked across its files.
 #pragma once
 
+#include "host/syntax.hpp"
+
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
@@ -50,15 +52,6 @@ private:
   llvm::DenseMap<const clang::Decl *, const clang::NamedDecl *> resolved_;
   std::map<const clang::FunctionDecl *, mentions> mentions_;
 };
-
-/// Whether something is declared in a system header.
-bool is_system(const clang::Decl &declaration);
-
-/// The outermost named namespace around a declaration, or nothing.
-llvm::StringRef library_of(const clang::Decl &declaration);
-
-/// Its identifier, or nothing for an operator, a constructor or null.
-llvm::StringRef plain_name(const clang::NamedDecl *declaration);
 
 /// Whether a function's jumps all go forward, to statements of the blocks around them.
 bool has_structured_control(const clang::FunctionDecl &definition);

@@ -1,5 +1,7 @@
 #include "ir/hierarchy/scopes.hpp"
 
+#include "ir/calls.hpp"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -24,8 +26,7 @@ bool is_dead_phi(const llvm::User *user) {
 } // namespace
 
 llvm::StringRef mark_of(const llvm::Value &value) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
-  llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+  llvm::StringRef name = callee_name(value);
   return name.consume_front("__sheath_mark_") ? name : "";
 }
 

@@ -21,7 +21,7 @@ const clang::VarDecl *variable_in(const clang::Expr *code) {
   if (const auto *member = dyn_cast<clang::MemberExpr>(code);
       member != nullptr && is_class(member->getBase()->getType(), "sheath", "USMBuffer"))
     code = member->getBase();
-  return optimise::variable_of(code);
+  return host::variable_of(code);
 }
 
 /// Whether the next thing that the host does after a release is another, which waits.
@@ -147,7 +147,7 @@ private:
       outer = known_.program.parent_of(*outer, *at.function);
     const auto *assignment = llvm::dyn_cast_or_null<clang::CXXOperatorCallExpr>(outer);
     return assignment != nullptr && assignment->getOperator() == clang::OO_Equal &&
-                   optimise::variable_of(assignment->getArg(0)) == &variable_
+                   host::variable_of(assignment->getArg(0)) == &variable_
                ? assignment
                : nullptr;
   }

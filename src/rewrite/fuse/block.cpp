@@ -1,7 +1,5 @@
 #include "rewrite/fuse/block.hpp"
 
-#include "host/interpret/definitions.hpp"
-
 #include <llvm/ADT/SetVector.h>
 
 namespace sheath::rewrite::fuse {

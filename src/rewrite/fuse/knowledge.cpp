@@ -89,15 +89,6 @@ std::string quoted(const host::object &buffer) {
   return "'" + name.str() + "'";
 }
 
-void for_each_node(const clang::Stmt *code, llvm::function_ref<void(const clang::Stmt &)> visit) {
-  for (llvm::SmallVector<const clang::Stmt *> pending{code}; !pending.empty();) {
-    if (const clang::Stmt *next = pending.pop_back_val()) {
-      visit(*next);
-      llvm::append_range(pending, llvm::reverse(llvm::to_vector(next->children())));
-    }
-  }
-}
-
 std::vector<const clang::DeclRefExpr *> references_in(const clang::Stmt *code) {
   reference_finder finder;
   finder.TraverseStmt(code);
@@ -105,7 +96,7 @@ std::vector<const clang::DeclRefExpr *> references_in(const clang::Stmt *code) {
 }
 
 bool is_class(clang::QualType type, llvm::StringRef library, llvm::StringRef name) {
-  return optimise::name_in(library, type.getNonReferenceType()->getAsCXXRecordDecl()) == name;
+  return host::name_in(library, type.getNonReferenceType()->getAsCXXRecordDecl()) == name;
 }
 
 } // namespace sheath::rewrite::fuse

@@ -1,6 +1,7 @@
 // What fusion knows of a program: the survey, and what each work-item of its launches touches.
 #pragma once
 
+#include "host/syntax.hpp"
 #include "rewrite/optimise/survey.hpp"
 
 namespace sheath::verify {
@@ -9,6 +10,7 @@ class footprint;
 
 namespace sheath::rewrite::fuse {
 
+using host::for_each_node;
 using steps = std::vector<const host::step *>;
 
 /// Why something cannot be done, as a clause; nothing if it can.
@@ -44,9 +46,6 @@ private:
 
 /// The name of a buffer, for a message.
 std::string quoted(const host::object &buffer);
-
-/// Visits a statement and all inside it, a parent first.
-void for_each_node(const clang::Stmt *code, llvm::function_ref<void(const clang::Stmt &)> visit);
 
 /// The uses of names in `code`, those inside types too.
 std::vector<const clang::DeclRefExpr *> references_in(const clang::Stmt *code);

@@ -1,6 +1,5 @@
 #include "rewrite/fuse/launch.hpp"
 
-#include "host/interpret/definitions.hpp"
 #include "rewrite/contracts.hpp"
 
 namespace sheath::rewrite::fuse {
@@ -200,9 +199,7 @@ private:
       const auto *variable = written.capturesVariable() ? dyn_cast<clang::VarDecl>(written.getCapturedVar()) : nullptr;
       if (variable == nullptr || written.getCaptureKind() != clang::LCK_ByCopy)
         return "its lambda captures something other than a variable's value";
-      capture made{.variable = variable,
-                   .is_implicit = written.isImplicit(),
-                   .offset = static_cast<std::int64_t>(context_.getFieldOffset(field) / 8)};
+      capture made{.variable = variable, .offset = static_cast<std::int64_t>(context_.getFieldOffset(field) / 8)};
       if (kernel.isInitCapture(&written)) {
         made.initialiser = span_of(variable->getInit()->getSourceRange(), context_);
         if (!made.initialiser || variable->getInitStyle() != clang::VarDecl::CInit)

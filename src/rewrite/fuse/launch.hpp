@@ -13,8 +13,7 @@ namespace sheath::rewrite::fuse {
 struct capture {
   const clang::VarDecl *variable = nullptr;
   std::optional<span> initialiser{}; ///< of an init-capture
-  bool is_implicit = false;
-  std::int64_t offset = 0; ///< in the closure
+  std::int64_t offset = 0;           ///< in the closure
   /// Where the body names it. A macro's text cannot be changed, so a name that one holds is fixed.
   std::vector<const clang::DeclRefExpr *> uses{};
   bool has_fixed_name = false;

@@ -1,5 +1,7 @@
 #include "rewrite/fuse/motion.hpp"
 
+#include "host/shapes.hpp"
+
 namespace sheath::rewrite::fuse {
 namespace {
 
@@ -11,16 +13,7 @@ bool is_same_queue(const host::pointer &one, const host::pointer &other) {
 
 /// A shape that `sheath::geometry` rejects sets the last error, so the place of such a launch shows.
 bool has_valid_shape(const host::step *launch) {
-  constexpr std::int64_t most_groups[] = {0x7fffffff, 65535, 65535}, most_items[] = {1024, 1024, 64};
-  std::int64_t group_size = 1;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const std::int64_t size = host::constant_of(launch->launch->group_size[axis]).value_or(0);
-    const std::int64_t items = host::constant_of(launch->launch->items[axis]).value_or(0);
-    if (size < 1 || size > most_items[axis] || items < 1 || items / size > most_groups[axis])
-      return false;
-    group_size *= size;
-  }
-  return group_size <= most_items[0];
+  return launch->launch->group_size[0] != nullptr && host::has_plain_shape(*launch->launch);
 }
 
 /// Whether a wait matters to a launch only if it matters to the later commands of its queue: the host cannot see the

@@ -1,6 +1,5 @@
 #include "rewrite/fuse/variables.hpp"
 
-#include "host/interpret/definitions.hpp"
 #include "rewrite/fuse/knowledge.hpp"
 #include "rewrite/optimise/expressions.hpp"
 

@@ -44,14 +44,6 @@ bool never_changes(const clang::Stmt &code, const clang::VarDecl &variable, cons
          });
 }
 
-/// Macros and lambdas can use a variable that the text does not name.
-bool mentions_name(const clang::Stmt &code, llvm::ArrayRef<std::string> names) {
-  const auto *use = dyn_cast<clang::DeclRefExpr>(&code);
-  return (use != nullptr && llvm::is_contained(names, use->getDecl()->getNameAsString())) ||
-         llvm::any_of(code.children(),
-                      [&](const clang::Stmt *each) { return each != nullptr && mentions_name(*each, names); });
-}
-
 struct later_object {
   statement made{};
   std::vector<std::string> names{}; ///< that the statement declares or assigns
@@ -109,7 +101,7 @@ bool can_move_up(const later_object &later, const span &to, const clang::Functio
           return !llvm::isa<clang::VarDecl>(one) || own.contains(llvm::cast<clang::VarDecl>(one)->getName());
         }))
       return false;
-    if (mentions_name(*each, later.names))
+    if (mentions_name(each, later.names))
       return false;
   }
   // A test on the way may be what keeps a size valid.

@@ -296,7 +296,7 @@ private:
   bool is_first_used_in_main() const {
     for (const object &each : program_.model().objects)
       if (each.kind == host::storage::global && each.variable != nullptr && each.variable->hasInit() &&
-          names_base(each.variable->getInit()))
+          mentions_name(each.variable->getInit(), base_.name))
         return false;
     return llvm::none_of(program_.steps, [&](const step *each) {
       const step *top = each;
@@ -306,13 +306,6 @@ private:
       return !is_entry && each->function != nullptr &&
              (host::may_touch(each->to, base_) || host::may_touch(each->from, base_));
     });
-  }
-
-  bool names_base(const clang::Stmt *code) const {
-    const auto *use = llvm::dyn_cast_or_null<clang::DeclRefExpr>(code);
-    return (use != nullptr && use->getDecl()->getNameAsString() == base_.name) ||
-           (code != nullptr &&
-            llvm::any_of(code->children(), [&](const clang::Stmt *each) { return names_base(each); }));
   }
 
   const survey &program_;

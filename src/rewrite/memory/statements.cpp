@@ -1,5 +1,6 @@
 #include "rewrite/memory/statements.hpp"
 
+#include "host/syntax.hpp"
 #include "rewrite/syntax.hpp"
 #include "rewrite/tokens.hpp"
 
@@ -110,20 +111,6 @@ bool is_body_of(const clang::Stmt &code, const clang::Stmt &outer) {
   return last == &code;
 }
 
-bool has_labels(const clang::Stmt *code) {
-  return code != nullptr && (llvm::isa<clang::LabelStmt>(code) || llvm::any_of(code->children(), has_labels));
-}
-
-const clang::Stmt *find_declaration(const clang::Stmt *code, const clang::VarDecl &local) {
-  if (const auto *declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(code);
-      declaration && llvm::is_contained(declaration->decls(), &local))
-    return code;
-  for (const clang::Stmt *each : code->children())
-    if (const clang::Stmt *found = each == nullptr ? nullptr : find_declaration(each, local))
-      return found;
-  return nullptr;
-}
-
 /// Whether a function only hands out a member, or a container's elements or size.
 bool is_getter(const clang::FunctionDecl *function) {
   const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
@@ -179,7 +166,11 @@ std::optional<statement> statement_around(const clang::Stmt &node, const clang::
 
 std::optional<statement> declaration_of(const clang::VarDecl &local, const tree &files) {
   const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(local.getParentFunctionOrMethod());
-  const clang::Stmt *found = function == nullptr ? nullptr : find_declaration(function->getBody(), local);
+  const auto declares_it = [&](const clang::Stmt &node) {
+    const auto *declaration = dyn_cast<clang::DeclStmt>(&node);
+    return declaration != nullptr && llvm::is_contained(declaration->decls(), &local);
+  };
+  const clang::Stmt *found = function == nullptr ? nullptr : host::find_in(function->getBody(), declares_it);
   return found == nullptr ? std::nullopt : statement_around(*found, *function, files);
 }
 
@@ -206,6 +197,13 @@ bool is_pure(const clang::Expr &expression) {
   });
 }
 
+bool mentions_name(const clang::Stmt *code, llvm::ArrayRef<std::string> names) {
+  return host::contains(code, [&](const clang::Stmt &node) {
+    const auto *use = dyn_cast<clang::DeclRefExpr>(&node);
+    return use != nullptr && llvm::is_contained(names, use->getDecl()->getNameAsString());
+  });
+}
+
 bool is_plain_host_code(const clang::FunctionDecl &function, const survey &program) {
   const auto *device = function.getAttr<clang::CUDADeviceAttr>();
   return !function.isConstexprSpecified() && (device == nullptr || device->isImplicit()) &&
@@ -213,7 +211,8 @@ bool is_plain_host_code(const clang::FunctionDecl &function, const survey &progr
 }
 
 bool allows_declaration(const statement &at, const clang::FunctionDecl &function, const survey &program) {
-  return is_plain_host_code(function, program) && at.block != nullptr && !has_labels(function.getBody()) &&
+  return is_plain_host_code(function, program) && at.block != nullptr &&
+         !host::contains(function.getBody(), llvm::IsaPred<clang::LabelStmt>) &&
          llvm::none_of(at.block->body(), llvm::IsaPred<clang::SwitchCase>);
 }
 

@@ -31,6 +31,9 @@ bool has_right_direction(const site &copy);
 /// Whether evaluating an expression once more, or once less, changes nothing.
 bool is_pure(const clang::Expr &expression);
 
+/// Whether `code` uses anything by one of these names, if only through a macro or in a lambda.
+bool mentions_name(const clang::Stmt *code, llvm::ArrayRef<std::string> names);
+
 /// Whether a function runs only on the host, at run time, and where the model follows it.
 bool is_plain_host_code(const clang::FunctionDecl &function, const survey &program);
 

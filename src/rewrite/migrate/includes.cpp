@@ -30,8 +30,7 @@ std::string preamble(const file_editor &file, const std::string &ours, bool has_
 
 bool becomes_cpp(const std::string &path, const tree &program) {
   return path.ends_with(".c") && llvm::any_of(program.sources, [&](const frontend::source &input) {
-           return input.path == path && input.language != ir::language::cuda &&
-                  !llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag);
+           return input.path == path && input.language != ir::language::cuda && !frontend::cuda::is_foreign_c(input);
          });
 }
 

@@ -138,7 +138,7 @@ llvm::Expected<changes> translate(const tree &program, bool may_write_out, bool 
     if (is_cuda(input))
       all.now_sycl_files[input.path] = sycl_path(program, input.path);
   for (const frontend::source &input : program.sources)
-    if (llvm::is_contained(input.flags, frontend::cuda::foreign_c_flag))
+    if (frontend::cuda::is_foreign_c(input))
       all.findings.push_back({"migrate.c-file",
                               report::severity::note,
                               "this file stays C, and no stage reads it; its functions count as unknown code",

@@ -21,12 +21,7 @@ const llvm::StringSet<> harmless_helpers{"copy_async", "wait_all",        "free"
                                          "follow",     "marker_progress", "stream_progress"};
 
 bool is_of_runtime(const clang::NamedDecl *declared) {
-  const clang::DeclContext *outermost = nullptr;
-  for (const clang::DeclContext *around = declared != nullptr ? declared->getDeclContext() : nullptr; around != nullptr;
-       around = around->getParent())
-    outermost = around->isNamespace() ? around : outermost;
-  return outermost != nullptr &&
-         llvm::is_contained({"sycl", "sheath"}, llvm::cast<clang::NamespaceDecl>(outermost)->getName());
+  return declared != nullptr && llvm::is_contained({"sycl", "sheath"}, host::library_of(*declared));
 }
 
 bool is_library(const clang::FunctionDecl &function) {

@@ -1,7 +1,5 @@
 #include "rewrite/optimise/expressions.hpp"
 
-#include "host/interpret/definitions.hpp"
-
 namespace sheath::rewrite::optimise {
 namespace {
 
@@ -59,17 +57,6 @@ bool has_label(const clang::Stmt *code, bool in_switch) {
 
 } // namespace
 
-const clang::Expr *bare(const clang::Expr *expression) {
-  for (const clang::Expr *outer = nullptr; expression != outer;)
-    expression = (outer = expression)->IgnoreImplicit()->IgnoreParenCasts();
-  return expression;
-}
-
-const clang::VarDecl *variable_of(const clang::Expr *expression) {
-  const auto *name = expression == nullptr ? nullptr : dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-  return name == nullptr ? nullptr : dyn_cast<clang::VarDecl>(name->getDecl());
-}
-
 bool is_sycls_default(const clang::CXXDefaultArgExpr &preset) { return host::library_of(*preset.getParam()) == "sycl"; }
 
 bool is_pure(const clang::Stmt *code) {
@@ -82,14 +69,8 @@ bool is_pure(const clang::Stmt *code) {
     return is_sycls_default(*preset) || is_pure(preset->getExpr());
   const auto *call = dyn_cast<clang::CallExpr>(code);
   const auto *made = dyn_cast<clang::CXXConstructExpr>(code);
-  const auto *unary = dyn_cast<clang::UnaryOperator>(code);
-  const auto *binary = dyn_cast<clang::BinaryOperator>(code);
   const bool acts = (call != nullptr && !is_pure_function(call->getDirectCallee())) ||
-                    (made != nullptr && !is_pure_function(made->getConstructor())) ||
-                    (unary != nullptr && unary->isIncrementDecrementOp()) ||
-                    (binary != nullptr && binary->isAssignmentOp()) || expression->getType().isVolatileQualified() ||
-                    llvm::isa<clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXThrowExpr, clang::AtomicExpr,
-                              clang::VAArgExpr, clang::CXXDefaultInitExpr, clang::CoroutineSuspendExpr>(code);
+                    (made != nullptr && !is_pure_function(made->getConstructor())) || host::acts_by_itself(*expression);
   return !acts && llvm::all_of(code->children(), is_pure);
 }
 
@@ -134,12 +115,6 @@ bool only_checks(const clang::Stmt *code, const clang::Stmt &status, const clang
 const clang::Expr *object_of(const clang::CallExpr &call) {
   const auto *member = dyn_cast<clang::CXXMemberCallExpr>(&call);
   return member == nullptr ? nullptr : member->getImplicitObjectArgument();
-}
-
-bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> found) {
-  return code != nullptr && (found(*code) || llvm::any_of(code->children(), [&](const clang::Stmt *each) {
-                               return contains(each, found);
-                             }));
 }
 
 bool is_loop(const clang::Stmt &code) {

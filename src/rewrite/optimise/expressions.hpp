@@ -5,10 +5,10 @@
 
 namespace sheath::rewrite::optimise {
 
+using host::bare;
+using host::contains;
 using host::name_in;
-
-/// Without parentheses, casts and what the compiler adds.
-const clang::Expr *bare(const clang::Expr *expression);
+using host::variable_of;
 
 /// Whether a default argument is one of SYCL's, such as the caller's line. None of them changes or reads anything.
 bool is_sycls_default(const clang::CXXDefaultArgExpr &preset);
@@ -24,9 +24,6 @@ bool only_checks(const clang::Stmt *code, const clang::Stmt &status, const clang
 
 /// What a member function is called on; null for any other call.
 const clang::Expr *object_of(const clang::CallExpr &call);
-
-/// Whether `found` accepts `code` or any part of it.
-bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> found);
 
 bool is_loop(const clang::Stmt &code);
 
@@ -44,8 +41,5 @@ struct counted_loop {
 
 /// Looks only at the head of the loop.
 std::optional<counted_loop> as_counted_loop(const clang::Stmt &code, const clang::ASTContext &context);
-
-/// The variable that an expression names, or null.
-const clang::VarDecl *variable_of(const clang::Expr *expression);
 
 } // namespace sheath::rewrite::optimise

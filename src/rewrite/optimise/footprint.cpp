@@ -1,6 +1,7 @@
 #include "rewrite/optimise/footprint.hpp"
 
 #include "host/kernels.hpp"
+#include "host/shapes.hpp"
 #include "verify/host_launches.hpp"
 #include "verify/term/estimator.hpp"
 #include "verify/trace/trace.hpp"
@@ -19,21 +20,6 @@ std::optional<extent> extent_of(const host::region &bytes) {
   const host::byte_range range = host::bounds_of(*place, bytes.size);
   return range.begin >= 0 && range.end <= host::constant_of(place->extent) ? std::optional(extent{place->base, range})
                                                                            : std::nullopt;
-}
-
-/// Whether the launch has a constant shape that every device takes.
-bool has_plain_shape(const host::kernel_launch &launch) {
-  constexpr std::array<std::int64_t, 3> most_groups{0x7fffffff, 65535, 65535}, largest_group{1024, 1024, 64};
-  std::int64_t in_group = 1;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const std::int64_t items = host::constant_of(launch.items[axis]).value_or(0);
-    const std::int64_t size =
-        launch.group_size[0] == nullptr ? 1 : host::constant_of(launch.group_size[axis]).value_or(0);
-    if (items < 1 || size < 1 || size > largest_group[axis] || items % size != 0 || items / size > most_groups[axis])
-      return false;
-    in_group *= size;
-  }
-  return in_group <= largest_group[0];
 }
 
 bool may_trap(const ir::kernel &kernel) {
@@ -160,7 +146,7 @@ std::optional<footprint> footprint_of(survey &program, const step &command) {
   }
   const ir::kernel *kernel = program.kernels().kernel_of(command);
   if (kernel == nullptr || program.kernels().has_output(command) || may_trap(*kernel) ||
-      !has_plain_shape(*command.launch))
+      !host::has_plain_shape(*command.launch))
     return std::nullopt;
   const verify::launch facts = verify::facts_of(command, *kernel);
   if (!facts.assumes.empty())

@@ -1,5 +1,7 @@
 #include "rewrite/restrict/allocations.hpp"
 
+#include "host/syntax.hpp"
+
 namespace sheath::rewrite::restricting {
 namespace {
 
@@ -19,10 +21,8 @@ const clang::Expr *count_in(const clang::Expr &bytes, clang::QualType pointee, c
 } // namespace
 
 llvm::StringRef allocation_kind(const clang::CallExpr &call, llvm::StringRef space) {
-  const clang::FunctionDecl *callee = call.getDirectCallee();
-  llvm::StringRef name = callee == nullptr || callee->getIdentifier() == nullptr ? "" : callee->getName();
-  const bool allocates = name.consume_front("malloc_") && llvm::is_contained({"device", "host", "shared"}, name);
-  return allocates && callee->getQualifiedNameAsString().starts_with(space.str() + "::") ? name : "";
+  llvm::StringRef name = host::name_in(space, call.getDirectCallee());
+  return name.consume_front("malloc_") && llvm::is_contained({"device", "host", "shared"}, name) ? name : "";
 }
 
 std::optional<allocation> describe_allocation(const clang::CallExpr &call, const clang::Expr &whole,

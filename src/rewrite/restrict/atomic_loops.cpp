@@ -2,6 +2,7 @@
 // and one that fails. Whatever is not understood ends the attempt.
 #include "rewrite/restrict/atomic_loops.hpp"
 
+#include "host/syntax.hpp"
 #include "rewrite/restrict/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -11,6 +12,7 @@ namespace sheath::rewrite::restricting {
 namespace {
 
 using clang::Expr;
+using host::variable_of;
 using llvm::dyn_cast;
 using variable_set = llvm::SetVector<const clang::VarDecl *>;
 
@@ -24,11 +26,6 @@ llvm::StringRef library_name(const Expr *code) {
              : "";
 }
 
-const clang::VarDecl *variable_in(const Expr *code) {
-  const auto *name = dyn_cast<clang::DeclRefExpr>(code->IgnoreParenImpCasts());
-  return name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
-}
-
 bool updates_guess(const Expr *code) { return library_name(code).starts_with("compare_exchange_"); }
 
 void find_changed(const clang::Stmt *code, variable_set &outer, variable_set &inner) {
@@ -39,9 +36,9 @@ void find_changed(const clang::Stmt *code, variable_set &outer, variable_set &in
     for (const clang::Decl *each : declaration->decls())
       inner.insert(dyn_cast<clang::VarDecl>(each));
   if (const auto *operation = dyn_cast<clang::BinaryOperator>(code); operation && operation->isAssignmentOp())
-    changed = variable_in(operation->getLHS());
+    changed = variable_of(operation->getLHS());
   if (const auto *call = dyn_cast<clang::CXXMemberCallExpr>(code); call != nullptr && updates_guess(call))
-    changed = variable_in(call->getArg(0));
+    changed = variable_of(call->getArg(0));
   if (changed != nullptr && !inner.contains(changed))
     outer.insert(changed);
   for (const clang::Stmt *part : code->children())
@@ -135,9 +132,7 @@ private:
   /// Whether it has the same value in every round, and no effect.
   bool is_fixed(const clang::Stmt *code) const {
     const auto *value = dyn_cast<Expr>(code);
-    if (value == nullptr || value->getType().isVolatileQualified() ||
-        llvm::isa<clang::LambdaExpr, clang::AtomicExpr, clang::CXXThrowExpr, clang::CXXNewExpr, clang::CXXDeleteExpr>(
-            code))
+    if (value == nullptr || host::acts_by_itself(*value) || llvm::isa<clang::LambdaExpr>(code))
       return false;
     if (const auto *name = dyn_cast<clang::DeclRefExpr>(code))
       return !varying_.contains(dyn_cast<clang::VarDecl>(name->getDecl()));
@@ -146,10 +141,7 @@ private:
       return false;
     if (const auto *call = dyn_cast<clang::CallExpr>(code); call != nullptr && !only_computes(*call))
       return false;
-    const auto *unary = dyn_cast<clang::UnaryOperator>(code);
-    const auto *binary = dyn_cast<clang::BinaryOperator>(code);
-    return (unary == nullptr || !unary->isIncrementDecrementOp()) && (binary == nullptr || !binary->isAssignmentOp()) &&
-           llvm::all_of(code->children(), [&](const clang::Stmt *part) { return is_fixed(part); });
+    return llvm::all_of(code->children(), [&](const clang::Stmt *part) { return is_fixed(part); });
   }
 
   bool only_computes(const clang::CallExpr &call) const {
@@ -171,7 +163,7 @@ private:
       return {symbol::fixed, code};
     code = bits_of(code, context_);
     if (llvm::isa<clang::DeclRefExpr>(code))
-      return values.contains(variable_in(code)) ? values[variable_in(code)] : give_up();
+      return values.contains(variable_of(code)) ? values[variable_of(code)] : give_up();
     if (const auto *choice = dyn_cast<clang::ConditionalOperator>(code))
       return evaluate(holds(choice->getCond()) ? choice->getTrueExpr() : choice->getFalseExpr());
     if (const auto *unary = dyn_cast<clang::UnaryOperator>(code); unary && unary->getOpcode() == clang::UO_LNot)
@@ -197,7 +189,7 @@ private:
   symbol evaluate_binary(const clang::BinaryOperator &operation) {
     const Expr *left = operation.getLHS(), *right = operation.getRHS();
     if (operation.getOpcode() == clang::BO_Assign)
-      return assign(variable_in(left), evaluate(right));
+      return assign(variable_of(left), evaluate(right));
     if (operation.isLogicalOp())
       return truth(operation.getOpcode() == clang::BO_LAnd ? holds(left) && holds(right) : holds(left) || holds(right));
     if (operation.isComparisonOp())
@@ -269,7 +261,7 @@ private:
     const symbol old{succeeds_ ? symbol::guess : symbol::found};
     if (method == nullptr)
       return old;
-    assign(variable_in(call.getArg(0)), old);
+    assign(variable_of(call.getArg(0)), old);
     return truth(succeeds_);
   }
 

@@ -1,4 +1,5 @@
 // One atomic operation in place of a compare-and-swap loop, which has no bound.
+#include "host/syntax.hpp"
 #include "rewrite/restrict/atomic_loops.hpp"
 #include "rewrite/restrict/steps.hpp"
 
@@ -10,15 +11,6 @@ namespace {
 using llvm::dyn_cast;
 
 constexpr const char *reason = "one atomic operation replaces a compare-and-swap loop, which has no bound";
-
-unsigned count_uses(const clang::Stmt *code, const clang::VarDecl &variable) {
-  const auto *name = llvm::dyn_cast_if_present<clang::DeclRefExpr>(code);
-  unsigned uses = name != nullptr && name->getDecl() == &variable ? 1 : 0;
-  if (code != nullptr)
-    for (const clang::Stmt *part : code->children())
-      uses += count_uses(part, variable);
-  return uses;
-}
 
 class loop_writer {
 public:
@@ -37,7 +29,7 @@ public:
     std::vector<edit> edits;
     for (const auto &[variable, holds_old_value] : loop_.changed) {
       const clang::DeclStmt *declaration = declaration_of(*variable);
-      if (declaration != nullptr && count_uses(&block_, *variable) == count_uses(&code_, *variable)) {
+      if (declaration != nullptr && host::count_uses(&block_, *variable) == host::count_uses(&code_, *variable)) {
         if (const std::optional<span> unused =
                 can_drop(*declaration, *variable) ? statement_span(*declaration) : std::nullopt)
           edits.push_back({*unused, {}, reason});

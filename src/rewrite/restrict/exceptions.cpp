@@ -1,4 +1,5 @@
 // No exceptions: a failure reaches the fault handler, or the user's own check.
+#include "host/syntax.hpp"
 #include "rewrite/restrict/steps.hpp"
 
 #include <clang/AST/ExprCXX.h>
@@ -11,12 +12,6 @@ namespace {
 constexpr const char *reason = "no exceptions: a failure reaches the fault handler";
 constexpr llvm::StringLiteral rule = "restrict.exception";
 
-llvm::StringRef name_of_callee(const clang::Stmt &code) {
-  const auto *call = llvm::dyn_cast<clang::CallExpr>(&code);
-  const clang::FunctionDecl *callee = call == nullptr ? nullptr : call->getDirectCallee();
-  return callee == nullptr || callee->getIdentifier() == nullptr ? "" : callee->getName();
-}
-
 const clang::Stmt &bare(const clang::Stmt *code) {
   const auto *value = llvm::dyn_cast<clang::Expr>(code);
   return value == nullptr ? *code : *value->IgnoreImplicit();
@@ -26,7 +21,7 @@ bool ends_program(const clang::Stmt &code, const clang::FunctionDecl *function) 
   if (llvm::isa<clang::ReturnStmt>(code))
     return function != nullptr && function->isMain();
   return llvm::isa<clang::CXXThrowExpr>(code) ||
-         llvm::is_contained({"exit", "abort", "terminate", "_Exit", "quick_exit"}, name_of_callee(code));
+         llvm::is_contained({"exit", "abort", "terminate", "_Exit", "quick_exit"}, host::callee_name(code));
 }
 
 bool prints(const clang::Stmt &code) {
@@ -34,17 +29,17 @@ bool prints(const clang::Stmt &code) {
   const auto *dependent = llvm::dyn_cast<clang::BinaryOperator>(&code);
   return (call != nullptr && call->getOperator() == clang::OO_LessLess) ||
          (dependent != nullptr && dependent->getOpcode() == clang::BO_Shl) ||
-         llvm::is_contained({"printf", "fprintf", "puts", "fputs", "perror", "fflush"}, name_of_callee(code));
+         llvm::is_contained({"printf", "fprintf", "puts", "fputs", "perror", "fflush"}, host::callee_name(code));
 }
 
 bool calls_sycl(const clang::Stmt *code) {
-  const auto *call = llvm::dyn_cast_if_present<clang::CallExpr>(code);
-  const clang::FunctionDecl *callee = call == nullptr ? nullptr : call->getDirectCallee();
-  if (callee != nullptr &&
-      (callee->getQualifiedNameAsString().starts_with("sycl::") || name_of_callee(*call) == "rethrow_exception" ||
-       is_users(callee->getLocation(), callee->getASTContext())))
-    return true;
-  return code != nullptr && llvm::any_of(code->children(), calls_sycl);
+  return host::contains(code, [](const clang::Stmt &node) {
+    const auto *call = llvm::dyn_cast<clang::CallExpr>(&node);
+    const clang::FunctionDecl *callee = call == nullptr ? nullptr : call->getDirectCallee();
+    return callee != nullptr &&
+           (host::library_of(*callee) == "sycl" || host::plain_name(callee) == "rethrow_exception" ||
+            is_users(callee->getLocation(), callee->getASTContext()));
+  });
 }
 
 class exception_visitor : public clang::DynamicRecursiveASTVisitor {
@@ -97,7 +92,7 @@ public:
   }
 
   bool VisitCallExpr(clang::CallExpr *call) override {
-    if (name_of_callee(*call) == "rethrow_exception")
+    if (host::callee_name(*call) == "rethrow_exception")
       if (const std::optional<span> whole = written_span(call->getSourceRange(), context_))
         all_.edits.push_back({*whole, {"sheath::fail(\"a command failed on the device\")"}, reason});
     return true;

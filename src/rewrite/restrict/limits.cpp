@@ -1,6 +1,7 @@
 #include "rewrite/restrict/limits.hpp"
 
 #include "host/kernels.hpp"
+#include "host/syntax.hpp"
 #include "verify/conduct.hpp"
 #include "verify/host_launches.hpp"
 
@@ -50,14 +51,10 @@ limits common_limits(optimise::survey &program, const site &launch) {
 }
 
 const clang::LambdaExpr *lambda_in(const clang::Stmt *code, const clang::CXXRecordDecl &closure) {
-  if (const auto *lambda = llvm::dyn_cast_if_present<clang::LambdaExpr>(code);
-      lambda && lambda->getLambdaClass() == &closure)
-    return lambda;
-  if (code != nullptr)
-    for (const clang::Stmt *each : code->children())
-      if (const clang::LambdaExpr *found = lambda_in(each, closure))
-        return found;
-  return nullptr;
+  return llvm::cast_if_present<clang::LambdaExpr>(host::find_in(code, [&](const clang::Stmt &node) {
+    const auto *lambda = llvm::dyn_cast<clang::LambdaExpr>(&node);
+    return lambda != nullptr && lambda->getLambdaClass() == &closure;
+  }));
 }
 
 std::optional<edit> checked_capture(const clang::LambdaExpr &lambda, unsigned index,

@@ -1,6 +1,7 @@
 #include "rewrite/restrict/steps.hpp"
 
 #include "frontend/diagnostics.hpp"
+#include "host/syntax.hpp"
 
 namespace sheath::rewrite::restricting {
 
@@ -39,8 +40,7 @@ bool instance_visitor::TraverseDecl(clang::Decl *declared) {
 }
 
 bool is_sycl(const clang::NamedDecl *declared, llvm::StringRef name) {
-  return declared != nullptr && declared->getIdentifier() != nullptr && declared->getName() == name &&
-         declared->getQualifiedNameAsString().starts_with("sycl::");
+  return host::plain_name(declared) == name && host::library_of(*declared) == "sycl";
 }
 
 report::finding finding_at(clang::SourceLocation where, const clang::ASTContext &context, llvm::StringRef rule,

@@ -1,4 +1,5 @@
 // Each launch has a shape that the device takes.
+#include "host/shapes.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/model/analyses.hpp"
 #include "rules/syntax/library.hpp"
@@ -8,8 +9,8 @@
 namespace sheath::rules {
 namespace {
 
-// What NVIDIA's devices take, and so Sheath's other devices too.
-constexpr std::array<verify::wide, 3> most_groups{0x7fffffff, 65535, 65535}, largest_group{1024, 1024, 64};
+using host::most_groups;
+
 constexpr verify::wide most_local_bytes = 48 << 10;
 
 /// A launch of SYCL's fails by itself. A shape from `sheath::geometry`, like CUDA's, only sets the last error.
@@ -43,7 +44,7 @@ void check_launch(const subject &program, const step &at, const ir::kernel &kern
     const std::string along = " along " + std::string(1, "xyz"[axis]);
     const verify::interval sizes =
         kernel.required_items ? verify::interval{(*kernel.required_items)[axis], (*kernel.required_items)[axis]}
-                              : verify::interval{1, largest_group[axis]};
+                              : verify::interval{1, host::most_items[axis]};
     require(within(size, sizes), "a group has " + verify::to_string(sizes.low) + " to " +
                                      verify::to_string(sizes.high) + " work-items" + along);
     require(counts_groups ? within(extent, {1, most_groups[axis]}) : extent <= size * most_groups[axis],

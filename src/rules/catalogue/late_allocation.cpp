@@ -1,4 +1,5 @@
 // Memory is allocated only before the first launch.
+#include "ir/calls.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/model/analyses.hpp"
 
@@ -121,9 +122,8 @@ private:
 void check_late_allocation(const subject &program, findings &out) {
   late_finder(program, out).run();
   program.for_each_instruction(out, [&](const llvm::Instruction &instruction, const report::location &where) {
-    const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     const auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-    const llvm::StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+    const llvm::StringRef name = ir::callee_name(instruction);
     if (name == "malloc" || name == "calloc" || name.starts_with("_Znw") || name.starts_with("_Zna") ||
         (variable != nullptr && !llvm::isa<llvm::Constant>(variable->getArraySize())))
       out.violated(where, "a kernel allocates memory here; allocate it at initialisation, and pass it in");

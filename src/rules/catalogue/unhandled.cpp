@@ -22,16 +22,13 @@ bool may_fail_harmlessly(const clang::Stmt &node) {
          portable == "unpin" || portable == "keep_pinned";
 }
 
-bool has_harmless_call(const clang::Stmt *code) {
-  return code != nullptr && (may_fail_harmlessly(*code) || llvm::any_of(code->children(), has_harmless_call));
-}
-
 bool clears_tolerated_failure(const code &program, const clang::CallExpr &call) {
   const clang::Stmt *outer = program.parent_of(call);
   while (llvm::isa_and_present<clang::CompoundStmt, clang::CastExpr>(outer))
     outer = program.parent_of(*outer);
   const auto *test = llvm::dyn_cast_if_present<clang::IfStmt>(outer);
-  return reads_last_error(call.getDirectCallee()) && test != nullptr && has_harmless_call(test->getCond());
+  return reads_last_error(call.getDirectCallee()) && test != nullptr &&
+         host::contains(test->getCond(), may_fail_harmlessly);
 }
 
 bool has_silent_handler(const code &program, const clang::CXXConstructExpr &made) {

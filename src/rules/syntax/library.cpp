@@ -1,7 +1,6 @@
 #include "rules/syntax/library.hpp"
 
 #include "frontend/toolchain.hpp"
-#include "host/interpret/definitions.hpp"
 
 namespace sheath::rules {
 

@@ -47,11 +47,8 @@ private:
     const auto real = launch_.reals.find(value);
     if (real == launch_.reals.end() || value->range.is_point() || !values_.contains(real->second.level))
       return value_of(value);
-    llvm::APFloat number(value_of(real->second.is_nan) != 0 ? NAN
-                                                            : static_cast<double>(value_of(real->second.level)) / 2);
-    bool is_inexact = false;
-    number.convert(real->second.type->getFltSemantics(), llvm::RoundingMode::NearestTiesToEven, &is_inexact);
-    return number.bitcastToAPInt().getZExtValue();
+    const bool is_nan = value_of(real->second.is_nan) != 0;
+    return nearest_real(is_nan ? NAN : static_cast<double>(value_of(real->second.level)) / 2, real->second.type);
   }
 
   void add_item(const identity &ids) {

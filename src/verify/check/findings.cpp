@@ -37,12 +37,10 @@ const region *region_of(const subject &on, const witness_object &object) {
 }
 
 std::string scalar_text(const llvm::Argument &formal, const ir::parameter &source, std::uint64_t bits) {
+  if (formal.getType()->isFloatingPointTy())
+    return real_text(bits, formal.getType());
   const llvm::APInt word(bits_of(formal.getType()), bits, false, true);
-  if (!formal.getType()->isFloatingPointTy())
-    return llvm::toString(word, 10, source.is_signed && word.getBitWidth() > 1);
-  llvm::SmallString<24> text;
-  llvm::APFloat(formal.getType()->getFltSemantics(), word).toString(text);
-  return text.str().str();
+  return llvm::toString(word, 10, source.is_signed && word.getBitWidth() > 1);
 }
 
 std::string launch_text(const subject &on, const witness &input) {

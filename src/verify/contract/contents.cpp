@@ -87,11 +87,9 @@ term simplifier::initial_word(const viewpoint &from) {
   const region &target = *from.target;
   world &launch = with_.launch;
   const unsigned bytes = from.bits / 8;
-  if (const auto *table = llvm::dyn_cast_if_present<llvm::GlobalVariable>(target.origin);
-      table != nullptr && table->isConstant() && table->hasInitializer() && !table->isExternallyInitialized() &&
-      from.offset->is_constant() && from.offset->value >= 0)
-    if (const std::optional<std::uint64_t> bits =
-            read_constant(*table->getInitializer(), from.offset->value, bytes, launch.layout))
+  if (const llvm::Constant *table = fixed_contents(target.origin);
+      table != nullptr && from.offset->is_constant() && from.offset->value >= 0)
+    if (const std::optional<std::uint64_t> bits = read_constant(*table, from.offset->value, bytes, launch.layout))
       return with_.terms.constant(*bits);
   if (target.holds_argument && from.offset->is_constant())
     if (const member known = launch.members.lookup({&target, static_cast<std::uint64_t>(from.offset->value)});

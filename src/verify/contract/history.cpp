@@ -1,5 +1,7 @@
 #include "verify/contract/history.hpp"
 
+#include "verify/trace/layout.hpp"
+
 namespace sheath::verify::contract {
 
 substitution scope::on_entry(logic &with) const {
@@ -75,12 +77,9 @@ term changed(logic &with, llvm::AtomicRMWInst::BinOp change, term old, term oper
 
 llvm::DenseSet<const region *> changeable_regions(const world &launch) {
   llvm::DenseSet<const region *> found;
-  for (const region &each : launch.regions) {
-    const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(each.origin);
-    const bool is_fixed = variable != nullptr && variable->isConstant() && !variable->isExternallyInitialized();
-    if (each.space != memory::own && each.space != memory::anywhere && !is_fixed)
+  for (const region &each : launch.regions)
+    if (each.space != memory::own && each.space != memory::anywhere && !is_fixed_variable(each.origin))
       found.insert(&each);
-  }
   return found;
 }
 

@@ -2,7 +2,9 @@
 
 #include "frontend/contract/marks.hpp"
 #include "host/program.hpp"
+#include "host/shapes.hpp"
 #include "verify/host_launches.hpp"
+#include "verify/trace/layout.hpp"
 
 #include <clang/AST/Decl.h>
 #include <llvm/Demangle/Demangle.h>
@@ -10,10 +12,6 @@
 
 namespace sheath::verify::host_logic {
 namespace {
-
-// CUDA's limits, past which a launch does nothing.
-constexpr wide most_groups[] = {power_of_two(31) - 1, 65535, 65535};
-constexpr wide most_items[] = {1024, 1024, 64};
 
 launch single_item() {
   launch one;
@@ -28,11 +26,7 @@ bool names_geometry(const ir::kernel &marked) {
   });
 }
 
-bool never_changes(const region &target) {
-  const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(target.origin);
-  return target.holds_argument ||
-         (variable != nullptr && variable->isConstant() && !variable->isExternallyInitialized());
-}
+bool never_changes(const region &target) { return target.holds_argument || is_fixed_variable(target.origin); }
 
 } // namespace
 
@@ -110,7 +104,7 @@ void meeting::read_geometry(const host::step &at, const launch &facts, const ir:
     if (has_groups) {
       groups = all.translate(*facts.groups[axis], all.unknowns);
       items = all.translate(*facts.items[axis], all.unknowns);
-      is_valid = is_valid && groups <= most_groups[axis] && items <= most_items[axis];
+      is_valid = is_valid && groups <= host::most_groups[axis] && items <= host::most_items[axis];
     } else if (std::cmp_less(axis, at.launch->range_dimensions)) {
       groups = call_.arguments[call_.arguments.size() - 1 - axis];
     }

@@ -1,6 +1,6 @@
 #include "verify/host_logic/writes.hpp"
 
-#include "host/interpret/definitions.hpp"
+#include "host/syntax.hpp"
 #include "verify/host_claims.hpp"
 #include "verify/term/digits.hpp"
 

@@ -1,5 +1,6 @@
 // Types and constants as rows of scalars.
 #include "verify/run/code.hpp"
+#include "verify/trace/layout.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Operator.h>
@@ -16,22 +17,6 @@ scalar_type scalar_of(const llvm::Type &type) {
   if (type.isFloatTy() || type.isDoubleTy())
     return {scalar_type::kind::real, bits};
   return {scalar_type::kind::integer, type.isIntegerTy() && type.getScalarSizeInBits() <= 64 ? bits : std::uint8_t{0}};
-}
-
-void append_lanes(llvm::Type *type, std::uint64_t offset, const llvm::DataLayout &layout,
-                  llvm::SmallVectorImpl<lane> &lanes) {
-  if (auto *record = llvm::dyn_cast<llvm::StructType>(type)) {
-    for (const auto [index, field] : llvm::enumerate(record->elements()))
-      append_lanes(field, offset + layout.getStructLayout(record)->getElementOffset(index), layout, lanes);
-  } else if (type->isArrayTy() || type->isVectorTy()) {
-    llvm::Type *element = type->getContainedType(0);
-    const std::uint64_t count =
-        type->isArrayTy() ? type->getArrayNumElements() : llvm::cast<llvm::FixedVectorType>(type)->getNumElements();
-    for (std::uint64_t index = 0; index < count; ++index)
-      append_lanes(element, offset + index * layout.getTypeAllocSize(element), layout, lanes);
-  } else if (!type->isVoidTy()) {
-    lanes.push_back({scalar_of(*type), offset});
-  }
 }
 
 value of_bits(const llvm::APInt &bits) { return {bits.getLimitedValue(), 0, bits.getBitWidth() > 64}; }
@@ -61,9 +46,10 @@ value scalar_constant(const llvm::Constant &constant, const llvm::DataLayout &la
 } // namespace
 
 llvm::SmallVector<lane, 4> lanes_of(llvm::Type *type, const llvm::DataLayout &layout) {
-  llvm::SmallVector<lane, 4> lanes;
-  append_lanes(type, 0, layout, lanes);
-  return lanes;
+  if (!type->isSized() && !type->isVoidTy())
+    return {lane{scalar_of(*type), 0}};
+  return llvm::map_to_vector<4>(leaves_of(type, layout),
+                                [](const leaf &each) { return lane{scalar_of(*each.type), each.offset}; });
 }
 
 void append_constant(const llvm::Constant &constant, const llvm::DataLayout &layout, object_finder object_of,

@@ -1,5 +1,7 @@
 #include "verify/trace/floats.hpp"
 
+#include "verify/trace/layout.hpp"
+
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -16,10 +18,7 @@ constexpr unsigned deepest_span = 6;
 
 unsigned width_of(const llvm::Type *type) { return type->getPrimitiveSizeInBits().getFixedValue(); }
 
-double decode(term bits, const llvm::Type *type) {
-  const llvm::APInt word(width_of(type), static_cast<std::uint64_t>(bits->value), false, true);
-  return llvm::APFloat(type->getFltSemantics(), word).convertToDouble();
-}
+double decode(term bits, const llvm::Type *type) { return real_from(bits->value, type).convertToDouble(); }
 
 wide level_of(double value) { return 2 * static_cast<wide>(std::floor(value)) + (value != std::floor(value) ? 1 : 0); }
 

@@ -29,14 +29,6 @@ bool has_base(term value, const world &launch) {
   return false;
 }
 
-const llvm::Constant *fixed_contents(const region &of) {
-  const auto *variable = llvm::dyn_cast_if_present<llvm::GlobalVariable>(of.origin);
-  return variable != nullptr && variable->isConstant() && variable->hasInitializer() &&
-                 !variable->isExternallyInitialized()
-             ? variable->getInitializer()
-             : nullptr;
-}
-
 } // namespace
 
 declaration contents_of(const region &from, unsigned bits, unsigned scale, bool is_unsigned) {
@@ -147,7 +139,7 @@ term_list explorer::load(term address, llvm::Type *type, bool is_unsigned) {
 
 /// What a constant table holds at an offset, or else its range; null if neither is known.
 term explorer::read_table(const region &from, term offset, unsigned bytes, interval range) {
-  const llvm::Constant *table = fixed_contents(from);
+  const llvm::Constant *table = fixed_contents(from.origin);
   if (table == nullptr || !from.bytes.exists())
     return {};
   const interval offsets = at_.known().range(offset);

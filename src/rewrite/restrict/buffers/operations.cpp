@@ -1,5 +1,6 @@
 #include "rewrite/restrict/buffers/operations.hpp"
 
+#include "host/syntax.hpp"
 #include "rewrite/restrict/buffers/types.hpp"
 
 #include <llvm/ADT/StringSet.h>
@@ -19,10 +20,6 @@ const llvm::StringSet<> view_members{"get_offset", "empty", "get_pointer", "get_
 
 bool has_type(const clang::Expr *value, llvm::StringRef name) {
   return is_sycl(value->getType()->getAsCXXRecordDecl(), name);
-}
-
-llvm::StringRef name_of(const clang::FunctionDecl *function) {
-  return function != nullptr && function->getIdentifier() != nullptr ? function->getName() : "";
 }
 
 } // namespace
@@ -97,7 +94,7 @@ void operation::construct_view(const clang::CXXConstructExpr &made) {
 }
 
 void operation::call_buffer(const clang::CXXMemberCallExpr &call, const clang::MemberExpr &name) {
-  const llvm::StringRef called = name_of(call.getMethodDecl());
+  const llvm::StringRef called = host::plain_name(call.getMethodDecl());
   const expressions arguments = written(call.getArgs(), call.getNumArgs());
   if (called == "get_access" || called == "get_host_access") {
     pieces text = make_view(*name.getBase(), arguments, false);
@@ -129,7 +126,7 @@ void operation::call_buffer(const clang::CXXMemberCallExpr &call, const clang::M
 
 void operation::call_member(const clang::CXXMemberCallExpr &call) {
   const auto *name = dyn_cast<clang::MemberExpr>(call.getCallee()->IgnoreParens());
-  const llvm::StringRef called = name_of(call.getMethodDecl());
+  const llvm::StringRef called = host::plain_name(call.getMethodDecl());
   if (name == nullptr)
     return block("it is used through a pointer to a member");
   if (const auto known = queries.find(called); known != queries.end()) {
@@ -161,7 +158,8 @@ void operation::call_with(const clang::CallExpr &call) {
   };
   if (is_sycl(callee, "reduction") && kind_of(arguments[0]->getType()) == kind::buffer)
     return reduce(call);
-  if (name_of(callee) == "swap" && callee->isInStdNamespace() && kind_of(arguments[0]->getType()) == kind::buffer) {
+  if (host::plain_name(callee) == "swap" && callee->isInStdNamespace() &&
+      kind_of(arguments[0]->getType()) == kind::buffer) {
     all_.add(family_, is_swapped);
     for (const clang::Expr *each : arguments)
       found_.for_owners.emplace_back(family_, each);
@@ -170,7 +168,7 @@ void operation::call_with(const clang::CallExpr &call) {
   if (command != nullptr && has_type(command->getImplicitObjectArgument(), "handler") &&
       (is_sycl(callee, "fill") || (is_sycl(callee, "copy") && llvm::all_of(arguments, is_view_or_pointer)))) {
     all_.add(family_, is_walked);
-    return replace(call.getSourceRange(), {"sheath::" + name_of(callee).str() + "_view(",
+    return replace(call.getSourceRange(), {"sheath::" + host::plain_name(callee).str() + "_view(",
                                            text_of(command->getImplicitObjectArgument()->getSourceRange()), ", ",
                                            argument(0), ", ", argument(1), ")"});
   }

@@ -1,4 +1,5 @@
 // The calls, submissions and blocks of a source file.
+#include "host/syntax.hpp"
 #include "rewrite/restrict/buffers/survey.hpp"
 
 #include <clang/Basic/Builtins.h>
@@ -39,8 +40,7 @@ public:
     if (is_sycl(callee, "submit") && object != nullptr)
       found_.queues_of[arguments.front()->getType()->getAsCXXRecordDecl()].push_back(arguments.size() == 1 ? object
                                                                                                            : call);
-    if (callee->getOverloadedOperator() == clang::OO_Equal ||
-        (callee->getIdentifier() != nullptr && callee->getName() == "swap"))
+    if (callee->getOverloadedOperator() == clang::OO_Equal || host::plain_name(callee) == "swap")
       for (const clang::Expr *each :
            llvm::ArrayRef(call->getArgs(), call->getNumArgs()).take_front(method != nullptr ? 1 : 2))
         if (is_sycl(each->getType()->getAsCXXRecordDecl(), "queue"))
