@@ -11,6 +11,24 @@ bool stands_for_size(const clang::IdentifierInfo *word, const clang::Preprocesso
           }));
 }
 
+/// Whether a variable always holds what it starts with: it is a constant, or a local one that is used only as such.
+bool keeps_first_value(const clang::VarDecl &variable) {
+  if (llvm::isa<clang::ParmVarDecl>(variable))
+    return false;
+  if (variable.getType().getNonReferenceType().isConstQualified())
+    return true;
+  const auto *function = llvm::dyn_cast_if_present<clang::FunctionDecl>(variable.getParentFunctionOrMethod());
+  if (function == nullptr || variable.getType()->isReferenceType() || !function->hasBody())
+    return false;
+  unsigned readings = 0;
+  for_each_node(function->getBody(), [&](const clang::Stmt &node) {
+    const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
+    readings +=
+        cast != nullptr && cast->getType().isConstQualified() && variable_of(cast->getSubExpr()) == &variable ? 1 : 0;
+  });
+  return readings == count_uses(function->getBody(), variable);
+}
+
 } // namespace
 
 const clang::CXXRecordDecl *launched_by(const clang::Stmt &node) {
@@ -70,6 +88,24 @@ bool declares_sub_group_size(const clang::CXXMethodDecl &kernel, const clang::Pr
         stands_for_size(macros.getIdentifierInfo(word.getRawIdentifier()), macros))
       return true;
   return false;
+}
+
+bool asks_for_order(const clang::Stmt *code) {
+  const auto *value = llvm::dyn_cast_if_present<clang::Expr>(code);
+  if (value == nullptr)
+    return false;
+  value = bare(value);
+  const llvm::StringRef type = name_in("sycl", value->getType()->getAsCXXRecordDecl());
+  if (type != "property_list")
+    return type == "in_order";
+  if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(value))
+    return asks_for_order(choice->getTrueExpr()) && asks_for_order(choice->getFalseExpr());
+  if (const clang::VarDecl *variable = variable_of(value)) {
+    const clang::Expr *first = variable->getAnyInitializer();
+    return count_uses(first, *variable) == 0 && keeps_first_value(*variable) && asks_for_order(first);
+  }
+  return llvm::isa<clang::CXXConstructExpr, clang::InitListExpr>(value) &&
+         llvm::any_of(value->children(), asks_for_order);
 }
 
 bool is_on_default_device(const clang::CXXConstructExpr &queue) {

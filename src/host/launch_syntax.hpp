@@ -24,6 +24,9 @@ bool is_sub_group_use(const clang::Stmt &node);
 /// Whether a kernel has `reqd_sub_group_size`, which leaves no trace in the syntax tree.
 bool declares_sub_group_size(const clang::CXXMethodDecl &kernel, const clang::Preprocessor &macros);
 
+/// Whether an argument of a queue's constructor is sure to hold the property `in_order`.
+bool asks_for_order(const clang::Stmt *code);
+
 /// Whether a queue is made on the default device, by name or for want of another.
 bool is_on_default_device(const clang::CXXConstructExpr &queue);
 

@@ -53,7 +53,7 @@ bool acts_by_itself(const clang::Expr &node) {
   const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(&node);
   const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(&node);
   return (unary != nullptr && unary->isIncrementDecrementOp()) || (binary != nullptr && binary->isAssignmentOp()) ||
-         node.getType().isVolatileQualified() ||
+         (!node.getType().isNull() && node.getType().isVolatileQualified()) ||
          llvm::isa<clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXThrowExpr, clang::AtomicExpr, clang::VAArgExpr,
                    clang::CXXDefaultInitExpr, clang::CoroutineSuspendExpr>(node);
 }

@@ -3,6 +3,7 @@
 // The model keeps its own contents in SYCL's classes, whatever their members are: a queue or an event starts with a
 // pointer, and a local accessor with a pointer and its range.
 #include "host/interpret/sycl_types.hpp"
+#include "host/launch_syntax.hpp"
 
 #include <sheath/abi/hierarchy.hpp>
 
@@ -27,13 +28,6 @@ clang::QualType explicit_type(const clang::FunctionDecl &function) {
   const bool is_type =
       given != nullptr && given->size() > 0 && given->get(0).getKind() == clang::TemplateArgument::Type;
   return is_type ? given->get(0).getAsType() : clang::QualType();
-}
-
-bool mentions_in_order(const clang::Stmt *code) {
-  const auto *expression = llvm::dyn_cast_or_null<clang::Expr>(code);
-  if (expression == nullptr || llvm::isa<clang::AbstractConditionalOperator, clang::LambdaExpr>(expression))
-    return false;
-  return sycl_class(expression->getType()) == "in_order" || llvm::any_of(code->children(), mentions_in_order);
 }
 
 const clang::FunctionDecl *call_operator(clang::QualType type) {
@@ -197,7 +191,7 @@ std::optional<value> interpreter::call_sycl_value(const invocation &call) {
     poke(*call.self, word, {.address = create(memory, size, call.node)});
   } else if (constructor != nullptr && (owner == "queue" || owner == "event")) {
     const pointer handle = create_handle(call.node, call.self->only() ? name_of(*call.self->only()) : "");
-    model_.objects[handle.only()->base->id].in_order = llvm::any_of(call.written, mentions_in_order);
+    model_.objects[handle.only()->base->id].in_order = llvm::any_of(call.written, asks_for_order);
     poke(*call.self, word, {.address = handle});
   } else {
     return std::nullopt;

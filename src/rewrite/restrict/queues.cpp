@@ -1,4 +1,5 @@
 // Every queue is in order, on a device that the program names; and, if asked, a wait follows each kernel.
+#include "host/launch_syntax.hpp"
 #include "rewrite/restrict/steps.hpp"
 
 #include <clang/AST/ExprCXX.h>
@@ -12,16 +13,6 @@ constexpr const char *chosen_device = "sheath::chosen_device(), ";
 
 bool has_type(const clang::Expr &value, llvm::StringRef name) {
   return is_sycl(value.getType()->getAsCXXRecordDecl(), name);
-}
-
-bool names_in_order(const clang::Stmt *code) {
-  const auto *value = llvm::dyn_cast_if_present<clang::Expr>(code);
-  if (value == nullptr)
-    return false;
-  const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(value);
-  const auto *variable = reference == nullptr ? nullptr : llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
-  return has_type(*value, "in_order") || llvm::any_of(value->children(), names_in_order) ||
-         (variable != nullptr && has_type(*value, "property_list") && names_in_order(variable->getAnyInitializer()));
 }
 
 class queue_visitor : public clang::DynamicRecursiveASTVisitor {
@@ -75,7 +66,7 @@ private:
     const bool has_device =
         !written.empty() && !has_type(*written.front(), "property_list") &&
         !made.getConstructor()->getParamDecl(0)->getType().getAsString().ends_with("async_handler &");
-    const bool is_ordered = has_properties && names_in_order(written.back());
+    const bool is_ordered = has_properties && host::asks_for_order(written.back());
     if (has_device && is_ordered)
       return true;
     const std::optional<span> brackets = written_span(made.getParenOrBraceRange(), context_);

@@ -2,6 +2,7 @@
 #include "verify/run/code.hpp"
 #include "verify/trace/layout.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Operator.h>
 
