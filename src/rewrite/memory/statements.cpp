@@ -70,9 +70,9 @@ private:
     if (definition == nullptr || llvm::isa<clang::CXXMemberCallExpr, clang::CXXOperatorCallExpr>(call) || depth_ > 4)
       return false;
     const clang::VarDecl *given = nullptr;
-    for (const auto [argument, parameter] : llvm::zip(call->arguments(), definition->parameters())) {
-      if (is_status(argument))
-        given = parameter;
+    for (const auto [index, argument] : llvm::enumerate(call->arguments())) {
+      if (index < definition->getNumParams() && is_status(argument))
+        given = definition->getParamDecl(index);
       else if (!is_pure(*argument))
         return false;
     }
@@ -184,12 +184,11 @@ bool has_right_direction(const site &copy) {
 }
 
 bool is_pure(const clang::Expr &expression) {
-  const auto *binary = dyn_cast<clang::BinaryOperator>(&expression);
-  const auto *unary = dyn_cast<clang::UnaryOperator>(&expression);
-  if ((binary != nullptr && binary->isAssignmentOp()) || (unary != nullptr && unary->isIncrementDecrementOp()) ||
-      llvm::isa<clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXThrowExpr, clang::StmtExpr, clang::LambdaExpr,
-                clang::CXXConstructExpr>(expression))
+  if (host::acts_by_itself(expression) ||
+      llvm::isa<clang::StmtExpr, clang::LambdaExpr, clang::CXXConstructExpr>(expression))
     return false;
+  if (const auto *preset = dyn_cast<clang::CXXDefaultArgExpr>(&expression))
+    return is_pure(*preset->getExpr()) || preset->getExpr()->isEvaluatable(preset->getParam()->getASTContext());
   if (const auto *call = dyn_cast<clang::CallExpr>(&expression); call != nullptr && !is_getter(call->getDirectCallee()))
     return false;
   return llvm::all_of(expression.children(), [](const clang::Stmt *each) {
