@@ -17,10 +17,6 @@ bool is_default(const object &queue) { return queue.name == "the default queue";
 
 bool is_sycl(const step &at) { return at.function == nullptr || at.function->getASTContext().getLangOpts().isSYCL(); }
 
-bool is_part_of(const clang::Stmt *code, const clang::Stmt *part) {
-  return contains(code, [&](const clang::Stmt &node) { return &node == part; });
-}
-
 /// Whether it is one of CUDA's streams, or one that the portable header keeps in the place of one.
 bool is_stream(const step &at, const object &queue) {
   return !is_sycl(at) || is_default(queue) || queue.made_by != nullptr;
@@ -41,7 +37,7 @@ public:
         if (each.kind == action::pin)
           pinned_.insert(place.base);
         else if (!makers_.contains(place.base))
-          makers_[place.base] = maker_of(*place.base);
+          makers_[place.base] = makers_of(*place.base);
       if (!model.has_main && !is_sycl(each)) // a caller's stream may be one that does not block
         streams_block_ &= !each.queue.unknown && llvm::all_of(each.queue.targets, [](const target &place) {
           return place.base->kind == storage::handle;
@@ -61,14 +57,15 @@ public:
   ties of(const step &at) {
     ties found{.is_vague = at.kind == action::unknown || polls_};
     if (at.kind == action::call)
-      for (const auto &[queue, maker] : makers_)
-        if (queue->function == at.callee && maker != nullptr) {
+      for (const auto &[queue, makers] : makers_)
+        if (queue->function == at.callee && !makers.empty()) {
           found.renewed.set(handle_of(*queue));
           found.is_vague |= queue->made_by != nullptr; // this call may not be one that makes it
         }
     if (at.kind == action::loop)
-      for (const auto &[queue, maker] : makers_)
-        if (maker != nullptr && is_part_of(at.node, maker))
+      for (const auto &[queue, makers] : makers_)
+        if (!makers.empty() &&
+            contains(at.node, [&](const clang::Stmt &node) { return llvm::is_contained(makers, &node); }))
           found.renewed.set(handle_of(*queue));
     if (at.kind == action::reset || (at.kind == action::wait && at.all_queues) ||
         ((at.kind == action::release || at.kind == action::unpin) && at.blocking)) {
@@ -92,19 +89,20 @@ private:
   }
 
   /// The statement that gives another queue each time that it runs: a call, or the declaration of an automatic variable.
-  static const clang::Stmt *maker_of(const object &queue) {
+  /// That is known only by its name, so there may be several.
+  static std::vector<const clang::Stmt *> makers_of(const object &queue) {
     if (llvm::isa_and_present<clang::CallExpr>(queue.made_by) && !is_default(queue))
-      return queue.made_by;
+      return {queue.made_by};
     const auto is_queue = [&](const clang::Decl *declared) {
       const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared);
       return variable != nullptr && variable->hasLocalStorage() && plain_name(variable) == queue.name &&
              name_in("sycl", variable->getType()->getAsTagDecl()) == "queue";
     };
-    const clang::Stmt *found = nullptr; // of several with one name, the one that makes it
+    std::vector<const clang::Stmt *> found;
     for_each_node(queue.function != nullptr ? queue.function->getBody() : nullptr, [&](const clang::Stmt &node) {
       const auto *declaration = llvm::dyn_cast<clang::DeclStmt>(&node);
-      if (declaration != nullptr && llvm::any_of(declaration->decls(), is_queue) && !is_part_of(found, queue.made_by))
-        found = declaration;
+      if (declaration != nullptr && llvm::any_of(declaration->decls(), is_queue))
+        found.push_back(declaration);
     });
     return found;
   }
@@ -174,7 +172,7 @@ private:
   bool streams_block_ = true;
   bool polls_ = false; ///< which is a wait that the model does not have
   llvm::DenseSet<const object *> pinned_;
-  llvm::DenseMap<const object *, const clang::Stmt *> makers_; ///< for each queue; may be null
+  llvm::DenseMap<const object *, std::vector<const clang::Stmt *>> makers_; ///< for each queue; may be null
 };
 
 } // namespace
