@@ -80,14 +80,18 @@ using runtime::source_place;
 #ifdef __cpp_exceptions
 inline std::terminate_handler earlier_terminate = nullptr;
 
+[[noreturn]] inline void report_as_fault(const exception &failure) {
+  const auto code = failure.category() == sycl_category() ? static_cast<errc>(failure.code().value()) : errc::runtime;
+  sheath::report_fault({static_cast<sheath::status_code>(code), failure.what()});
+}
+
 /// Any other reason to terminate goes to the handler that was there before.
 inline void report_uncaught() {
   try {
     if (const std::exception_ptr thrown = std::current_exception())
       std::rethrow_exception(thrown);
   } catch (const exception &failure) {
-    const auto code = failure.category() == sycl_category() ? static_cast<errc>(failure.code().value()) : errc::runtime;
-    sheath::report_fault({static_cast<sheath::status_code>(code), failure.what()});
+    report_as_fault(failure);
   } catch (...) {
     earlier_terminate();
   }

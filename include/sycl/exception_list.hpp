@@ -68,7 +68,7 @@ inline unreported_errors *take_errors(const void *queue) {
   try {
     std::rethrow_exception(error);
   } catch (const exception &known) {
-    sheath::report_fault({static_cast<sheath::status_code>(known.code().value()), known.what()});
+    report_as_fault(known);
   } catch (const std::exception &other) {
     sheath::report_fault({sheath::status_code::runtime, other.what()});
   } catch (...) { // NOLINT(bugprone-empty-catch): reported below
