@@ -210,6 +210,7 @@ private:
   std::vector<pointer> events_in(const invocation &call, std::size_t first);
   void count_in_groups(kernel_launch &launch, const invocation &call);
   std::optional<value> call_portable(const invocation &call);
+  std::optional<value> call_portable_memory(const invocation &call, llvm::function_ref<pointer(pointer)> queue_of);
   std::optional<value> call_portable_command(const invocation &call, llvm::function_ref<pointer(pointer)> queue_of);
   value call_opaque(const invocation &call);
 

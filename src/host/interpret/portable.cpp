@@ -74,7 +74,6 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
   if (!call.class_name().empty())
     return inert_classes.contains(call.class_name()) ? std::optional(value{}) : std::nullopt;
   const llvm::StringRef name = call.name();
-  const auto [head, tail] = name.split('_');
   const clang::QualType size_type = context().getSizeType();
 
   // A variable that holds the default queue, or the queue of a stream. A stream points to such a variable.
@@ -94,6 +93,37 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     const bool maybe_default = std::exchange(stream.maybe_null, false) || stream.is_null();
     return maybe_default ? join(stream, new_queue(&model_, storage::global, "the default queue")) : stream;
   };
+
+  if (name == "default_queue" || name == "queue_of")
+    return value{.address = queue_of(call.address(0))};
+  if (name == "create_stream") {
+    emit_for(action::library, call);
+    return deliver(call, new_queue(call.node, storage::handle, ""));
+  }
+  if (name == "create_marker")
+    return deliver(call, create_handle(call.node, ""));
+  if (name == "geometry") {
+    for (std::int64_t axis = 0; axis < 3; ++axis) {
+      const auto extent = [&](std::size_t index) {
+        return converted(peek(moved(call.address(index), 4 * axis), context().UnsignedIntTy), size_type, nullptr);
+      };
+      poke(moved(call.result, 8 * (2 - axis)), 8, {terms_.apply(op::multiply, extent(0).number, extent(1).number)});
+      poke(moved(call.result, 8 * (5 - axis)), 8, extent(1));
+      poke(moved(call.result, 8 * (8 - axis)), 8, {terms_.constant(0, {64, false})});
+    }
+    return value{.address = call.result};
+  }
+  if (std::optional<value> result = call_portable_memory(call, queue_of))
+    return result;
+  return call_portable_command(call, queue_of);
+}
+
+/// What allocates, releases or finds memory.
+std::optional<value> interpreter::call_portable_memory(const invocation &call,
+                                                       llvm::function_ref<pointer(pointer)> queue_of) {
+  const llvm::StringRef name = call.name();
+  const auto [head, tail] = name.split('_');
+  const clang::QualType size_type = context().getSizeType();
   const auto fill_buffer = [&](const pointer &buffer, clang::QualType type, space where, const term *count) {
     const clang::QualType element_type = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())
                                              ->getTemplateArgs()[0]
@@ -105,14 +135,6 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     return memory;
   };
 
-  if (name == "default_queue" || name == "queue_of")
-    return value{.address = queue_of(call.address(0))};
-  if (name == "create_stream") {
-    emit_for(action::library, call);
-    return deliver(call, new_queue(call.node, storage::handle, ""));
-  }
-  if (name == "create_marker")
-    return deliver(call, create_handle(call.node, ""));
   if (head == "borrow" && spaces.contains(tail) && call.type_of(0)->isPointerType()) { // it takes that by reference
     const pointer memory = allocate(call, spaces.lookup(tail), call.arguments[1].number);
     store(pointer_at(call.address(0)), context().VoidPtrTy, {.address = memory}, call.node);
@@ -145,23 +167,11 @@ std::optional<value> interpreter::call_portable(const invocation &call) {
     }
     return value{.address = call.result};
   }
-  if (name == "geometry") {
-    for (std::int64_t axis = 0; axis < 3; ++axis) {
-      const auto extent = [&](std::size_t index) {
-        return converted(peek(moved(call.address(index), 4 * axis), context().UnsignedIntTy), size_type, nullptr);
-      };
-      poke(moved(call.result, 8 * (2 - axis)), 8, {terms_.apply(op::multiply, extent(0).number, extent(1).number)});
-      poke(moved(call.result, 8 * (5 - axis)), 8, extent(1));
-      poke(moved(call.result, 8 * (8 - axis)), 8, {terms_.constant(0, {64, false})});
-    }
-    return value{.address = call.result};
-  }
-
   if ((head == "allocate" || head == "borrow") && spaces.contains(tail)) {
     fill_buffer(call.address(0), call.type_of(0), spaces.lookup(tail), call.arguments[1].number);
     return status(call);
   }
-  return call_portable_command(call, queue_of);
+  return std::nullopt;
 }
 
 /// What gives a queue work, waits for it or asks about it. `queue_of` leads from a stream to the holder of its queue.
