@@ -11,7 +11,7 @@ namespace {
 
 llvm::Expected<report::result> run(llvm::ArrayRef<std::string> compiler_flags);
 
-command check("check", "Apply the rule catalogue to SYCL or CUDA",
+command check("check", "Apply the rule catalogue to SYCL, CUDA or OpenCL C",
               "sheath check hardened/*.cpp --deviations deviations.yaml", run);
 source_options sources(check);
 cache_option keeping(check);

@@ -36,6 +36,7 @@ std::string overview() {
   for (const command *each : commands)
     out << "  " << llvm::left_justify(each->options.getName(), 10) << each->options.getDescription() << '\n';
   out << "\n`sheath COMMAND --help` lists a command's options, with an example.\n"
+         "Exit status: 0 all holds; 1 violated; 2 bad usage or input; 3 undecided; 4 a fault of Sheath's own.\n"
          "Example: sheath harden kernels.cu main.cpp -o hardened\n";
   return text;
 }
