@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Times each command on generated pipelines of growing size. docs/performance.md has the figures."""
+"""Times each command on the lane model, and on generated pipelines of growing size. docs/performance.md has the figures."""
 
 import argparse
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-BIN = Path(__file__).resolve().parent.parent / "build" / "bin"
+ROOT = Path(__file__).resolve().parent.parent
+BIN = ROOT / "build" / "bin"
 
 BODIES = [
     "out[i] = in[i] * NUMBER.5f + 1.0f;",
@@ -44,15 +46,15 @@ end
 """
 
 COMMANDS = [
-    "sheath model pipeline.m -o prepared",
-    "sheath memory pipeline.cu -o mapped --to auto",
-    "sheath migrate pipeline.cu -o sycl",
-    "sheath restrict sycl/pipeline.cpp -o restricted",
-    "sheath spaces pipeline.cu",
-    "sheath verify pipeline.cu",
-    "sheath check restricted/pipeline.cpp",
-    "sheath harden pipeline.cu -o hardened",
-    "sheath++ -O2 hardened/pipeline.cpp -o app",
+    "sheath model input/*.m -o prepared",
+    "sheath memory input/*.c* -o mapped --to auto",
+    "sheath migrate input/*.c* -o sycl",
+    "sheath restrict sycl/*.cpp -o restricted",
+    "sheath spaces input/*.c*",
+    "sheath verify input/*.c*",
+    "sheath check restricted/*.cpp",
+    "sheath harden input/*.c* -o hardened",
+    "sheath++ -O2 hardened/*.cpp -o app",
 ]
 
 
@@ -83,7 +85,8 @@ def matlab_pipeline(stages: int) -> str:
 
 
 def cost(command: str, folder: Path) -> str:
-    program, *arguments = command.split()
+    program, *words = command.split()
+    arguments = [each for word in words for each in (sorted(map(str, folder.glob(word))) if "*" in word else [word])]
     child = subprocess.Popen([BIN / program, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
     _, waited, used = os.wait4(child.pid, 0)
     status = os.waitstatus_to_exitcode(waited)
@@ -91,22 +94,27 @@ def cost(command: str, folder: Path) -> str:
     return figure if status == 0 else f"{figure}, status {status}"
 
 
-def measure(stages: int, folder: Path) -> list[str]:
-    folder.mkdir()
-    (folder / "pipeline.cu").write_text(cuda_pipeline(stages))
-    (folder / "pipeline.m").write_text(matlab_pipeline(stages))
+def measure(size: str, folder: Path, commands: list[str]) -> list[str]:
+    sources = folder / "input"
+    if size == "lanes":
+        shutil.copytree(ROOT / "examples" / "lanes", sources)
+    else:
+        sources.mkdir(parents=True)
+        (sources / "pipeline.cu").write_text(cuda_pipeline(int(size)))
+        (sources / "pipeline.m").write_text(matlab_pipeline(int(size)))
     (folder / "sheath.yaml").write_text("version: 1\nno-cache: true\n")
-    return [cost(command, folder) for command in COMMANDS]
+    return [cost(command, folder) for command in commands]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stages", type=int, nargs="*", default=[20, 200])
-    options = parser.parse_args()
+    parser.add_argument("sizes", nargs="*", default=["lanes", "20", "200"], help="`lanes`, or a number of kernels")
+    sizes = parser.parse_args().sizes
     with tempfile.TemporaryDirectory() as name:
-        measure(1, Path(name) / "warm-up")  # precompiles the headers
-        columns = [measure(stages, Path(name) / str(stages)) for stages in options.stages]
-    print("| Command | " + " | ".join(f"{stages} kernels" for stages in options.stages) + " |")
+        measure("1", Path(name) / "warm-up", COMMANDS[:-1])  # `sheath` precompiles the headers
+        columns = [measure(size, Path(name) / size, COMMANDS) for size in sizes]
+    titles = ["The lane model" if size == "lanes" else f"{size} kernels" for size in sizes]
+    print("| Command | " + " | ".join(titles) + " |")
     print("| --- " * (1 + len(columns)) + "|")
     for command, *figures in zip(COMMANDS, *columns, strict=True):
         print(f"| `{' '.join(command.split()[:2])}` | " + " | ".join(figures) + " |")

@@ -60,11 +60,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=ROOT / "build/bench/h2rg", help="where the programs are")
     parser.add_argument("--only", choices=["build", "run"], help="for a GPU that is in another machine")
+    parser.add_argument("--case", type=int, nargs=3, metavar=("SIDE", "GROUPS", "FRAMES"), help="time only this")
     given = parser.parse_args()
+    cases = [tuple(given.case)] if given.case else CASES
     with_cuda = os.environ.get("SHEATH_DEVICE") == "cuda"
     if given.only != "run":
-        build(given.folder, with_cuda)
-    for number, case in enumerate(CASES if given.only != "build" else []):
+        build(given.folder.resolve(), with_cuda)
+    for number, case in enumerate(cases if given.only != "build" else []):
         cells = row(given.folder.resolve(), case, with_cuda)
         if number == 0:
             print("|", " | ".join(cells), "|\n| --- |" + " ---: |" * (len(cells) - 1))

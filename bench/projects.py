@@ -51,10 +51,11 @@ def edit(path: Path, old: str, new: str) -> None:
 def measure(label: str, folder: Path) -> None:
     files = sorted(path.name for path in folder.glob("*.cu"))
     start, before = time.perf_counter(), os.times()
-    done = subprocess.run([SHEATH, "verify", *files], cwd=folder, check=True, capture_output=True, text=True)
+    own_cache = os.environ | {"SHEATH_CACHE": str(folder / "cache")}
+    printed = subprocess.check_output([SHEATH, "verify", *files], cwd=folder, env=own_cache, text=True)
     seconds, after = time.perf_counter() - start, os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    print(f"| {label} | {seconds:.1f} | {cpu:.1f} | {done.stdout.splitlines()[-1]} |", flush=True)
+    print(f"| {label} | {seconds:.1f} | {cpu:.1f} | {printed.splitlines()[-1]} |", flush=True)
 
 
 def main() -> None:

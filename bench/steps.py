@@ -46,20 +46,21 @@ class Builder:
         self.compile(peer.command, sources, row.program)
         self.rows.append(dataclasses.replace(row, environment=peer.run_environment))
 
-    def with_sheath(self, sources: list[Path], memory: str, stage: str, devices: list[str]) -> None:
-        name = f"{stage}-{memory}"
-        self.compile([str(BIN / "sheath++"), "-O2", f"--targets=cpu,{self.architecture}"], sources, name)
-        self.rows += [Row(device, memory, stage, name, {"SHEATH_DEVICE": device}) for device in devices]
+    def with_sheath(self, sources: list[Path], memory: str, stage: str, devices: list[str], *options: str) -> None:
+        name = "".join([f"{stage}-{memory}", *options])
+        title = " ".join([stage, *options])
+        self.compile([str(BIN / "sheath++"), "-O2", f"--targets=cpu,{self.architecture}", *options], sources, name)
+        self.rows += [Row(device, memory, title, name, {"SHEATH_DEVICE": device}) for device in devices]
 
 
 def build(builder: Builder, sources: list[Path], devices: list[str], every_stage: bool) -> None:
     if "cuda" in devices:
-        for memory in ["traditional", "zero-copy"] if every_stage else ["traditional"]:
+        for memory in ["traditional", "zero-copy", "auto"] if every_stage else ["traditional"]:
             cuda = sources
             if memory != "traditional":
                 cuda = builder.rewrite("memory", sources, f"nvcc-{memory}", "--to", memory)
             builder.with_peer(peers.nvcc(builder.architecture), cuda, Row("cuda", memory, "nvcc", f"nvcc-{memory}"))
-            if every_stage:
+            if every_stage and memory != "auto":
                 migrated = builder.rewrite("migrate", cuda, f"migrated-{memory}")
                 builder.with_sheath(migrated, memory, "migrated", ["cuda"])
                 restricted = builder.rewrite("harden", sources, f"hardened-{memory}", "--memory", memory)
@@ -68,6 +69,8 @@ def build(builder: Builder, sources: list[Path], devices: list[str], every_stage
     if "cpu" in devices:
         builder.with_peer(peers.dpcpp(), hardened, Row("cpu", "auto", "hardened, DPC++", "dpcpp"))
     builder.with_sheath(hardened, "auto", "hardened", devices)
+    if every_stage:
+        builder.with_sheath(hardened, "auto", "hardened", devices, "-fno-guards")
 
 
 def main() -> None:
@@ -79,7 +82,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=peers.ROOT / "build" / "bench" / "steps")
     parser.add_argument("--devices", default="cuda,cpu")
     parser.add_argument("--architecture", default="sm_90")
-    parser.add_argument("--brief", action="store_true", help="leave out the other memory models and stages")
+    parser.add_argument("--brief", action="store_true", help="only the original and the default of `harden`")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", choices=["build", "run"], help="to build on one machine and run on another")
     options = parser.parse_args()
