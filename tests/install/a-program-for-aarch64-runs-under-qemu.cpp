@@ -5,6 +5,7 @@
 // NEON-DAG: .baseline.x8
 // NEON-DAG: .baseline.x32
 // RUN: grep -q 'target sm_87' %t
+// RUN: test -s "$(sheath++ --target=aarch64-linux-gnu -print-file-name=libsheath_runtime.a)"
 
 #include <sycl/sycl.hpp>
 
