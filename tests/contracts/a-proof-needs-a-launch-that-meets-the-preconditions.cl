@@ -52,6 +52,11 @@ kernel void one_in_the_middle() {}
     requires (\forall int i = 0 .. 3, j = 0 .. 3; i != j ==> a[i] != a[j]); @*/
 kernel void pigeons(global int *a) {}
 
+// CHECK: past_a_limit ({{.*}}, contract unknown
+// WHY-DAG: error: no launch of 'past_a_limit'
+//@ requires (\forall int i = 0 .. 2147483647; i < n); ensures a[\gtid] == 5;
+kernel void past_a_limit(global int *a, int n) { a[get_global_id(0)] = n + n < 0 ? 1 : 5; }
+
 // Only pointers that overlap meet this, and the proof of races would assume that they do not.
 
 // CHECK: in_place ({{.*}}): race unknown, {{.*}}, contract unknown

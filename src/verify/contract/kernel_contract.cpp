@@ -257,6 +257,8 @@ conclusion kernel_contract::check(std::array<verdict, 3> safety, std::vector<std
   const judgement found = judge(with_, on_, marked_, {}, is_deterministic);
   for (const report::finding &each : found.findings)
     result_.add(each);
+  if (!on_.launch.size_limits.empty() && !on_memory_.empty() && follows(with_, on_memory_, with_.terms.truth(false)))
+    result_.add(unsatisfiable(last_clause_));
   for (report::finding &each : result_.findings)
     for (const auto [source, value] : llvm::zip(marked_.parameters, on_.arguments))
       if (source.size == 0 && on_.launch.approximate.contains(value))
