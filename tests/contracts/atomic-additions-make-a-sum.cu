@@ -15,6 +15,15 @@ __global__ void each_adds(const int *in, int *total, int n) {
 template __global__ void each_adds<0>(const int *, int *, int);
 template __global__ void each_adds<1>(const int *, int *, int);
 
+//@ pure int first(const int *a, int n) = n > 0 ? first(a, n - 1) + a[n - 1] : 0;
+
+// CHECK: up_to_n ({{.*}}, contract proved
+//@ requires n <= (long)gridDim.x * blockDim.x; kernel_ensures *total == \old(*total) + first(in, n);
+__global__ void up_to_n(const int *in, int *total, int n) {
+  if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    atomicAdd(total, in[i]);
+}
+
 // CHECK: too_few ({{.*}}, contract violated
 //@ kernel_ensures *total == \old(*total) + sum(in, 0, n);
 __global__ void too_few(const int *in, int *total, int n) {

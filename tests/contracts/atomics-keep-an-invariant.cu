@@ -49,3 +49,27 @@ __global__ void mixes_kinds(int *best) {
   atomicMax(best, 5);
   atomicMin(best, 7);
 }
+
+// CHECK: flags<1> ({{.*}}, contract proved
+// CHECK: flags<2> ({{.*}}, contract {{violated|unknown}}
+//@ ensures a[\gtid] < 0 ==> *flag == 1;
+template <int Otherwise>
+__global__ void flags(const int *a, int *flag) {
+  if (a[blockIdx.x * blockDim.x + threadIdx.x] == 0)
+    atomicExch(flag, Otherwise);
+  if (a[blockIdx.x * blockDim.x + threadIdx.x] < 0)
+    atomicExch(flag, 1);
+}
+template __global__ void flags<1>(const int *, int *);
+template __global__ void flags<2>(const int *, int *);
+
+// CHECK: sets_a_bit<4U> ({{.*}}, contract proved
+// CHECK: sets_a_bit<3U> ({{.*}}, contract violated
+//@ ensures a[\gtid] < 0 ==> (*bits & 4) != 0;
+template <unsigned Set>
+__global__ void sets_a_bit(const int *a, unsigned *bits) {
+  if (a[blockIdx.x * blockDim.x + threadIdx.x] < 0)
+    atomicOr(bits, Set);
+}
+template __global__ void sets_a_bit<4>(const int *, unsigned *);
+template __global__ void sets_a_bit<3>(const int *, unsigned *);

@@ -13,6 +13,20 @@ __global__ void scatter(const int *in, const int *to, int *out, int n) {
     out[to[i]] = in[i];
 }
 
+// CHECK: sparse<0> ({{.*}}): race proved, divergence proved, bounds proved, contract proved
+// CHECK: assumes x has at least columns elements
+// CHECK: sparse<1> ({{.*}}, bounds unknown
+/*@ requires (\forall int r = 0 .. rows; 0 <= start[r] && start[r + 1] <= entries);
+    requires (\forall int j = 0 .. entries; 0 <= column[j] && column[j] < columns); @*/
+template <int Beyond>
+__global__ void sparse(const int *start, const int *column, const int *x, int *y, int rows, int columns, int entries) {
+  if (const int r = blockIdx.x * blockDim.x + threadIdx.x; r < rows)
+    for (int j = start[r]; j < start[r + 1] + Beyond; ++j)
+      y[r] += x[column[j]];
+}
+template __global__ void sparse<0>(const int *, const int *, const int *, int *, int, int, int);
+template __global__ void sparse<1>(const int *, const int *, const int *, int *, int, int, int);
+
 // CHECK: too_short ({{.*}}, bounds violated, contract unknown
 //@ requires \pointer_length(a) == n && gridDim.x * blockDim.x >= n;
 __global__ void too_short(int *a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }

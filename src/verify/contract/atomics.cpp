@@ -22,10 +22,10 @@ term count_of(const logic &with, term guard) {
 }
 
 /// What a work-item that makes the store knows after all have. Null if nothing.
-term effect_of(logic &with, const store &made) {
+term effect_of(logic &with, const history &past, const store &made) {
   using enum llvm::AtomicRMWInst::BinOp;
   const unsigned bits = 8 * made.bytes;
-  const bool is_unsigned = made.change == UMin || made.change == UMax;
+  const bool is_unsigned = made.change == UMin || made.change == UMax || made.change == And || made.change == Or;
   const auto word_at = [&](std::size_t position) {
     return with.load(with.state_at(position, with.own(), made.counters), made.target->base + made.offset, bits,
                      is_unsigned);
@@ -36,6 +36,13 @@ term effect_of(logic &with, const store &made) {
     return before <= after && operand <= after;
   if (made.change == Min || made.change == UMin)
     return after <= before && after <= operand;
+  if (made.change == And || made.change == Or)
+    return equal(bit_and(after, operand), made.change == Or ? operand : after);
+  const auto stores_the_same = [&](const store &other) {
+    return !other.is_atomic || other.target != made.target || other.operand == made.operand;
+  };
+  if (made.change == Xchg)
+    return operand->is_of_launch() && llvm::all_of(past.stores, stores_the_same) ? equal(after, operand) : term();
   const bool is_uniform =
       made.loops.empty() && made.offset->varies == variation::none && operand->varies == variation::none;
   const term count =
@@ -58,7 +65,7 @@ std::vector<statement> effects_of_atomics(logic &with, const history &past) {
   for (const store &each : past.stores) {
     if (!commutes_with_others(past, each))
       continue;
-    const term effect = effect_of(with, each);
+    const term effect = effect_of(with, past, each);
     if (!effect.exists())
       continue;
     statement &made = found.emplace_back(statement{each, 0, effect});
@@ -67,6 +74,8 @@ std::vector<statement> effects_of_atomics(logic &with, const history &past) {
       item first;
       first.fill(with.terms.constant(0));
       made.guard = with.as_item(first)(made.guard);
+    } else {
+      made.formula = implies(made.guard, effect); // so that what the guard reads finds the work-item
     }
   }
   return found;

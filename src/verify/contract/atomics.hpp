@@ -8,7 +8,8 @@ namespace sheath::verify::contract {
 /// Whether a store is an atomic update that no contract hides, of the one kind that its region has.
 bool commutes_with_others(const history &past, const store &atomic);
 
-/// Hypotheses for the regions whose atomics are all of one kind: minimum, maximum, or adding a uniform amount.
+/// Hypotheses for the regions whose atomics are all of one kind: minimum, maximum, `and`, `or`, or the addition or the
+/// exchange of a uniform value.
 std::vector<statement> effects_of_atomics(logic &with, const history &past);
 
 } // namespace sheath::verify::contract

@@ -306,7 +306,7 @@ term simplifier::left_by_loop(std::size_t index, llvm::ArrayRef<cell> inside, co
   }
   const term unknown =
       unknown_word(has_ended ? " after a loop" : " in a loop", loop.start.position, depth + (has_ended ? 0 : 1), from);
-  if (unknown->kind == op::apply && !memory_.frames.contains(unknown)) {
+  if (unknown->kind == op::apply && !memory_.lemmas.contains(unknown)) {
     term_list ways;
     for (const cell &each : inside)
       ways.push_back(hits(each, any_writer(each, depth, from), from));
@@ -317,7 +317,7 @@ term simplifier::left_by_loop(std::size_t index, llvm::ArrayRef<cell> inside, co
           return each.target == from.target && each.hidden_from <= from.origin &&
                  each.hidden_from > loop.start.position;
         }))
-      memory_.frames[unknown] = disjoin(with_.terms, ways) || equal(unknown, before);
+      memory_.lemmas[unknown] = disjoin(with_.terms, ways) || equal(unknown, before);
   }
   const auto is_opaque = [&](const cell &each) {
     return each.source->is_atomic || each.source->hidden_from <= from.origin;

@@ -78,6 +78,20 @@ term compared(llvm::CmpInst::Predicate relation, term a, term b, const llvm::Typ
                 allows(llvm::CmpInst::FCMP_UNO));
 }
 
+/// For `fmin` and `fmax`, that the result is the one operand or the other. Otherwise null.
+term choice_lemma(const Instruction &operation, term result, const llvm::Type *type) {
+  using enum llvm::CmpInst::Predicate;
+  const llvm::Intrinsic::ID called = intrinsic_of(operation);
+  if (called != llvm::Intrinsic::minnum && called != llvm::Intrinsic::maxnum)
+    return {};
+  const auto is_chosen = [&](term one, term other) {
+    return compared(FCMP_OEQ, result, one, type) &&
+           compared(called == llvm::Intrinsic::minnum ? FCMP_ULE : FCMP_UGE, one, other, type);
+  };
+  const term a = result->operands[0], b = result->operands[1];
+  return is_chosen(a, b) || is_chosen(b, a) || (compared(FCMP_UNO, a, a, type) && compared(FCMP_UNO, b, b, type));
+}
+
 /// Monomials are uninterpreted, so the solver sees only linear equations without constants. Those have a solution in
 /// the integers if they have one in the reals.
 term real_product(logic &with, term a, term b) {
@@ -162,6 +176,13 @@ term simplifier::rewrite_floating(term application) {
     if (fixed_.seeks_launch)
       return as_number(compared(relation, operands[0], operands[1], type));
     const term holds = with_.reals.apply(operation, operands) >= 1;
+    const subterms parts(holds);
+    if (const auto atoms = llvm::filter_to_vector(parts, [](term each) { return each->kind == op::apply; });
+        !atoms.empty()) {
+      term &lemma = memory_.lemmas.try_emplace(atoms.back(), with_.terms.truth(true)).first->second;
+      const term exactly = compared(relation, operands[0], operands[1], type);
+      lemma = lemma && select(holds, exactly, !exactly);
+    }
     const auto is_number = [&](term each) { return each->is_constant() && !decode(each, type).isNaN(); };
     const bool includes_equal = (relation & llvm::CmpInst::FCMP_OEQ) != 0,
                has_number = llvm::any_of(operands, is_number);
@@ -173,7 +194,10 @@ term simplifier::rewrite_floating(term application) {
     if (const std::optional<APFloat> result = computed(operation, operands);
         result && (fixed_.seeks_launch || (!result->isNaN() && !result->isDenormal())))
       return with_.terms.constant(result->bitcastToAPInt().getSExtValue());
-  return with_.terms.apply(static_cast<unsigned>(application->value), operands);
+  const term result = with_.terms.apply(static_cast<unsigned>(application->value), operands);
+  if (const term lemma = choice_lemma(operation, result, type); lemma.exists())
+    memory_.lemmas.try_emplace(result, lemma);
+  return result;
 }
 
 } // namespace sheath::verify::contract

@@ -43,20 +43,26 @@ term_list matches(term body, term variable, const subterms &elements, const worl
   return {found.begin(), found.end()};
 }
 
-/// What facts of the form `a ==> b` say of memory under a guard, in the form that an estimator can use.
-term consequences(llvm::ArrayRef<term> facts, term guard) {
-  term_list known(facts), found;
-  known.push_back(guard);
+/// What facts of the form `a ==> b` say of the elements in an access's offset, in the form that an estimator can use.
+term consequences(world &launch, const trace &run, const access &made) {
+  term_list known(launch.facts.begin(), launch.facts.end()), found;
+  known.push_back(made.guard);
   estimator under(known);
-  for (const term each : facts) {
+  const term premise = premise_of(launch, run, made, {made.offset});
+  const subterms used(made.offset);
+  const auto is_used = [&](term part) { return part->kind == op::apply && used.contains(part); };
+  for (const term each : launch.facts) {
     if (!each->is_opaque || each->kind != op::negation || each->operands[0]->kind != op::all)
       continue;
-    const auto open =
-        llvm::filter_to_vector(each->operands[0]->operands, [&](term part) { return !under.proves(part); });
+    auto open = llvm::filter_to_vector(each->operands[0]->operands, [&](term part) { return !under.proves(part); });
+    // The range of one element may follow from the others, as that of a sparse row's entries does.
+    if (open.size() > 1 && llvm::any_of(subterms(each), is_used))
+      llvm::erase_if(open,
+                     [&](term part) { return launch.oracle.solve_linear(premise && !part).is == answer::impossible; });
     if (open.size() == 1)
       found.push_back(!open[0]);
   }
-  return conjoin(*guard->store, found);
+  return conjoin(launch.terms, found);
 }
 
 } // namespace
@@ -238,7 +244,7 @@ void kernel_contract::apply_preconditions(trace &run) {
     instantiate(each, {}, false);
   for (access &each : run.accesses)
     if (each.offset->is_opaque)
-      each.guard = each.guard && consequences(launch.facts, each.guard);
+      each.guard = each.guard && consequences(launch, run, each);
 }
 
 void kernel_contract::doubt_witnesses(conclusion &found) const {

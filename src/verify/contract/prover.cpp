@@ -239,8 +239,8 @@ private:
     for (const term each : calls_in(parts))
       add_call(each, round == 2 || round == 3);
     for (const term part : round >= 2 ? parts : subterms()) {
-      if (const term frame = memory_.frames.lookup(part); frame.exists())
-        add(simplest(frame));
+      if (const term lemma = memory_.lemmas.lookup(part); lemma.exists())
+        add(simplest(lemma));
       if (term_list swapped = part->operands; commutes(with_.meaning_of(part))) {
         std::swap(swapped[0], swapped[1]);
         add(equal(part, with_.terms.apply(static_cast<unsigned>(part->value), swapped)));

@@ -17,6 +17,32 @@ struct contributors {
   wide every = 1; ///< only one in so many has a piece, which is then as many times as long
 };
 
+/// An application of a pure function, seen as a sum over a range. Any function that counts a parameter down is the sum
+/// of its differences, from 0 to that parameter.
+struct series {
+  series(const logic &with, term of) : call(of), callee(*with.meaning_of(of).callee) {
+    std::tie(from, to) = callee.sums ? callee.sums->ends_of(call->operands)
+                                     : std::pair(with.terms.constant(0), call->operands[callee.counts->parameter]);
+  }
+
+  /// The terms from `start` up to `end`, which is no less.
+  term part(term start, term end) const {
+    term_list arguments = call->operands;
+    const auto with = [&](unsigned index, term value) {
+      arguments[index] = value;
+      return call->store->apply(callee.function, arguments);
+    };
+    if (!callee.sums)
+      return with(callee.counts->parameter, end) - with(callee.counts->parameter, start);
+    arguments[callee.sums->first] = start;
+    return with(callee.sums->second, callee.sums->is_count ? end - start : end);
+  }
+
+  term call;
+  const definition &callee;
+  term from, to;
+};
+
 /// The divisor in a test such as `threadIdx.x % 32 == 0`, or 1.
 wide period_in(term guard, term id) {
   for (const term test : conjuncts_of(guard))
@@ -43,18 +69,15 @@ public:
   }
 
   bool is_proved() {
-    const definition::summing &shape = *with_.meaning_of(sum_).callee->sums;
-    const auto [from, to] = shape.ends_of(sum_->operands);
+    const series whole(with_, sum_);
+    const term from = whole.from, to = whole.to;
     const contributors each = find_contributors();
-    const term stride = stride_of(each.id), zero = with_.terms.constant(0);
+    const term stride = stride_of(each.id);
     const term start = from + each.number * stride, has_piece = start < to && equal(modulo(each.number, each.every), 0);
-    term_list arguments = sum_->operands;
-    arguments[shape.first] = start;
-    arguments[shape.second] = minimum(start + stride * each.every, to) - (shape.is_count ? start : zero);
     const interval word = word_range(8 * added_.bytes);
-    const term piece = wrapped(with_.terms.apply(static_cast<unsigned>(sum_->value), arguments), word);
+    const term piece = wrapped(whole.part(start, minimum(start + stride * each.every, to)), word);
     const term amount = wrapped(added_.operand, word);
-    const interval indices = with_.meaning_of(sum_).callee->parameters[shape.first]->range;
+    const interval indices = whole.callee.parameters[whole.callee.counts->parameter]->range;
     return holds(with_.terms.truth(true), stride >= 0 && to <= from + each.count * stride && to - 1 <= indices.high) &&
            holds(hits() && has_piece, equal(amount, piece)) && holds(hits() && !has_piece, equal(amount, 0)) &&
            holds(!each.adds && has_piece, equal(piece, 0));
@@ -129,7 +152,7 @@ term_list totals_of_atomics(writers &memory, const statement &goal, llvm::ArrayR
     };
     const auto is_sum = [&](term each) {
       const definition *callee = with.meaning_of(each).callee;
-      return callee != nullptr && callee->sums && callee->bits >= bits;
+      return callee != nullptr && callee->counts && (callee->sums || callee->counts->step < 0) && callee->bits >= bits;
     };
     for (const term element : llvm::make_filter_range(parts, is_element)) {
       for (const term sum : llvm::make_filter_range(parts, is_sum)) {
@@ -140,8 +163,8 @@ term_list totals_of_atomics(writers &memory, const statement &goal, llvm::ArrayR
         const auto word_at = [&](std::size_t position) {
           return with.load(with.state_at(position, with.own()), address, bits);
         };
-        const auto [from, to] = with.meaning_of(sum).callee->sums->ends_of(sum->operands);
-        const term gain = choice(from < to, sum, with.terms.constant(0));
+        const series whole(with, sum);
+        const term gain = choice(whole.from < whole.to, whole.part(whole.from, whole.to), with.terms.constant(0));
         found.push_back(equal(word_at(added.position + 1), wrapped(word_at(added.position) + gain, word_range(bits))));
       }
     }

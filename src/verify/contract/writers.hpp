@@ -44,8 +44,9 @@ public:
 
   logic &with;
   const history &past;
-  /// For what a loop leaves in an element, the fact that it is unchanged unless the loop writes it.
-  llvm::DenseMap<term, term> frames;
+  /// Truths that the solver is given only where it has an atom and needs more: that what a loop leaves in an element is
+  /// unchanged unless the loop writes it, and how floating-point numbers are ordered between two integers.
+  llvm::DenseMap<term, term> lemmas;
 
 private:
   std::map<std::pair<const region *, unsigned>, std::vector<cell>> cells_;
