@@ -2,12 +2,12 @@
 
 #include "driver/compile.hpp"
 #include "driver/device_link.hpp"
+#include "driver/linker.hpp"
 #include "driver/opencl_c.hpp"
 #include "driver/runtime_library.hpp"
 #include "driver/toolchain_libraries.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/toolchain.hpp"
-#include "report/files.hpp"
 #include "report/render.hpp"
 #include "verify/solver/version.hpp"
 
@@ -111,32 +111,20 @@ bool compiles_cxx(const clang::driver::Command &job) {
          types::isCXX(job.getInputInfos().front().getType()) && llvm::any_of(words, is_compiling);
 }
 
-/// lld crashes, and does not say why, when the disk has no room for its output.
-int execute(const clang::driver::Compilation &compilation, const clang::driver::Command &job) {
-  constexpr std::uint64_t ample_space = 256 << 20;
-  const clang::driver::Command *failed = nullptr;
-  const int status = compilation.ExecuteCommand(job, failed);
-  if (status < 0 && !job.getOutputFilenames().empty()) {
-    const std::string &output = job.getOutputFilenames().front();
-    const auto space = llvm::sys::fs::disk_space(llvm::sys::path::parent_path(report::absolute(output)));
-    if (space && space->available < ample_space)
-      return fail(report::refusal("output.unwritable",
-                                  "the disk may be full: it has " + llvm::Twine(space->available >> 10) + " KiB left",
-                                  {output}));
-  }
-  return status == 0 ? 0 : refused;
-}
-
 int run_tool(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {
-  if (const int status = execute(compilation, job))
-    return status;
-  if (job.getSource().getKind() != clang::driver::Action::LinkJobClass ||
-      compilation.getArgs().hasArgNoClaim(option::OPT_r))
-    return 0;
-  llvm::Expected<bool> has_more = add_linked_kernels(compilation, job, targets);
-  if (!has_more)
-    return fail(has_more.takeError());
-  return *has_more ? execute(compilation, job) : 0;
+  if (job.getSource().getKind() != clang::driver::Action::LinkJobClass) {
+    const clang::driver::Command *failed = nullptr;
+    return compilation.ExecuteCommand(job, failed) == 0 ? 0 : refused;
+  }
+  llvm::Expected<bool> is_linked = run_linker(compilation, job);
+  if (is_linked && *is_linked && !compilation.getArgs().hasArgNoClaim(option::OPT_r)) {
+    llvm::Expected<bool> has_more = add_linked_kernels(compilation, job, targets);
+    if (!has_more)
+      return fail(has_more.takeError());
+    if (*has_more)
+      is_linked = run_linker(compilation, job);
+  }
+  return !is_linked ? fail(is_linked.takeError()) : *is_linked ? 0 : refused;
 }
 
 int run_job(clang::driver::Compilation &compilation, clang::driver::Command &job, const target_choice &targets) {

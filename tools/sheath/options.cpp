@@ -2,8 +2,7 @@
 
 #include "configuration.hpp"
 
-#include <cstdio>
-#include <unistd.h>
+#include "report/standard_error.hpp"
 
 namespace cl = llvm::cl;
 
@@ -15,18 +14,10 @@ constexpr unsigned no_argument = 0;
 
 /// Empty if `work` succeeds. LLVM prints its complaints about options itself, so standard error is caught meanwhile.
 std::optional<std::string> complaint_of(llvm::function_ref<bool()> work) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE *)> caught(std::tmpfile(), std::fclose);
-  const int standard_error = dup(STDERR_FILENO);
-  if (caught != nullptr)
-    dup2(fileno(caught.get()), STDERR_FILENO);
-  const bool succeeded = work();
-  dup2(standard_error, STDERR_FILENO);
-  close(standard_error);
+  bool succeeded = false;
+  const std::string complaint = report::standard_error_of([&] { succeeded = work(); });
   if (succeeded)
     return std::nullopt;
-
-  std::string complaint(1024, '\0');
-  complaint.resize(caught == nullptr ? 0 : std::max(0L, pread(fileno(caught.get()), complaint.data(), 1024, 0)));
   llvm::StringRef first = llvm::StringRef(complaint).split('\n').first.split("  Try:").first;
   first.consume_front("sheath: ");
   return first.rtrim(".!").str();
