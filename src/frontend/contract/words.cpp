@@ -5,6 +5,8 @@
 namespace sheath::frontend::contract {
 namespace {
 
+constexpr std::size_t opener_length = 3;
+
 // Each comes before any that is a prefix of it.
 constexpr llvm::StringRef operators[] = {"<==>", "==>", "<<=", ">>=", "**", "..", "->", "++", "--",
                                          "<<",   ">>",  "<=",  ">=",  "==", "!=", "&&", "||", "+=",
@@ -61,8 +63,12 @@ std::size_t trigger_length(llvm::StringRef rest) {
   return end != llvm::StringRef::npos && rest[end] == ':' ? end + 1 : 2;
 }
 
-llvm::StringRef inside_of(llvm::StringRef comment) {
-  return comment.drop_front(3).drop_back(comment[1] == '*' ? 2 : 0);
+/// A no-break space, which comes with text from a slide or a web page, becomes plain ones.
+std::string inside_of(llvm::StringRef comment) {
+  std::string text = comment.drop_front(opener_length).drop_back(comment[1] == '*' ? 2 : 0).str();
+  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;)
+    text.replace(at, 2, "  ");
+  return text;
 }
 
 /// Frama-C's contracts look alike, but have words that VerCors' lack.
@@ -93,8 +99,9 @@ bool is_contract(llvm::StringRef comment) {
   read_comment(comment, 0, read);
   if (read.empty() || is_acsl(read))
     return false;
-  const llvm::StringRef inside = inside_of(comment), first = read[0].text;
-  const bool is_spaced = llvm::isSpace(inside[0]), has_end = inside.contains(';');
+  const std::string inside = inside_of(comment);
+  const llvm::StringRef first = read[0].text;
+  const bool is_spaced = llvm::isSpace(inside[0]), has_end = comment.contains(';');
   if (llvm::is_contained(keywords, first))
     return is_spaced || has_end || first == "pure";
   const auto is_near = [&](llvm::StringRef keyword) { return keyword.edit_distance(first) <= keyword.size() / 4; };
@@ -102,10 +109,11 @@ bool is_contract(llvm::StringRef comment) {
 }
 
 void read_comment(llvm::StringRef comment, unsigned offset, code &read) {
-  for (llvm::StringRef rest = inside_of(comment); !(rest = rest.ltrim(" \t\r\n\f\v@")).empty();) {
-    const unsigned here = offset + (rest.data() - comment.data());
+  const std::string inside = inside_of(comment);
+  for (llvm::StringRef rest = inside; !(rest = rest.ltrim(" \t\r\n\f\v@")).empty();) {
+    const unsigned here = offset + opener_length + (rest.data() - inside.data());
     if (rest.starts_with("//")) {
-      rest = rest.drop_until([](char c) { return c == '\n'; });
+      rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
     } else if (rest.starts_with("/*")) {
       rest = rest.split("*/").second;
     } else if (rest.starts_with("{:") || rest.starts_with(":}")) {
