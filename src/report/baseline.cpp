@@ -16,7 +16,7 @@ struct identity {
   std::string file{}; ///< from the baseline's folder
   std::string code{}; ///< its line, without white space
   std::string rule{};
-  std::string level{};
+  severity level{};
 
   auto operator<=>(const identity &) const = default;
 };
@@ -39,7 +39,7 @@ public:
   identity of(const finding &found) {
     std::string code = lines_.at(found.where).str();
     llvm::erase_if(code, llvm::isSpace);
-    return {as_stored(path_from(folder_, found.where.file)), as_stored(code), found.rule, name_of(found.level).str()};
+    return {as_stored(path_from(folder_, found.where.file)), as_stored(code), found.rule, found.level};
   }
 
 private:
@@ -61,8 +61,10 @@ llvm::Expected<std::map<identity, std::uint64_t>> read(const std::string &path) 
           read_stored(path, baseline_format, [&](json::ObjectMapper &in) { return in.map("findings", entries); }))
     return error;
   std::map<identity, std::uint64_t> counts;
-  for (const entry &each : entries)
+  for (entry &each : entries) {
+    llvm::erase_if(each.what.code, llvm::isSpace); // as in an entry that was written by hand
     counts[each.what] += each.count;
+  }
   return counts;
 }
 
@@ -75,8 +77,11 @@ llvm::Error write_baseline(const std::string &path, llvm::ArrayRef<finding> find
     ++counts[identities.of(each)];
   json::Array entries;
   for (const auto &[what, count] : counts)
-    entries.push_back(json::Object{
-        {"file", what.file}, {"code", what.code}, {"rule", what.rule}, {"severity", what.level}, {"count", count}});
+    entries.push_back(json::Object{{"file", what.file},
+                                   {"code", what.code},
+                                   {"rule", what.rule},
+                                   {"severity", name_of(what.level)},
+                                   {"count", count}});
   return write_stored(path, baseline_format, json::Object{{"findings", std::move(entries)}});
 }
 

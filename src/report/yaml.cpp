@@ -13,12 +13,29 @@ constexpr unsigned deepest = 200;
 constexpr std::size_t most_refusals = 100;
 constexpr llvm::StringLiteral not_yaml = "this is not YAML: ";
 
-std::string with_line_feeds(llvm::StringRef text) {
+/// With line feeds, and without the no-break spaces of text that was pasted from a page.
+std::string as_typed(llvm::StringRef text) {
   std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at)
-    if (!text.substr(at).starts_with("\r\n"))
-      result += text[at] == '\r' ? '\n' : text[at];
+  while (!text.empty()) {
+    if (text.consume_front("\r\n") || text.consume_front("\r")) {
+      result += '\n';
+    } else if (text.consume_front("\xC2\xA0")) {
+      result += ' ';
+    } else {
+      result += text.front();
+      text = text.drop_front();
+    }
+  }
   return result;
+}
+
+/// The first line that is indented with a tab, or 0.
+unsigned line_with_tab(llvm::StringRef text) {
+  unsigned number = 0;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    if (++number; line.ltrim(' ').starts_with('\t') && !line.trim().empty())
+      return number;
+  return 0;
 }
 
 bool exceeds(yaml::Node *node, unsigned levels) {
@@ -62,7 +79,7 @@ llvm::Error yaml_reader::read_document(unsigned version, std::vector<llvm::Strin
   llvm::Expected<std::string> bytes = read_text(path_, largest_file);
   if (!bytes)
     return bytes.takeError();
-  const std::string text = with_line_feeds(*bytes);
+  const std::string text = as_typed(*bytes);
   if (is_too_deep(text))
     return refusal("input.too-large", "this nests too deeply: the limit is " + llvm::Twine(deepest) + " levels",
                    {path_});
@@ -85,8 +102,12 @@ llvm::Error yaml_reader::read_document(unsigned version, std::vector<llvm::Strin
     else if (llvm::isa<yaml::NullNode>(root) || !read_keys(*root, known, visit_top).contains("version"))
       refuse({path_, 1}, "the file must state the version of its format: `version: " + llvm::Twine(version) + "`");
   }
-  if (stream.failed()) // what follows from a broken structure would only confuse
+  if (stream.failed()) { // what follows from a broken structure would only confuse
     llvm::erase_if(refusals, [](const finding &each) { return !each.message.starts_with(not_yaml); });
+    if (const unsigned line = line_with_tab(text))
+      refusals.insert(refusals.begin(),
+                      {.rule = rule_, .message = "YAML is indented with spaces, not tabs", .where = {path_, line}});
+  }
   refusals.resize(std::min(refusals.size(), most_refusals));
   return refusals.empty() ? llvm::Error::success() : failure(std::move(refusals));
 }

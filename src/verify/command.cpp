@@ -97,6 +97,8 @@ llvm::Error check_selection(const selection &chosen, llvm::ArrayRef<ir::program>
     if (llvm::any_of(llvm::concat<const ir::kernel *const>(chosen.kernels, chosen.patterns),
                      [&](const ir::kernel *kernel) { return is_called(*kernel, name); }))
       continue;
+    if (!refusals.empty()) // it may be in a file that was refused
+      return report::failure(std::move(refusals));
     constexpr std::size_t most_names = 30;
     std::vector<llvm::StringRef> known;
     for (const ir::kernel *kernel : select(programs, {}).kernels)

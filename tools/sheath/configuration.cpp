@@ -111,10 +111,10 @@ private:
     if (auto *list = llvm::dyn_cast<yaml::SequenceNode>(&node))
       for (yaml::Node &each : *list)
         values.push_back(text_of(each, where));
-    else if (key == "flags")
-      values = words_of(text_of(node, where));
+    else if (std::string text = text_of(node, where); key == "flags" && !text.empty())
+      values = words_of(text);
     else
-      values.push_back(text_of(node, where));
+      values.push_back(std::move(text));
     if (llvm::is_contained(values, ""))
       refuse(where, "this is empty; fill it in");
     return values;
