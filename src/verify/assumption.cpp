@@ -9,6 +9,8 @@ namespace sheath::verify {
 namespace {
 
 constexpr unsigned deepest_nesting = 100;
+constexpr std::size_t longest = 4096;
+constexpr std::uint64_t most_work = 100'000;
 
 term holds(term value) { return !equal(value, 0); }
 term bits(term value) { return wrapped(value, interval::of_unsigned(64)); }
@@ -102,7 +104,11 @@ private:
       if (found == std::end(operators) || found->precedence < least)
         return value;
       accept(found->spelling);
-      value = found->apply(value, binary(found->precedence + 1));
+      const term right = binary(found->precedence + 1);
+      // Products are multiplied out, so each can be many times as large as the last.
+      if (terms_.work() - earlier_work_ + value->operands.size() * right->operands.size() > most_work)
+        return fail("a simpler expression");
+      value = found->apply(value, right);
     }
   }
 
@@ -142,11 +148,15 @@ private:
   term_store &terms_;
   name_resolver resolve_;
   unsigned depth_ = 0;
+  std::uint64_t earlier_work_ = terms_.work();
 };
 
 } // namespace
 
 llvm::Expected<term> parse_assumption(llvm::StringRef text, term_store &terms, name_resolver resolve) {
+  if (text.size() > longest)
+    return report::refusal("verify.assumption", "cannot read --assume '" + text.take_front(40) + "...': the limit is " +
+                                                    llvm::Twine(longest) + " bytes; split it");
   parser reader(text, terms, resolve);
   const term value = reader.whole();
   if (!reader.error.empty())
