@@ -3,6 +3,7 @@
 export SHEATH_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sheath
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
+FOR = 60
 
 toolchain := $(shell SHEATH_CACHE='$(SHEATH_CACHE)' scripts/setup)
 ifeq ($(toolchain),)
@@ -10,7 +11,7 @@ $(error set-up failed)
 endif
 export PATH := $(toolchain):$(PATH)
 
-.PHONY: build install demo test bench lint format clean
+.PHONY: build install demo test fuzz bench lint format clean
 
 build: build/build.ninja
 	@env cmake --build build --parallel $(JOBS)
@@ -33,6 +34,10 @@ test: build
 	@scripts/setup --pocl
 	@env cmake --build build --parallel $(JOBS) --target test-programs
 	@env ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+fuzz: build/build.ninja
+	@env cmake --build build --parallel $(JOBS) --target sheath fuzz-readers
+	@tests/fuzz/run.py build/tests/bin/fuzz-readers build/fuzz $(READERS) -max_total_time=$(FOR)
 
 bench: build
 	@bench/steps.py

@@ -1,5 +1,6 @@
 // fuzz-readers --as=NAME [LIBFUZZER'S OPTIONS] FOLDER: saves each input as NAME in the current folder, and reads it.
-// A reader may refuse it, but may not crash, blame itself or print invalid JSON.
+// A reader may refuse it, but may not crash, blame itself or print invalid JSON. ../run.py sets the folder up.
+#include "contract_reader.hpp"
 #include "sheath/configuration.hpp"
 
 #include "report/baseline.hpp"
@@ -8,6 +9,7 @@
 #include "rewrite/model/archive.hpp"
 #include "rewrite/model/model.hpp"
 #include "rules/deviations.hpp"
+#include "verify/assumption.hpp"
 #include "verify/result_files.hpp"
 
 #include <llvm/Support/FileSystem.h>
@@ -71,13 +73,35 @@ outcome read_baseline(const std::string &name) {
 }
 
 outcome read_result(const std::string &name) {
-  if (llvm::StringRef(bytes_of(name)).contains('/')) // the files that it names are opened, so they must be here
+  // The files that it names are opened, so they must be in this folder.
+  if (const std::string text = bytes_of(name);
+      llvm::StringRef(text).contains('/') || llvm::StringRef(text).contains("u002"))
     return report::result{};
   llvm::Expected<verify::results> found = verify::read_results({name}, {});
   return found ? outcome(verify::to_report(*found)) : found.takeError();
 }
 
+outcome read_contract(const std::string &name) {
+  if (llvm::Error error = read_contracts(bytes_of(name)))
+    return error;
+  return report::result{};
+}
+
+outcome read_assumption(const std::string &name) {
+  verify::term_store terms;
+  llvm::StringMap<verify::term> names;
+  return without_value(verify::parse_assumption(bytes_of(name), terms, [&](llvm::StringRef word) {
+    verify::term &value = names[word];
+    if (!value.exists())
+      value = terms.symbol(
+          {word.str(), word.size() == 1 ? verify::interval{-9, INT_MAX} : verify::interval{0, UINT64_MAX}});
+    return value;
+  }));
+}
+
 constexpr std::pair<llvm::StringRef, outcome (*)(const std::string &)> readers[] = {
+    {"contract", read_contract},
+    {"assume", read_assumption},
     {"model.m", read_model},
     {"model.slx", read_model},
     {"chart.xml", read_chart},
@@ -98,6 +122,10 @@ bool is_json(llvm::function_ref<void(llvm::raw_ostream &)> print) {
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer calls these
+/// LLVM's allocators would poison memory in their headers, which its libraries then use unawares. conda-forge's libFuzzer
+/// brings a `new` of its own.
+extern "C" const char *__asan_default_options() { return "allow_user_poisoning=0:alloc_dealloc_mismatch=0"; }
+
 extern "C" int LLVMFuzzerInitialize(const int *count, char ***words) {
   llvm::StringRef name = *count > 1 ? (*words)[1] : "";
   name.consume_front("--as=");
