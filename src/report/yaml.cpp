@@ -123,7 +123,8 @@ location yaml_reader::place_of(const yaml::Node &node) const {
 }
 
 void yaml_reader::refuse(location where, const llvm::Twine &message) {
-  refusals.push_back({.rule = rule_, .message = message.str(), .where = std::move(where)});
+  if (refusals.size() < most_refusals)
+    refusals.push_back({.rule = rule_, .message = message.str(), .where = std::move(where)});
 }
 
 std::string yaml_reader::text_of(yaml::Node &node, const location &where) {

@@ -5,10 +5,15 @@ namespace {
 
 constexpr std::size_t most_words = 4000;
 constexpr std::size_t deepest_nesting = 40;
+constexpr std::size_t most_prefixes = 200;
 
 constexpr llvm::StringRef clause_keywords[] = {
     "requires",        "ensures",        "context",        "context_everywhere", "loop_invariant", "kernel_invariant",
     "kernel_requires", "kernel_ensures", "kernel_context", "decreases",          "real_arithmetic"};
+/// What unary operators and casts are made of. Clang's parser recurses for each, without a limit.
+constexpr llvm::StringRef prefix_words[] = {"!",   "~",      "-",        "+",     "*",     "&",    "--",
+                                            "++",  "sizeof", "(",        ")",     "bool",  "char", "short",
+                                            "int", "long",   "unsigned", "float", "double"};
 constexpr llvm::StringRef other_keywords[] = {"assert", "assume", "ghost", "given", "yields", "pure", "resource"};
 constexpr llvm::StringRef unsupported[] = {"axiom", "adt",    "model", "fold",   "unfold",        "inhale",  "exhale",
                                            "label", "refute", "with",  "then",   "modifies",      "signals", "package",
@@ -55,10 +60,14 @@ private:
   /// The number of words up to and including the statement's last.
   std::size_t length_of(const word &keyword, bool may_end_in_brace) {
     std::vector<const word *> open;
+    std::size_t prefixes = 0;
     for (const auto [index, each] : llvm::enumerate(rest_.take_front(most_words))) {
       if (each.is_any(clause_keywords) && open.empty() && index > 0)
         return expected_end(rest_[index - 1]);
       follow_brackets(each, open);
+      prefixes = each.is_any(prefix_words) ? prefixes + 1 : 0;
+      if (prefixes > most_prefixes)
+        wrong_.at(each.offset, "too many unary operators and casts follow each other here");
       const bool goes_on = keyword == "ghost" && index + 1 < rest_.size() && rest_[index + 1] == "else";
       if (open.empty() && !goes_on && (each == ";" || (each == "}" && may_end_in_brace)))
         return index + 1;

@@ -51,7 +51,8 @@ std::size_t token_length(llvm::StringRef rest) {
     return rest.take_while(is_name_part).size();
   if (rest[0] == '\\')
     return escape_length(rest);
-  if (const std::size_t end = rest.find('\'', rest.starts_with("'\\") ? 3 : 2); rest[0] == '\'' && end < 8)
+  if (const std::size_t end = rest.take_front(8).find('\'', rest.starts_with("'\\") ? 3 : 2);
+      rest[0] == '\'' && end != llvm::StringRef::npos)
     return end + 1;
   const auto *found = llvm::find_if(operators, [&](llvm::StringRef each) { return rest.starts_with(each); });
   return found == std::end(operators) ? 1 : found->size();

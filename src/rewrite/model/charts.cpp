@@ -9,6 +9,13 @@
 namespace sheath::rewrite::model {
 namespace {
 
+constexpr int deepest = 1000;
+
+/// Stops at an element that is nested too deeply.
+struct depth_check : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node &) override { return depth() < deepest; }
+};
+
 const llvm::StringMap<unsigned> entities{{"lt", '<'}, {"gt", '>'}, {"amp", '&'}, {"quot", '"'}, {"apos", '\''}};
 
 /// Takes one byte or one reference off the text, and gives what it stands for.
@@ -84,6 +91,8 @@ llvm::Expected<std::vector<chart>> charts_in(const std::string &path, llvm::Stri
                                "); save the model again",
                            {path});
   }
+  if (depth_check within_limit; !document.traverse(within_limit))
+    return report::refusal("model.limit", part + " is nested more than " + llvm::Twine(deepest) + " deep", {path});
   std::vector<chart> charts;
   document.find_node([&](pugi::xml_node each) {
     if (llvm::StringRef(each.name()) != "chart")
