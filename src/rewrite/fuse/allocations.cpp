@@ -33,7 +33,7 @@ bool is_followed_by_wait(const host::step *release) {
     if (next.index <= release->index)
       continue;
     if (next.kind == action::release)
-      return next.blocking && next.to.start.only() != nullptr;
+      return next.blocking && next.to.start.only() != nullptr && !next.to.start.maybe_null;
     bool only_checks = true;
     host::for_each_step(next, [&](const host::step &each) {
       only_checks &= each.checks_error || optimise::is_on_error_path(each) ||

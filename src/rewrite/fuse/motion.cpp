@@ -32,6 +32,16 @@ bool needs_no_wait(const host::step &launch, const host::program &model) {
   return is_unseen;
 }
 
+/// The portable header's copy waits if one side is ordinary host memory.
+bool may_block(const host::step &at) {
+  const auto is_ordinary = [](const host::region &side) {
+    return side.start.unknown || llvm::any_of(side.start.targets, [](const host::target &place) {
+             return place.base->kind != host::storage::allocation;
+           });
+  };
+  return optimise::portable_callee(at) == "copy_async" && (is_ordinary(at.to) || is_ordinary(at.from));
+}
+
 class crossing {
 public:
   crossing(knowledge &known, const launch &moved, direction towards)
@@ -75,13 +85,19 @@ private:
     };
     if (wait.all_queues || !(wait.after.empty() ? is_own_queue(wait.queue) : llvm::all_of(wait.after, is_of_statement)))
       return false;
-    return towards_ == direction::earlier || llvm::all_of(moved_.runs, [&](const host::step *each) {
-             return needs_no_wait(*each, known_.program.model());
-           });
+    return can_change_sides();
+  }
+
+  /// Whether it is the same to the launch on which side of a wait for its queue it is.
+  bool can_change_sides() const {
+    if (towards_ == direction::earlier)
+      return !takes_results(known_, moved_);
+    return llvm::all_of(moved_.runs,
+                        [&](const host::step *each) { return needs_no_wait(*each, known_.program.model()); });
   }
 
   obstacle over_step(const host::step &at, const steps &beside) {
-    if (at.kind == action::wait && !can_cross_wait(at, beside))
+    if (at.kind == action::wait ? !can_cross_wait(at, beside) : may_block(at) && !can_change_sides())
       return "waits";
     if (at.kind == action::stop && !optimise::is_on_error_path(at))
       return "may end the program";
@@ -107,6 +123,16 @@ private:
 };
 
 } // namespace
+
+bool takes_results(knowledge &known, const launch &taker) {
+  for (const host::step *own : known.steps_in(*taker.statement))
+    for (const host::step *each :
+         own->kind == action::read ? known.program.steps() : llvm::ArrayRef<const host::step *>())
+      for (const host::effect &effect : known.program.effects_of(*each))
+        if (host::is_command(*each) && effect.may.writes && host::may_overlap(effect.bytes, own->from))
+          return true;
+  return false;
+}
 
 obstacle dependence(knowledge &known, const run &moved, direction towards, const slot &crossed) {
   variable_use use;

@@ -70,6 +70,10 @@ private:
     if (llvm::any_of(known_.tokens(between), [](const token &each) { return each.directive != 0; }))
       return "there is a preprocessor line in or between them";
 
+    if (earlier.own->waits &&
+        llvm::any_of(later.launches, [&](const launch *each) { return takes_results(known_, *each); }))
+      return "the host waits between them, and may then read an argument that the device has written";
+
     // A slot's `.wait()` stays where it is, and goes if the slot is emptied.
     const bool are_adjacent =
         llvm::all_of(llvm::ArrayRef(slots_).slice(first + 1, second - first - 1),
