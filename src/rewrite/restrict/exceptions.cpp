@@ -24,6 +24,36 @@ bool ends_program(const clang::Stmt &code, const clang::FunctionDecl *function) 
          llvm::is_contained({"exit", "abort", "terminate", "_Exit", "quick_exit"}, host::callee_name(code));
 }
 
+/// Whether a statement that ends the program says that all went well.
+bool reports_success(const clang::Stmt &end, const clang::ASTContext &context) {
+  const auto *result = llvm::dyn_cast<clang::ReturnStmt>(&end);
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&end);
+  const clang::Expr *status = result != nullptr                            ? result->getRetValue()
+                              : call != nullptr && call->getNumArgs() == 1 ? call->getArg(0)
+                                                                           : nullptr;
+  bool is_failure = true;
+  return status != nullptr && !status->isValueDependent() && status->EvaluateAsBooleanCondition(is_failure, context) &&
+         !is_failure;
+}
+
+/// Whether code, or a function of its file that it calls, has the standard library test its input by throwing.
+bool may_reject_input(const clang::Stmt *code, llvm::DenseSet<const clang::FunctionDecl *> &seen) {
+  return host::contains(code, [&](const clang::Stmt &node) {
+    const auto *call = llvm::dyn_cast<clang::CallExpr>(&node);
+    const auto *made = llvm::dyn_cast<clang::CXXConstructExpr>(&node);
+    const clang::FunctionDecl *callee = call != nullptr   ? call->getDirectCallee()
+                                        : made != nullptr ? made->getConstructor()
+                                                          : nullptr;
+    if (callee == nullptr || !seen.insert(callee).second)
+      return false;
+    const llvm::StringRef name = host::name_in("std", callee);
+    return llvm::is_contained({"stoi", "stol", "stoll", "stoul", "stoull", "stof", "stod", "stold", "at", "substr",
+                               "value", "exceptions"},
+                              name) ||
+           (is_users(callee->getLocation(), callee->getASTContext()) && may_reject_input(callee->getBody(), seen));
+  });
+}
+
 bool prints(const clang::Stmt &code) {
   const auto *call = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&code);
   const auto *dependent = llvm::dyn_cast<clang::BinaryOperator>(&code);
@@ -119,17 +149,24 @@ private:
 
   /// Whether the program goes on in a way of its own. Merely reporting a failure of SYCL's is no recovery.
   bool recovers(const clang::CXXCatchStmt &handler, const clang::CXXTryStmt &attempt) const {
-    bool only_reports = !handler.getHandlerBlock()->children().empty();
-    for (const clang::Stmt *each : handler.getHandlerBlock()->children()) {
-      if (ends_program(bare(each), function_))
-        return false;
-      only_reports &= prints(bare(each)) ||
-                      (llvm::isa<clang::ReturnStmt>(each) && each != *handler.getHandlerBlock()->child_begin());
-    }
     const clang::QualType caught = handler.getCaughtType();
     const bool only_sycls =
         !caught.isNull() && is_sycl(caught.getNonReferenceType()->getAsCXXRecordDecl(), "exception");
-    return !only_reports || !(only_sycls || (!program_throws_ && calls_sycl(attempt.getTryBlock())));
+    llvm::DenseSet<const clang::FunctionDecl *> seen;
+    const bool catches_own = !only_sycls && (program_throws_ || may_reject_input(attempt.getTryBlock(), seen));
+    const auto goes_on = [&](const clang::Stmt &node) {
+      return llvm::isa<clang::ContinueStmt, clang::BreakStmt, clang::GotoStmt, clang::ReturnStmt>(node) &&
+             !ends_program(node, function_);
+    };
+    bool only_reports = !handler.getHandlerBlock()->children().empty(), may_go_on = false;
+    for (const clang::Stmt *each : handler.getHandlerBlock()->children()) {
+      if (ends_program(bare(each), function_))
+        return may_go_on || (catches_own && reports_success(bare(each), context_));
+      may_go_on |= host::contains(each, goes_on);
+      only_reports &= prints(bare(each)) ||
+                      (llvm::isa<clang::ReturnStmt>(each) && each != *handler.getHandlerBlock()->child_begin());
+    }
+    return !only_reports || catches_own || !(only_sycls || calls_sycl(attempt.getTryBlock()));
   }
 
   void refuse(clang::SourceLocation where, const char *message) {
