@@ -1,6 +1,7 @@
 #include "frontend/contract/specification.hpp"
 #include "frontend/invocation.hpp"
 #include "frontend/parse.hpp"
+#include "host/unfolded.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/matching.hpp"
 #include "rules/model/analyses.hpp"
@@ -161,7 +162,7 @@ llvm::Expected<results> check_sources(llvm::ArrayRef<frontend::source> sources, 
   if (!errors.empty())
     return check_words(std::move(errors), in_memory, sources, std::move(accepted));
 
-  found.host.model = host::build_model(hosts);
+  found.host.model = host::build_unfolded_model(hosts);
   found.proofs = verify::verify_programs(found.programs, found.host.model, sources, in_memory);
   std::vector<const ir::kernel *> kernels;
   for (const ir::program &each : found.programs)

@@ -1,5 +1,7 @@
 #include "verify/host_claims.hpp"
 
+#include "host/comparison.hpp"
+
 #include "verify/host_numbers.hpp"
 #include "verify/term/digits.hpp"
 #include "verify/term/estimator.hpp"
@@ -120,12 +122,9 @@ std::optional<std::uint64_t> host_claims::upper_bound(term value) {
 }
 
 bool only_bounds(const host::term *condition, const host::term &symbol) {
-  bool is_mentioned = false;
-  host::for_each_symbol(condition, [&](const host::term &each) { is_mentioned |= &each == &symbol; });
-  const host::term *test = condition->kind == host::op::bit_xor ? condition->operands[0] : condition;
-  return !is_mentioned || (test->kind == host::op::less && llvm::any_of(test->operands, [&](const host::term *side) {
-                             return (side->kind == host::op::convert ? side->operands[0] : side) == &symbol;
-                           }));
+  const std::optional<host::comparison> order = host::as_comparison(condition);
+  return !host::mentions_symbol(condition, symbol) ||
+         (order && (host::is_plainly(order->low, symbol) || host::is_plainly(order->high, symbol)));
 }
 
 std::optional<host::byte_range> swept_by(const host::step &write, const host::step &loop,

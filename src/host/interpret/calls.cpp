@@ -78,6 +78,24 @@ void interpreter::bind_captures(const clang::CXXRecordDecl &closure) {
   }
 }
 
+/// The bytes of the structs that a call takes, or gives, in registers. The model has each in one place for the caller
+/// and the callee, but the compiler may copy it at the call, so a command that uses it must be complete by then.
+std::vector<region> interpreter::passed_as_copies(const invocation &call, const clang::FunctionDecl &definition,
+                                                  bool with_result) {
+  std::vector<region> found;
+  const auto add = [&](const pointer &address, clang::QualType type) {
+    const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    if (record != nullptr && record->canPassInRegisters() && !record->isEmpty() && !address.is_wild() &&
+        !is_system(definition))
+      found.push_back(span(address, size_of(type)));
+  };
+  for (const auto [index, parameter] : llvm::enumerate(definition.parameters().take_front(call.written.size())))
+    add(call.address(index), parameter->getType());
+  if (with_result)
+    add(call.result, definition.getReturnType());
+  return found;
+}
+
 value interpreter::expand(const invocation &call, const clang::FunctionDecl &definition) {
   const unsigned chain =
       chains_
@@ -97,6 +115,8 @@ value interpreter::expand(const invocation &call, const clang::FunctionDecl &def
   std::vector<step> body = record([&] {
     if (returns_scalar)
       here().result = create_local(&definition, held, nullptr);
+    for (const region &each : passed_as_copies(call, definition, false))
+      emit(action::read, definition.getBody()).from = each;
     scope([&] {
       const auto *method = dyn_cast<clang::CXXMethodDecl>(&definition);
       if (method != nullptr && method->getParent()->isLambda() && method->isInstance())
@@ -126,6 +146,10 @@ value interpreter::expand(const invocation &call, const clang::FunctionDecl &def
       result = peek(here().result, held);
       now_.memory.erase(instance_of(*here().result.only()));
     }
+    for (const region &each : passed_as_copies(call, definition, true)) {
+      emit(action::read, definition.getBody()).from = each;
+      emit(action::write, definition.getBody()).to = each;
+    }
     emit_exit_claim();
     emit(action::returned, definition.getBody()).callee = &definition;
   });
@@ -141,8 +165,12 @@ value interpreter::expand(const invocation &call, const clang::FunctionDecl &def
 value interpreter::invoke(const invocation &call) {
   if (!now_.live || exhausted())
     return {};
-  if (call.callee == nullptr)
-    return call_unknown(call);
+  if (call.callee == nullptr) {
+    const value result = call_unknown(call);
+    if (handlers_.size() > 1)
+      maybe(call.node, [&] { raise(call.node); });
+    return result;
+  }
   const clang::FunctionDecl &callee = *call.callee;
   const clang::FunctionDecl *definition = defined_.of(callee);
   const bool is_library =

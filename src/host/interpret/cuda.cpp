@@ -1,4 +1,5 @@
 // The CUDA runtime's functions. One that is not listed here is unknown code.
+#include "host/effects.hpp"
 #include "host/interpret/interpreter.hpp"
 
 namespace sheath::host {
@@ -36,6 +37,26 @@ const llvm::StringSet<> settings{"cudaGetLastError",     "cudaPeekAtLastError", 
                                  "cudaDeviceSetLimit",   "cudaEventDestroy",       "cudaStreamDestroy",
                                  "cudaMemAdvise",        "cudaMemPrefetchAsync",   "cudaProfilerStart",
                                  "cudaProfilerStop"};
+
+bool captures_streams(const definitions &defined) {
+  llvm::SmallPtrSet<clang::ASTContext *, 4> files;
+  for (const clang::FunctionDecl *each : defined.functions)
+    files.insert(&each->getASTContext());
+  return llvm::any_of(files, [](clang::ASTContext *file) {
+    return llvm::any_of(file->getTranslationUnitDecl()->lookup(&file->Idents.get("cudaStreamBeginCapture")),
+                        [](const clang::NamedDecl *each) { return each->isReferenced(); });
+  });
+}
+
+/// A graph may take the latest command, to run it at any later time or never. If so, this is all that it can use.
+std::optional<pointer> given_to_graph(llvm::ArrayRef<step> steps, const program &model, const definitions &defined) {
+  if (steps.empty() || !is_command(steps.back()) || steps.back().queue.is_null() || !captures_streams(defined))
+    return std::nullopt;
+  pointer all;
+  for (const effect &each : effects_of(model, steps.back(), {}))
+    all = join(all, each.bytes.start);
+  return all;
+}
 
 } // namespace
 
@@ -78,12 +99,18 @@ std::optional<value> interpreter::call_cuda(const invocation &call) {
     return deliver(call, allocate(call, space::device, nullptr));
   }
   if (queries.contains(name) || name.starts_with("cudaOccupancy")) {
+    if (name.ends_with("Query") || name == "cudaEventElapsedTime") // it tells whether the host has waited
+      emit_for(action::clock, call);
     const value result = call_harmless(call);
     return result.address || name.ends_with("Query") ? result : status(call);
   }
 
   if (llvm::StringRef plain = name; (plain.consume_back("Async"), transfers.contains(plain))) {
     transfer_cuda(call, plain);
+    if (const auto taken = given_to_graph(*steps_, model_, defined_)) {
+      expose(*taken, call.node);
+      run_unknown_code(call.node, nullptr);
+    }
   } else if (name == "cudaDeviceSynchronize" || name == "cudaThreadSynchronize") {
     emit_for(action::wait, call).all_queues = true;
   } else if (name == "cudaStreamSynchronize") {
@@ -143,6 +170,10 @@ void interpreter::launch_cuda(const clang::CUDAKernelCallExpr &call) {
   step &made = emit(action::launch, &call);
   made.queue = stream;
   finish_launch(made, std::move(launch));
+  if (const auto taken = given_to_graph(*steps_, model_, defined_)) {
+    expose(*taken, &call);
+    run_unknown_code(&call, nullptr);
+  }
 }
 
 } // namespace sheath::host

@@ -1,13 +1,25 @@
 // How the program starts: static initialisation, and then `main` or any exported function.
 #include "host/interpret/interpreter.hpp"
+#include "host/unfolded.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/ASTUnit.h>
 
 namespace sheath::host {
+namespace {
 
-interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units)
-    : model_(model), terms_(*model.terms), defined_(units), steps_(&model.steps) {
+program model_of(llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds) {
+  program model{.terms = std::make_unique<term_pool>()};
+  if (!units.empty())
+    interpreter(model, units, unfolds).run();
+  tidy(model);
+  return model;
+}
+
+} // namespace
+
+interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds)
+    : model_(model), terms_(*model.terms), defined_(units), steps_(&model.steps), unfolds_(unfolds) {
   frames_.push_back({.context = &units.front()->getASTContext()});
 }
 
@@ -124,12 +136,8 @@ void interpreter::run() {
   }
 }
 
-program build_model(llvm::ArrayRef<clang::ASTUnit *> units) {
-  program model{.terms = std::make_unique<term_pool>()};
-  if (!units.empty())
-    interpreter(model, units).run();
-  tidy(model);
-  return model;
-}
+program build_model(llvm::ArrayRef<clang::ASTUnit *> units) { return model_of(units, false); }
+
+program build_unfolded_model(llvm::ArrayRef<clang::ASTUnit *> units) { return model_of(units, true); }
 
 } // namespace sheath::host

@@ -109,8 +109,10 @@ value interpreter::evaluate_cast(const clang::CastExpr &cast) {
     return {.address = pointer{.maybe_null = true, .unknown = constant_of(given.number) != 0}};
   case clang::CK_PointerToBoolean:
     return {truth_of(given, &cast)};
-  case clang::CK_PointerToIntegral:
   case clang::CK_LValueToRValueBitCast:
+    emit(action::read, &cast).from = span(address, size_of(operand->getType()));
+    [[fallthrough]];
+  case clang::CK_PointerToIntegral:
     expose(address, &cast);
     return unknown_value(cast.getType(), &cast);
   default:

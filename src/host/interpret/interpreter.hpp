@@ -29,9 +29,16 @@ struct invocation {
   [[nodiscard]] pointer address(std::size_t index) const;
 };
 
+/// A number that starts at a constant, which is not negative, and that each round of a loop raises by another.
+struct progression {
+  slot where{};
+  const term *symbol = nullptr;
+  std::int64_t first = 0, stride = 1;
+};
+
 class interpreter {
 public:
-  interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units);
+  interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds);
 
   /// Fills in the model's steps.
   void run();
@@ -67,6 +74,17 @@ private:
     llvm::DenseMap<const clang::OpaqueValueExpr *, value> shared{};
   };
 
+  /// Runs one round of a loop. Without `may_end`, the loop's own test is known to pass.
+  using loop_round = llvm::function_ref<void(destination after, bool may_end)>;
+
+  /// A block's offer to the statement that is running, to go on from each of several endings by itself.
+  struct open_block {
+    const clang::Stmt *running = nullptr;
+    std::size_t depth = 0;
+    std::vector<destination> *endings = nullptr;
+  };
+  struct unfolding;
+
   // entries.cpp: how the program starts.
   void initialise_globals();
   void initialise_global(const clang::VarDecl &variable);
@@ -99,8 +117,17 @@ private:
   void raise(const clang::Stmt *node);
 
   // loops.cpp
-  void repeat(const clang::Stmt *node, action_body round);
+  std::vector<progression> repeat(const clang::Stmt *node, action_body round);
   void any_number_of_times(const clang::Stmt *node, action_body round);
+
+  // unfolding.cpp: loops that take several buffers in turn.
+  void run_loop(const clang::Stmt &loop, const clang::Expr *test, loop_round round);
+  void execute_rest(llvm::ArrayRef<clang::Stmt *> statements, std::size_t depth);
+  void as_copy(const clang::Stmt &node, std::int64_t number, action_body body);
+  unfolding try_unfolding(const unfolding &start, std::vector<destination> endings, action_body body);
+  void repeat_in_turns(const clang::Stmt &loop, llvm::ArrayRef<destination> endings,
+                       llvm::ArrayRef<progression> counters, std::optional<std::int64_t> last_round, loop_round round);
+  const term *residue_of(op operation, const term *number, const term *operand);
 
   // places.cpp: objects, and what they hold.
   object &object_for(const void *maker, storage kind, llvm::StringRef name);
@@ -179,6 +206,7 @@ private:
   value evaluate_call(const clang::CallExpr &call, const pointer &result);
   value invoke(const invocation &call);
   value expand(const invocation &call, const clang::FunctionDecl &definition);
+  std::vector<region> passed_as_copies(const invocation &call, const clang::FunctionDecl &definition, bool with_result);
   void bind_captures(const clang::CXXRecordDecl &closure);
   value number_argument(const invocation &call, std::size_t index);
 
@@ -197,6 +225,7 @@ private:
   void make_default_elements(const invocation &call, clang::QualType element_type);
   std::optional<value> compare_vectors(const invocation &call);
   void construct_vector(const invocation &call, clang::QualType element_type);
+  void outdate_pointers(const pointer &vector);
   void resize_vector(const invocation &call, const term *count, clang::QualType element_type);
   std::optional<value> call_cuda(const invocation &call);
   void transfer_cuda(const invocation &call, llvm::StringRef name);
@@ -266,6 +295,9 @@ private:
   llvm::DenseMap<const object *, const object *> namesakes_; ///< the holder that each allocation is named after
   llvm::DenseMap<const clang::FunctionDecl *, bool> structured_;
   std::map<const clang::FunctionDecl *, std::vector<const clang::FunctionDecl *>> found_;
+  llvm::DenseMap<const term *, std::pair<std::int64_t, std::int64_t>> residues_; ///< each with its modulus
+  open_block block_;
+  std::size_t ways_ = 1; ///< how many copies there are of the running code, for the endings of loops before it
   region last_read_;
   step *group_ = nullptr; ///< in a SYCL command group: the queue, the event and the dependencies so far
   unsigned labels_ = 0;
@@ -273,6 +305,7 @@ private:
   unsigned nesting_ = 0;
   std::size_t work_ = 0;
   bool met_foreign_code_ = false;
+  bool unfolds_;
 
   /// Past this much work, or this depth of syntax, the model is given up.
   static constexpr std::size_t most_work = 3'000'000;
@@ -285,6 +318,9 @@ private:
 
 /// An expression without the nodes around it that only matter to the compiler.
 const clang::Expr *unwrapped(const clang::Expr *expression);
+
+/// Where a number is kept, for a change. Null if there is none.
+const term **number_at(state &now, slot where);
 
 /// Whether a library's class keeps no pointer to its user's memory, and calls none of its user's code.
 bool is_self_contained(const clang::CXXRecordDecl &record);

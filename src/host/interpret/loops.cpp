@@ -1,4 +1,5 @@
 // Loops. A round is run on a state that stands for the start of every round: each number that changes is a symbol.
+#include "host/comparison.hpp"
 #include "host/interpret/interpreter.hpp"
 
 namespace sheath::host {
@@ -50,9 +51,12 @@ private:
   }
 
   static bool mentions(const term *number, const loop_variable &variable) {
-    bool found = false;
-    for_each_symbol(number, [&](const term &each) { found |= &each == variable.symbol; });
-    return found;
+    return mentions_symbol(number, *variable.symbol);
+  }
+
+  bool is_only_compared(const loop_variable &variable) const {
+    return llvm::all_of(conditions_,
+                        [&](const term *each) { return !mentions(each, variable) || as_comparison(each); });
   }
 
   /// Whether nothing but this variable, and the world outside, can end the loop.
@@ -100,11 +104,7 @@ private:
     const auto [lowest, highest] = std::ranges::minmax(
         values, [&](const term *a, const term *b) { return constant_of(terms_.apply(op::less, a, b)) == 1; });
     variable.symbol->fact = both(both(at_most(lowest, variable.symbol), at_most(variable.symbol, highest)), fact);
-    return llvm::all_of(conditions_, [&](const term *each) { return !mentions(each, variable) || is_bound(each); });
-  }
-
-  static bool is_bound(const term *condition) {
-    return (condition->kind == op::bit_xor ? condition->operands[0] : condition)->kind == op::less;
+    return is_only_compared(variable);
   }
 
   /// Whether an unsigned variable stays clear of wrapping round. Signed overflow is undefined, so it does not happen.
@@ -127,12 +127,9 @@ private:
   /// Whether a value that passes the loop's tests shows that each value before it did.
   bool nears_its_limits(const loop_variable &variable, std::int64_t amount) const {
     return amount != 0 && llvm::all_of(conditions_, [&](const term *each) {
-             const bool is_negated = each->kind == op::bit_xor;
-             const term *test = is_negated ? each->operands[0] : each;
-             if (!mentions(each, variable) || test->kind != op::less)
-               return true;
-             const term *side = test->operands[(amount > 0) == is_negated ? 1 : 0];
-             return (side->kind == op::convert ? side->operands[0] : side) == variable.symbol;
+             const auto order = as_comparison(each);
+             return !mentions(each, variable) || !order ||
+                    is_plainly(amount > 0 ? order->low : order->high, *variable.symbol);
            });
   }
 
@@ -157,7 +154,7 @@ private:
     if (!nears_its_limits(variable, constant_of(amount).value_or(0)))
       went_on = both(went_on, continues(variable, first));
     variable.symbol->fact = both(fact, either(terms_.apply(op::equal, now, first), went_on));
-    return llvm::all_of(conditions_, [&](const term *each) { return !mentions(each, variable) || is_bound(each); });
+    return is_only_compared(variable);
   }
 
   /// A second linear variable is a function of the counter.
@@ -184,6 +181,18 @@ private:
   llvm::ArrayRef<const term *> conditions_;
 };
 
+std::vector<progression> progressions_in(const std::map<slot, loop_variable> &variables) {
+  std::vector<progression> found;
+  for (const auto &[where, each] : variables)
+    if (each.next != nullptr && each.next->kind == op::add && each.next->operands[0] == each.symbol &&
+        each.symbol->type.bits >= 32 && constant_of(each.first) >= 0 && constant_of(each.next->operands[1]) > 0 &&
+        each.next->operands[1]->value < 1 << 20)
+      found.push_back({where, each.symbol, each.first->value, each.next->operands[1]->value});
+  return found;
+}
+
+} // namespace
+
 const term **number_at(state &now, slot where) {
   const contents *bytes = now.find(where.first);
   if (bytes == nullptr || (where.second != extent_offset && !bytes->cells.contains(where.second)))
@@ -192,12 +201,10 @@ const term **number_at(state &now, slot where) {
   return where.second == extent_offset ? &edited.extent : &edited.cells[where.second].held.number;
 }
 
-} // namespace
-
 /// Nothing runs after the loop until the caller lands the jumps that leave it.
-void interpreter::repeat(const clang::Stmt *node, action_body round) {
+std::vector<progression> interpreter::repeat(const clang::Stmt *node, action_body round) {
   if (!now_.live)
-    return;
+    return {};
   const unsigned label = ++labels_, newest_invariant = terms_.symbol_count();
   const std::map<unsigned, state> arrived_before = arrivals_;
   std::set<slot> &changing = loop_variables_[{here().chain, node}];
@@ -256,6 +263,7 @@ void interpreter::repeat(const clang::Stmt *node, action_body round) {
   loop.label = label;
   loop.body = std::move(body);
   now_.live = false;
+  return progressions_in(variables);
 }
 
 void interpreter::any_number_of_times(const clang::Stmt *node, action_body round) {

@@ -61,7 +61,8 @@ const term *interpreter::truth_of(const value &given, const clang::Stmt *node) {
   if (!given.address || given.address->unknown)
     return unknown_value(context().BoolTy, node).number;
   const term *succeeded = terms_.symbol("a pointer is set", truth_type, origin::input);
-  outcomes_.insert(succeeded);
+  if (!given.address->maybe_null) // or the program has its own reasons
+    outcomes_.insert(succeeded);
   return succeeded;
 }
 
@@ -116,6 +117,8 @@ value interpreter::compute(clang::BinaryOperatorKind kind, const value &left, co
   const auto operation = operation_for(kind);
   if (!operation || (left.number->type.is_float && left.number->type.bits > 64))
     return unknown_value(node.getType(), &node);
+  if (const term *residue = residue_of(*operation, left.number, other))
+    return {residue};
   return {terms_.apply(*operation, left.number, other)};
 }
 

@@ -181,6 +181,8 @@ value interpreter::call_harmless(const invocation &call) {
         (record && record->isLambda()))
       return;
     if (record_name(type) == "__normal_iterator") {
+      if (is_reference && !type.isConstQualified()) // as `advance` moves it
+        poke(address, 8, {.address = anywhere_in(pointer_at(address))});
       address = pointer_at(address);
       type = llvm::cast<clang::ClassTemplateSpecializationDecl>(record)->getTemplateArgs()[0].getAsType();
       is_reference = false;

@@ -92,6 +92,8 @@ void interpreter::execute_block(const clang::CompoundStmt &block, value *result)
   for (const clang::Stmt *each : block.body())
     for (; llvm::isa<clang::LabelStmt>(each); each = llvm::cast<clang::LabelStmt>(each)->getSubStmt())
       here().labels[labels.emplace_back(each)] = new_destination();
+  if (unfolds_ && result == nullptr && labels.empty() && llvm::none_of(block.body(), llvm::IsaPred<clang::SwitchCase>))
+    return scope([&] { execute_rest({block.body_begin(), block.body_end()}, cleanups_.size()); });
   scope([&] {
     for (const clang::Stmt *each : block.body()) {
       // A `goto` keeps the variables that the label's own block has declared so far.
@@ -174,12 +176,12 @@ void interpreter::execute_return(const clang::ReturnStmt &statement) {
 
 void interpreter::execute_loop(const clang::Stmt &loop, const clang::Stmt *declaration, const clang::Expr *condition,
                                llvm::ArrayRef<const clang::Stmt *> body, const clang::Expr *increment) {
-  const destination after = new_destination();
-  const auto test = [&] {
-    if (condition != nullptr)
-      branch_on(condition, *condition, {}, [&] { jump(after, &loop); });
-  };
-  const auto round = [&] {
+  const auto round = [&](destination after, bool may_end) {
+    const auto test = [&] {
+      if (condition != nullptr)
+        branch_on(condition, *condition, {},
+                  [&] { may_end ? jump(after, &loop) : static_cast<void>(emit(action::stop, &loop)); });
+    };
     const bool tests_last = llvm::isa<clang::DoStmt>(loop);
     execute(declaration);
     if (!tests_last)
@@ -192,10 +194,11 @@ void interpreter::execute_loop(const clang::Stmt &loop, const clang::Stmt *decla
     if (tests_last)
       test();
   };
-  if (condition != nullptr && constant_of(constant_value(*condition)) == 0) // as in a macro's `do { } while (0)`
-    scope(round);
-  else
-    repeat(&loop, [&] { scope(round); });
+  const auto whole_round = [&](destination after, bool may_end) { scope([&] { round(after, may_end); }); };
+  if (condition == nullptr || constant_of(constant_value(*condition)) != 0)
+    return run_loop(loop, condition, whole_round);
+  const destination after = new_destination(); // as in a macro's `do { } while (0)`
+  whole_round(after, true);
   land(after, &loop);
 }
 

@@ -22,6 +22,9 @@ const llvm::StringSet<> descriptions{"device",           "platform",      "conte
                                      "enable_profiling", "queue",         "event",   "range",         "id",
                                      "nd_range",         "local_accessor"};
 
+/// Those of them that a command may write.
+const llvm::StringSet<> numbers{"vec", "marray", "half", "range", "id"};
+
 /// The first template argument of a function, if it is a type.
 clang::QualType explicit_type(const clang::FunctionDecl &function) {
   const clang::TemplateArgumentList *given = function.getTemplateSpecializationArgs();
@@ -110,6 +113,7 @@ bool interpreter::launch_sycl(const invocation &call) {
     launch.range_dimensions = sycl_class(shape) == "range" ? dimensions_of(shape) : 1;
   if (is_hierarchical)
     count_in_groups(launch, call);
+  emit(action::read, call.node).from = span(call.address(last), size_of(closure));
   add_arguments(launch, 0, 0, call.address(last), closure, call.node);
   if (has_more || (!is_hierarchical && sycl_class(shape) == "nd_range" && has_nd_offsets(shape)))
     launch_wrapped(call, std::move(launch));
@@ -135,6 +139,8 @@ std::optional<value> interpreter::call_sycl_command(const invocation &call) {
     finish_copy(emit_sycl_command(action::copy, call), side(1, elements(2)), side(0, elements(2)));
   } else if ((name == "memset" || name == "fill") && on_pointers) {
     const term *pattern = number_argument(call, 1).number;
+    if (call.type_of(1)->isRecordType())
+      emit(action::read, call.node).from = span(call.address(1), size_of(call.type_of(1)));
     finish_fill(emit_sycl_command(action::fill, call), side(0, name == "fill" ? elements(2) : call.arguments[2].number),
                 pattern);
   } else if (name == "prefetch" || name == "mem_advise") {
@@ -251,7 +257,8 @@ std::optional<value> interpreter::call_sycl(const invocation &call) {
   }
   invocation plain = call; // queues and events among the arguments keep their identity
   for (std::size_t index = 0; index < plain.arguments.size(); ++index)
-    if (descriptions.contains(sycl_class(call.type_of(index))) && call.type_of(index).isConstQualified())
+    if (const llvm::StringRef given = sycl_class(call.type_of(index));
+        descriptions.contains(given) && !numbers.contains(given) && call.type_of(index).isConstQualified())
       plain.arguments[index] = {};
   return call_harmless(plain);
 }

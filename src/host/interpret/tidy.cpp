@@ -51,6 +51,17 @@ bool is_idle(const step &outer, unsigned exit) {
   return idle;
 }
 
+/// A variable that a kernel is given changes without a step, so it is no flag.
+void forget_flags_among(std::vector<step> &steps, const object_set &given) {
+  for (step &each : steps) {
+    if (each.kind == action::branch && each.from.start.only() != nullptr &&
+        given.contains(each.from.start.only()->base))
+      each.from = {};
+    forget_flags_among(each.body, given);
+    forget_flags_among(each.otherwise, given);
+  }
+}
+
 void prune(std::vector<step> &steps, const object_set &kept) {
   const auto concerns_kept = [&](const pointer &address) {
     return address.unknown || llvm::any_of(address.targets, [&](const target &each) {
@@ -97,9 +108,15 @@ void tidy(program &model) {
   object_set kept;
   add_device_objects(model.steps, kept);
   prune(model.steps, kept);
+  object_set given;
   for_each_step(model.steps, [&](const step &each) {
-    for_each_target(each, [&](const target &place) { model.objects[place.base->id].many |= place.earlier; });
+    for_each_target(each, [&](const target &place) {
+      model.objects[place.base->id].many |= place.earlier;
+      if (each.kind == action::launch)
+        given.insert(place.base);
+    });
   });
+  forget_flags_among(model.steps, given);
   unsigned count = 0;
   link(model.steps, nullptr, count);
 }

@@ -62,14 +62,38 @@ bool is_other_range(clang::QualType given, clang::QualType element_type, const c
 
 } // namespace
 
+/// Each pointer to a vector's elements, but its own, may now point to where they were.
+void interpreter::outdate_pointers(const pointer &vector) {
+  const pointer elements = pointer_at(vector);
+  if (vector.only() == nullptr || elements.only() == nullptr)
+    return;
+  const auto is_element = [&](const target &place) { return instance_of(place) == instance_of(*elements.only()); };
+  llvm::SmallVector<slot> holders;
+  for (const auto &[which, bytes] : now_.memory)
+    for (const auto &[offset, each] : bytes->cells)
+      if (each.held.address && llvm::any_of(each.held.address->targets, is_element) &&
+          (which != instance_of(*vector.only()) || constant_of(vector.only()->offset).value_or(offset) != offset))
+        holders.emplace_back(which, offset);
+  for (const auto &[which, offset] : holders) {
+    pointer &held = *now_.edit(which).cells[offset].held.address;
+    held = join(held, {{{.base = elements.only()->base, .earlier = true}}});
+  }
+}
+
 /// The elements stay one object, because pointers to them may stay valid, but it is released and allocated again.
 void interpreter::resize_vector(const invocation &call, const term *count, clang::QualType element_type) {
   const pointer elements = pointer_at(*call.self);
   const term *size = count == nullptr ? nullptr : terms_.apply(op::multiply, as_size(count), size_of(element_type));
   const bool is_new = llvm::isa<clang::CXXConstructorDecl>(call.callee);
   if (!is_new) {
-    emit(action::read, call.node).from = span(elements, nullptr);
+    const region old = emit(action::read, call.node).from = span(elements, nullptr);
     release(elements, call.node);
+    const term *room = old.start.only() != nullptr ? old.start.only()->extent : nullptr;
+    const bool fits =
+        size != nullptr && (size == room || (constant_of(size) && constant_of(size) <= constant_of(room)));
+    if (call.name() == "reserve" || call.name() == "shrink_to_fit" ||
+        !(fits || llvm::is_contained({"clear", "pop_back", "erase"}, call.name())))
+      outdate_pointers(*call.self);
   }
   for (const target &each : elements.targets) {
     now_.edit(instance_of(each)).extent = elements.only() != nullptr ? size : nullptr;

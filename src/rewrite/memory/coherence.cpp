@@ -69,7 +69,7 @@ private:
   }
 
   void apply_lifetime(const step &at, versions &now) {
-    const bool is_certain = at.to.start.only() != nullptr;
+    const bool is_certain = at.to.start.only() != nullptr && !at.to.start.maybe_null;
     if (host::may_touch(at.to, device_)) {
       if (at.kind == action::allocate)
         now = {.host_lost = now.host_lost, .bound = &at};
@@ -110,6 +110,9 @@ private:
            " may have ended");
     if (llvm::is_contained(pair_.copies, &at))
       return apply_dropped_copy(at, now);
+    if (at.kind == action::copy && touches(at, device_, {}) && touches(at, host_, range_))
+      fail(line(at) + " copies between " + quoted(pair_.place()) + " and " + quoted(device_) +
+           " with a shift, so its two ends would overlap");
     // All of a step's reads come before its writes.
     for (const bool writes : {false, true})
       for (const host::effect &each : program_.effects(at))

@@ -1,4 +1,5 @@
 // Pinning host objects where they are: copies of them then need no staging, and need not block.
+#include "host/syntax.hpp"
 #include "rewrite/memory/automatic.hpp"
 #include "rewrite/memory/heap.hpp"
 #include "rewrite/syntax.hpp"
@@ -9,6 +10,19 @@ namespace sheath::rewrite::memory {
 namespace {
 
 using host::storage;
+
+/// Whether code that is not followed copies asynchronously, or pins.
+bool may_copy_unseen(const survey &program) {
+  const auto minds_pinning = [](const clang::Stmt &node) {
+    return host::callee_name(node).ends_with("Async") || host::callee_name(node) == "cudaHostRegister";
+  };
+  return llvm::any_of(program.steps,
+                      [&](const step *each) {
+                        return each->kind == action::unknown && each->node != nullptr && minds_pinning(*each->node);
+                      }) ||
+         llvm::any_of(program.model().unfollowed,
+                      [&](const clang::FunctionDecl *each) { return host::contains(each->getBody(), minds_pinning); });
+}
 
 class pinner {
 public:
@@ -60,7 +74,10 @@ private:
       const site *at = program_.site_of(*each);
       const auto whole = at == nullptr ? std::nullopt : statement_around(*at, program_.files);
       const auto name = whole ? global_name_at(base, *at->node, *at->function) : std::nullopt;
-      if (!name)
+      const auto is_partners = [&](const step *other) {
+        return other->to.start.only() != nullptr && other->to.start.only()->base == &partner;
+      };
+      if (!name || !llvm::all_of(at->steps, is_partners))
         return false;
       places.emplace_back(at, *whole, *name);
     }
@@ -140,7 +157,12 @@ private:
     std::vector<std::pair<statement, const site *>> ends;
     for (const site *each : block->frees) {
       const auto end = statement_around(*each, program_.files);
-      if (!end || !is_pure(freed_by(*each)))
+      // To unpin another block would fail, and that would take the place of the program's last error.
+      const auto frees_only_these = [&](const step *release) {
+        return llvm::all_of(release->to.start.targets,
+                            [&](const host::target &place) { return place.base->made_by == made.node; });
+      };
+      if (!end || !is_pure(freed_by(*each)) || !llvm::all_of(each->steps, frees_only_these))
         return false;
       ends.emplace_back(*end, each);
     }
@@ -171,7 +193,8 @@ bool can_be_pinned(const survey &program, const object &base, const llvm::DenseS
     return llvm::any_of(launch->launch->arguments,
                         [&](const host::argument &each) { return host::may_touch({each.address}, base); });
   };
-  return base.where == host::space::host && !base.read_only && program.touching(base, action::pin).empty() &&
+  return base.where == host::space::host && !base.read_only && !(base.exposed && may_copy_unseen(program)) &&
+         program.touching(base, action::pin).empty() &&
          llvm::none_of(program.touching(base, action::launch), is_given) &&
          llvm::all_of(program.touching(base, action::copy),
                       [&](const step *each) { return each->blocking || dropped.contains(each); });

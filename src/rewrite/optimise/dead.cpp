@@ -110,7 +110,8 @@ private:
                        const write &earlier = writes_[each];
                        if (tried[earlier.owner] && needs(at, earlier))
                          tried.reset(earlier.owner);
-                       if (!tried[earlier.owner] || ends_life(at, earlier) || overwrites(at, earlier, must_prove))
+                       if (!tried[earlier.owner] || (ends_life(at, earlier) && !at.to.start.maybe_null) ||
+                           overwrites(at, earlier, must_prove))
                          now.writes.reset(each);
                      }
                      if (host::is_command(at))

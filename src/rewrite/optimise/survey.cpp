@@ -150,7 +150,17 @@ const step &submission_of(const step &at) {
 llvm::StringRef portable_callee(const step &at) { return name_in("sheath", at.callee); }
 
 bool is_on_error_path(const step &at) {
-  return at.parent != nullptr && (at.parent->checks_error || is_on_error_path(*at.parent));
+  const step *outer = at.parent;
+  if (outer == nullptr || !outer->checks_error)
+    return outer != nullptr && is_on_error_path(*outer);
+  // A status is zero on success, and a pointer is set.
+  host::term_pool terms;
+  const host::term *on_success = outer->value;
+  host::for_each_symbol(outer->value, [&](const host::term &each) {
+    on_success = terms.substitute(on_success, &each, terms.constant(each.type == host::truth_type ? 1 : 0, each.type));
+  });
+  const bool is_in_first_arm = outer->otherwise.empty() || at.index < outer->otherwise.front().index;
+  return host::constant_of(on_success) == (is_in_first_arm ? 0 : 1) || is_on_error_path(*outer);
 }
 
 std::string name_at(const host::region &bytes) {

@@ -134,6 +134,8 @@ std::vector<const clang::Expr *> readers_after(survey &program, const site &copy
           end = std::min(end, *at);
 
   std::vector<const clang::Expr *> readers;
+  if (llvm::any_of(copy.steps, [](const step *each) { return each->to.start.only()->base->exposed; }))
+    return readers; // a kernel may keep the address, and read through it when the buffer holds something else
   for (const site &launch : program.sites([](const step &each) { return each.kind == action::launch; })) {
     const auto at = position_of(program, launch.first(), *place.block, *copy.function);
     if (launch.function != copy.function || at <= place.position() || at >= end)
