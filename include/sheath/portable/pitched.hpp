@@ -1,5 +1,5 @@
 // Two-dimensional memory, whose rows lie a pitch apart.
-// Provides: malloc_pitched copy_rows copy_rows_async fill_rows fill_rows_async
+// Provides: malloc_pitched allocate_pitched copy_rows copy_rows_async fill_rows fill_rows_async
 #ifndef SHEATH_PITCHED_HPP
 #define SHEATH_PITCHED_HPP
 
@@ -8,6 +8,8 @@
 
 namespace sheath {
 namespace portable {
+
+inline std::size_t pitch_for(std::size_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
 
 inline void send_rows(sycl::queue &queue, void *target, std::size_t target_pitch, const void *source,
                       std::size_t source_pitch, std::size_t row_bytes, std::size_t rows) {
@@ -29,8 +31,14 @@ inline void set_rows(sycl::queue &queue, void *target, std::size_t pitch, int va
 
 template <class T>
 error_code malloc_pitched(T **memory, std::size_t *pitch, std::size_t row_bytes, std::size_t rows) {
-  *pitch = (row_bytes + 511) / 512 * 512;
+  *pitch = portable::pitch_for(row_bytes);
   return malloc_device(memory, *pitch * rows);
+}
+
+template <class T>
+error_code allocate_pitched(USMBuffer<T> &buffer, std::size_t *pitch, std::size_t row_bytes, std::size_t rows) {
+  *pitch = portable::pitch_for(row_bytes);
+  return allocate_device(buffer, elements_in<T>(*pitch * rows));
 }
 
 /// Waits only if one side is ordinary host memory.

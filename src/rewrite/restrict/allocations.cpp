@@ -22,7 +22,7 @@ const clang::Expr *count_in(const clang::Expr &bytes, clang::QualType pointee, c
 
 llvm::StringRef allocation_kind(const clang::CallExpr &call, llvm::StringRef space) {
   llvm::StringRef name = host::name_in(space, call.getDirectCallee());
-  return name.consume_front("malloc_") && llvm::is_contained({"device", "host", "shared"}, name) ? name : "";
+  return name.consume_front("malloc_") && llvm::is_contained({"device", "host", "shared", "pitched"}, name) ? name : "";
 }
 
 std::optional<allocation> describe_allocation(const clang::CallExpr &call, const clang::Expr &whole,
@@ -34,6 +34,11 @@ std::optional<allocation> describe_allocation(const clang::CallExpr &call, const
   const auto is_inside = [&](const std::optional<span> &part) {
     return text && part && text->begin < part->begin && part->end < text->end;
   };
+  if (allocation_kind(call, "sheath") == "pitched") {
+    const std::optional<span> shape = span_of({amount.getBeginLoc(), call.getArg(3)->getEndLoc()}, context);
+    return is_inside(shape) ? std::optional(allocation{.call = *text, .kind = "pitched", .shape = shape})
+                            : std::nullopt;
+  }
   if (!is_inside(amount_text) || (call.getNumArgs() > 2 && !call.getArg(2)->isDefaultArgument()))
     return std::nullopt;
   allocation found{

@@ -15,14 +15,37 @@ using use_kind = pointer_use::kind;
 constexpr const char *is_changed = "it is also set in another way, so its extent would not stay true";
 constexpr const char *is_in_macro = "a macro or another form of allocation hides part of its use";
 
+bool is_array_of_pointers(clang::QualType type) {
+  return type->isArrayType() && type->getAsArrayTypeUnsafe()->getElementType()->isPointerType();
+}
+
+/// An array of pointers counts as one pointer, which each of its elements names.
 const clang::DeclaratorDecl *pointer_named(const clang::Expr *value) {
   value = value->IgnoreParens();
+  if (const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(value)) {
+    const clang::Expr *array = element->getLHS()->IgnoreImpCasts();
+    return is_array_of_pointers(array->getType()) && llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(array)
+               ? pointer_named(array)
+               : nullptr;
+  }
   const clang::ValueDecl *named = nullptr;
   if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(value))
     named = reference->getDecl();
   else if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(value))
     named = member->getMemberDecl();
   return llvm::dyn_cast_if_present<clang::DeclaratorDecl>(named);
+}
+
+/// Of a pointer, or of the pointers in an array.
+clang::QualType pointee_of(const clang::DeclaratorDecl &declared) {
+  const clang::QualType type = declared.getType();
+  return (is_array_of_pointers(type) ? type->getAsArrayTypeUnsafe()->getElementType() : type)->getPointeeType();
+}
+
+/// The left side of a plain assignment; otherwise null.
+const clang::Expr *assigned_in(const clang::Expr *value) {
+  const auto *assignment = llvm::dyn_cast<clang::BinaryOperator>(value);
+  return assignment != nullptr && assignment->getOpcode() == clang::BO_Assign ? assignment->getLHS() : nullptr;
 }
 
 const clang::Expr *operand_of(const clang::Expr *value, clang::UnaryOperatorKind operation) {
@@ -97,6 +120,10 @@ public:
   bool VisitCastExpr(clang::CastExpr *cast) override {
     const clang::Expr *inner = cast->getSubExpr()->IgnoreParens();
     const clang::CastKind kind = cast->getCastKind();
+    if (const clang::Expr *target = assigned_in(inner);
+        target != nullptr && kind != clang::CK_ToVoid && !chained_.contains(target))
+      if (pointer *found = tracked(pointer_named(target)))
+        found->obstacle = "the value of an assignment to it is used";
     if (kind == clang::CK_LValueToRValue || kind == clang::CK_ToVoid ||
         (kind == clang::CK_NoOp && cast->getType().isConstQualified()))
       mark(inner, use_kind::value);
@@ -135,6 +162,12 @@ public:
     return true;
   }
 
+  bool VisitArraySubscriptExpr(clang::ArraySubscriptExpr *element) override {
+    if (pointer_named(element) == nullptr)
+      return true;
+    subscripted_.insert(element->getLHS()->IgnoreImpCasts());
+    return note_use(*element, element->getLHS()->IgnoreImpCasts()->getExprLoc());
+  }
   bool VisitDeclRefExpr(clang::DeclRefExpr *reference) override {
     return note_use(*reference, reference->getLocation());
   }
@@ -152,8 +185,8 @@ private:
   pointer *tracked(const clang::DeclaratorDecl *declared) {
     if (!llvm::isa_and_present<clang::VarDecl, clang::FieldDecl>(declared) ||
         !is_users(declared->getLocation(), context_) ||
-        !(declared->getType()->isPointerType() || declared->getType()->isUndeducedType() ||
-          declared->getType()->getContainedAutoType() != nullptr))
+        !(declared->getType()->isPointerType() || is_array_of_pointers(declared->getType()) ||
+          declared->getType()->isUndeducedType() || declared->getType()->getContainedAutoType() != nullptr))
       return nullptr;
     return &known_.pointers[key_of(*declared)];
   }
@@ -164,7 +197,8 @@ private:
     const std::optional<span> name = span_of(declared.getLocation(), context_);
     const std::optional<span> first_name = span_of(first, context_);
     const bool is_deduced = declared.getType()->getContainedAutoType() != nullptr;
-    const clang::QualType pointee = declared.getType()->getPointeeType();
+    const clang::QualType pointee = pointee_of(declared);
+    const bool is_array = is_array_of_pointers(declared.getType());
     if (llvm::isa<clang::ParmVarDecl>(declared) ||
         (variable != nullptr && (variable->isInitCapture() || variable->isStaticDataMember())) ||
         (field != nullptr && field->getParent()->isUnion()))
@@ -174,8 +208,11 @@ private:
     else if (!pointee.isNull() && !pointee->isDependentType() &&
              (pointee->isIncompleteType() || pointee.hasQualifiers()))
       found.obstacle = "it does not point to a plain complete type";
+    else if (is_array &&
+             (pointee->isArrayType() || parsed_.tokens(name->file)[parsed_.tokens(name->file).at(name->end)] != "["))
+      found.obstacle = "its type is not written as an array of plain pointers";
     else
-      found.declarations.insert({*name, *first_name, is_deduced});
+      found.declarations.insert({*name, *first_name, is_deduced, is_array});
     found.is_exported |= field != nullptr ? !context_.getSourceManager().isInMainFile(field->getLocation()) &&
                                                 field->getAccess() == clang::AS_public
                                           : variable->hasExternalFormalLinkage() && variable->hasExternalStorage();
@@ -213,12 +250,19 @@ private:
     const auto *list = llvm::dyn_cast<clang::InitListExpr>(&value);
     if (call != nullptr && !allocation_kind(*call, "sycl").empty()) {
       claimed_.insert(call);
-      add_allocation(*found, *call, describe_allocation(*call, value, target.getType()->getPointeeType(), context_));
+      add_allocation(*found, *call, describe_allocation(*call, value, pointee_of(target), context_));
       return use_kind::whole;
     }
     if (list != nullptr && list->getNumInits() == 0)
       return use_kind::whole;
+    if (list != nullptr && list->getType()->isArrayType()) {
+      for (const clang::Expr *each : list->inits())
+        assign(target, *each);
+      return use_kind::whole;
+    }
     const clang::Expr &single = list != nullptr ? *list->getInit(0) : value;
+    if (list == nullptr && note_copy(*found, target, value))
+      return use_kind::whole;
     if (single.IgnoreParenCasts()->isNullPointerConstant(
             unit_.getASTContext(), clang::Expr::NPC_ValueDependentIsNotNull) == clang::Expr::NPCK_NotNull) {
       found->obstacle = is_changed;
@@ -229,6 +273,29 @@ private:
       found->nulls.insert(*text);
     return text ? use_kind::whole : use_kind::value;
   }
+
+  /// Whether a value is just another pointer of the same type, or an assignment to one, which may be a buffer too.
+  bool note_copy(pointer &found, const clang::DeclaratorDecl &target, const clang::Expr &value) {
+    const clang::Expr *chained = assigned_in(value.IgnoreParenImpCasts());
+    const clang::Expr *source = chained != nullptr ? chained : value.IgnoreParenImpCasts();
+    const clang::DeclaratorDecl *declared = pointer_named(source);
+    const std::optional<span> name =
+        tracked(declared) != nullptr && source->getType()->isPointerType() ? end_of_name(*source) : std::nullopt;
+    if (!name || source->getExprLoc().isMacroID() || pointee_of(target).isNull() ||
+        !context_.hasSameType(pointee_of(*declared), pointee_of(target)))
+      return false;
+    if (chained == nullptr) {
+      found.copies[*name] = key_of(*declared);
+      return true;
+    }
+    found.partners.insert(key_of(*declared));
+    tracked(declared)->partners.insert(key_of(target));
+    chained_.insert(chained);
+    return true;
+  }
+
+  /// The last token of what names a pointer.
+  std::optional<span> end_of_name(const clang::Expr &named) const { return spelling_of(named.getEndLoc(), context_); }
 
   void add_allocation(pointer &found, const clang::CallExpr &call, const std::optional<allocation> &made) {
     if (!made) {
@@ -291,6 +358,10 @@ private:
 
   /// The first mark counts, since a parent is visited before its children.
   void mark(const clang::Expr *name, use_kind how, std::optional<span> star = std::nullopt) {
+    if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(name->IgnoreParens());
+        choice != nullptr && choice->isGLValue() && how == use_kind::value)
+      for (const clang::Expr *arm : {choice->getTrueExpr(), choice->getFalseExpr()})
+        mark(arm, how);
     marks_.try_emplace(name->IgnoreParens(), pointer_use{how, std::move(star)});
   }
 
@@ -299,6 +370,12 @@ private:
     if (name != nullptr && llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(name->IgnoreImpCasts()))
       if (std::optional<span> whole = span_of(array->getSourceRange(), context_))
         mark(name->IgnoreImpCasts(), how, whole);
+  }
+
+  /// False where a macro holds the brackets, and may be given any array.
+  bool is_subscript_of(const span &bracket, const span &array) const {
+    const token_list &tokens = parsed_.tokens(bracket.file);
+    return bracket.file == array.file && tokens.opening(tokens.at(bracket.begin)) == tokens.at(array.end);
   }
 
   /// Whether the token is a whole argument of a macro that quotes or pastes.
@@ -319,9 +396,17 @@ private:
     pointer *found = tracked(declared);
     if (declared == nullptr || (found == nullptr && !where.isMacroID() && !llvm::isa<clang::FieldDecl>(declared)))
       return true;
-    const std::optional<span> name = spelling_of(where, context_);
-    if (!name || !parsed_.program.files.contains(name->file) ||
-        (found != nullptr && where.isMacroID() && is_spelled_out(*name))) {
+    if (subscripted_.contains(&named))
+      return true;
+    if (found != nullptr && is_array_of_pointers(named.getType())) {
+      found->obstacle = "its array is also used as a whole";
+      return true;
+    }
+    const std::optional<span> first = spelling_of(where, context_);
+    const std::optional<span> name = llvm::isa<clang::ArraySubscriptExpr>(named) ? end_of_name(named) : first;
+    if (!name || !first || !parsed_.program.files.contains(name->file) ||
+        (name != first && !is_subscript_of(*name, *first)) ||
+        (found != nullptr && where.isMacroID() && is_spelled_out(*first))) {
       if (found != nullptr)
         found->obstacle = is_in_macro;
       return true;
@@ -354,6 +439,8 @@ private:
   bool in_pattern_ = false;
   std::map<const clang::Expr *, pointer_use> marks_;
   std::set<const clang::CallExpr *> claimed_;
+  std::set<const clang::Expr *> chained_;                                    ///< the `b` of `a = b = value`
+  std::set<const clang::Expr *> subscripted_;                                ///< names of arrays of pointers
   std::map<clang::SourceLocation, clang::SourceLocation> first_declarators_; ///< by the start of their declaration
 };
 

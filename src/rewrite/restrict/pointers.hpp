@@ -9,16 +9,18 @@ struct pointer_declaration {
   span name{};
   span first_declarator{}; ///< the name that the same declaration declares first
   bool is_deduced = false; ///< declared with `auto`
+  bool is_array = false;   ///< of pointers
 
   auto operator<=>(const pointer_declaration &) const = default;
 };
 
 struct allocation {
   span call{};                  ///< with any cast of its result
-  std::string kind{};           ///< device, host or shared
+  std::string kind{};           ///< device, host, shared or pitched
   std::optional<span> target{}; ///< for one that returns an error code, the pointer that it sets
   std::optional<span> queue{};  ///< for one that returns the pointer
   span amount{};
+  std::optional<span> shape{}; ///< for one with a pitch, its arguments after the pointer
   std::optional<std::uint64_t> literal_bytes{};
   std::optional<span> count{}; ///< the amount in objects that the pointer points to, where the text has it
 };
@@ -45,12 +47,13 @@ struct pointer {
   std::uint64_t element_size{};
   std::set<pointer_declaration> declarations{};
   std::map<span, allocation> allocations{};
-  std::set<span> nulls{};           ///< null values that it is given
-  std::map<span, span> releases{};  ///< calls of `sheath::free`, with the pointer in each
-  std::set<std::string> partners{}; ///< those that it is swapped with
-  bool is_tested = false;           ///< whether the program asks if it is null
-  bool is_exported = false;         ///< whether files outside the program could name it
-  std::string obstacle{};           ///< why it must stay a raw pointer
+  std::set<span> nulls{};               ///< null values that it is given
+  std::map<span, span> releases{};      ///< calls of `sheath::free`, with the pointer in each
+  std::set<std::string> partners{};     ///< those that it is swapped with, or assigned in one chain with
+  std::map<span, std::string> copies{}; ///< where it is assigned another pointer, with the key of that
+  bool is_tested = false;               ///< whether the program asks if it is null
+  bool is_exported = false;             ///< whether files outside the program could name it
+  std::string obstacle{};               ///< why it must stay a raw pointer
 };
 
 struct pointer_facts {

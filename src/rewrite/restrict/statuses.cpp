@@ -20,8 +20,8 @@ bool must_succeed(const token_list &tokens, std::size_t first, std::size_t last)
   if (name == "set_device" || name == "get_properties") // a program may try a device that is not there
     return tokens[last - 1] == "0" && (tokens[last - 2] == "(" || tokens[last - 2] == ",");
   return llvm::is_contained({"release", "free", "create_marker", "record", "reached", "follow", "elapsed_ms",
-                             "destroy_stream", "malloc_pitched", "copy_rows", "copy_rows_async", "fill_rows",
-                             "fill_rows_async"},
+                             "destroy_stream", "malloc_pitched", "allocate_pitched", "copy_rows", "copy_rows_async",
+                             "fill_rows", "fill_rows_async"},
                             name);
 }
 

@@ -25,6 +25,11 @@ std::size_t declarator_end(const token_list &tokens, std::size_t name) {
   return name;
 }
 
+struct new_type {
+  std::string text{};
+  bool is_array = false; ///< of such elements
+};
+
 class buffer_writer {
 public:
   buffer_writer(const parsed_program &parsed, changes &all)
@@ -55,7 +60,24 @@ public:
 private:
   bool is_chosen(const std::string &key) const {
     const auto found = known_.pointers.find(key);
-    return found != known_.pointers.end() && !found->second.allocations.empty() && found->second.obstacle.empty();
+    return found != known_.pointers.end() && holders_.contains(key) && found->second.obstacle.empty();
+  }
+
+  /// The pointers that hold an allocation, and those through which one that can be a buffer gets another.
+  void find_holders() {
+    holders_.clear();
+    for (const auto &[key, each] : known_.pointers)
+      if (!each.allocations.empty())
+        holders_.insert(key);
+    for (std::size_t before = 0; std::exchange(before, holders_.size()) != holders_.size();) {
+      for (const auto &[key, each] : known_.pointers) {
+        if (!is_chosen(key))
+          continue;
+        holders_.insert(each.partners.begin(), each.partners.end());
+        for (const std::string &source : llvm::make_second_range(each.copies))
+          holders_.insert(source);
+      }
+    }
   }
 
   void add_uses_in_contracts() {
@@ -68,7 +90,9 @@ private:
       }
     for (const auto &[use, meanings] : uses_in_contracts(parsed_, names))
       for (const span &each : meanings)
-        if (keys.contains(each))
+        if (keys.contains(each) && known_.pointers[keys[each]].declarations.begin()->is_array)
+          known_.pointers[keys[each]].obstacle = "a contract names its array";
+        else if (keys.contains(each))
           known_.uses[use].pointers.insert(keys[each]);
   }
 
@@ -77,6 +101,7 @@ private:
       if (each.is_exported && !known_.has_main)
         each.obstacle = "code outside this program may use it";
     for (bool changed = true; std::exchange(changed, false);) {
+      find_holders();
       const auto all_or_none = [&](const std::set<std::string> &keys, const char *why) {
         if (llvm::all_of(keys, [&](const std::string &key) { return is_chosen(key); }))
           return;
@@ -90,8 +115,20 @@ private:
         all_or_none(use.pointers, "a macro or a template uses it and a raw pointer alike");
       for (auto &[key, each] : known_.pointers)
         for (const std::string &partner : each.partners)
-          all_or_none({key, partner}, "it is swapped with a raw pointer");
+          all_or_none({key, partner}, "it is swapped or assigned together with a raw pointer");
+      for (auto &[key, each] : known_.pointers)
+        if (is_chosen(key) && !llvm::all_of(llvm::make_second_range(each.copies),
+                                            [&](const std::string &source) { return is_chosen(source); })) {
+          each.obstacle = "it is also assigned a raw pointer, so its extent would not stay true";
+          changed = true;
+        }
     }
+    for (const auto &[key, each] : known_.pointers)
+      for (const auto &[name, source] : each.copies)
+        if (is_chosen(key)) {
+          known_.uses.at(name).how = use_kind::whole;
+          keeps_arrays_.insert({key, source});
+        }
     for (const auto &[name, use] : known_.uses)
       if (use.how == use_kind::value || use.pointers.size() > 1)
         keeps_arrays_.insert(use.pointers.begin(), use.pointers.end());
@@ -139,8 +176,8 @@ private:
     const bool flat = is_flattened(key);
     const std::string &type = flat ? each.element : each.pointee;
     for (const pointer_declaration &declared : each.declarations)
-      declarators_[declared.first_declarator][declared.name] =
-          declared.is_deduced ? "auto" : "sheath::USMBuffer<" + type + ">";
+      declarators_[declared.first_declarator][declared.name] = {
+          declared.is_deduced ? "auto" : "sheath::USMBuffer<" + type + ">", declared.is_array};
     for (const span &null : each.nulls) {
       const auto [first, last] = parsed_.tokens_of(null);
       const bool in_parentheses = parsed_.tokens(null.file)[first - 1] == "(";
@@ -167,6 +204,8 @@ private:
   }
 
   static pieces count_of(const allocation &made, const pointer &each, bool flat, const std::string &type) {
+    if (made.shape)
+      return {*made.shape};
     const std::uint64_t size = flat ? each.element_size : each.pointee_size;
     if (made.count && flat)
       return {"std::size_t{" + std::to_string(each.pointee_size / size) + "} * (", *made.count, ")"};
@@ -207,8 +246,8 @@ private:
                 ? ";\n" + indentation_at(parsed_.program.files.at(path).text, specifiers.begin)
                 : "; ";
         if (type != types.end())
-          edit_at({path, from, tokens[declarator_end(tokens, name)].end()},
-                  {(is_first ? "" : gap) + storage + (tokens[name - 1] == "const" ? "const " : "") + type->second +
+          edit_at({path, from, tokens[type->second.is_array ? name : declarator_end(tokens, name)].end()},
+                  {(is_first ? "" : gap) + storage + (tokens[name - 1] == "const" ? "const " : "") + type->second.text +
                    " " + tokens[name].text.str()});
         else if (after_buffer)
           edit_at({path, from, tokens[next].begin}, {gap, specifiers, " "});
@@ -235,8 +274,8 @@ private:
       llvm::any_of(llvm::make_first_range(parsed_.program.files), [&](const std::string &path) {
         return reads_last_error(parsed_.tokens(path), 0, parsed_.tokens(path).size());
       });
-  std::set<std::string> keeps_arrays_;
-  std::map<span, std::map<span, std::string>> declarators_; ///< the new types of the names of each declaration
+  std::set<std::string> holders_, keeps_arrays_;
+  std::map<span, std::map<span, new_type>> declarators_; ///< the new types of the names of each declaration
 };
 
 } // namespace
