@@ -1,5 +1,6 @@
 // What a kernel is given can be copied as bytes, and points only to memory that it can reach.
 #include "rules/catalogue.hpp"
+#include "rules/model/symbols.hpp"
 #include "rules/syntax/library.hpp"
 
 namespace sheath::rules {
@@ -24,8 +25,37 @@ clang::QualType uncopyable_part(clang::QualType type, const clang::ASTContext &c
   return {};
 }
 
+/// What a kernel's parameter or capture points to, if that is all of the argument; otherwise null.
+clang::QualType pointee_of(const host::kernel_launch &launch, const host::argument &passed) {
+  if (launch.closure == nullptr)
+    return launch.kernel != nullptr && passed.parameter < launch.kernel->getNumParams()
+               ? launch.kernel->getParamDecl(passed.parameter)->getType()->getPointeeType()
+               : clang::QualType();
+  for (const clang::FieldDecl *each : launch.closure->fields())
+    if (passed.parameter == 0 && each->getASTContext().getFieldOffset(each) == 8 * std::uint64_t{passed.offset})
+      return each->getType()->getPointeeType();
+  return {};
+}
+
+void check_alignment(const subject &program, const step &launch, const host::argument &passed, findings &out) {
+  const host::target *place = passed.address.only();
+  const clang::QualType element = place != nullptr ? pointee_of(*launch.launch, passed) : clang::QualType();
+  if (element.isNull() || element->isIncompleteType() || place->base->kind != host::storage::allocation ||
+      launch.launch->kernel == nullptr)
+    return;
+  const std::int64_t needed = launch.launch->kernel->getASTContext().getTypeAlignInChars(element).getQuantity();
+  if (const std::int64_t offset = host::constant_of(place->offset).value_or(0); offset % needed != 0)
+    out.violated(program.place_of(launch), "this kernel is given a pointer " + llvm::Twine(offset) + " bytes into " +
+                                               quoted_name(*place) + ", but its elements are aligned to " +
+                                               llvm::Twine(needed));
+}
+
 void check_pointer(const subject &program, const step &launch, const host::argument &passed, findings &out) {
   const host::permission may = program.permissions.through(launch, passed).may;
+  if (may.reads || may.writes)
+    check_alignment(program, launch, passed, out);
+  if (const auto *call = llvm::dyn_cast_if_present<clang::CUDAKernelCallExpr>(launch.node))
+    check_symbol_address(program, launch, passed.address, call->getArg(passed.parameter), out);
   for (const host::target &place : passed.address.targets) {
     const auto pins_it = [&](const step *each) {
       return each->kind == action::pin && host::may_touch(each->to, *place.base);

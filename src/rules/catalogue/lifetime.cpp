@@ -1,4 +1,4 @@
-// Each allocation is freed once, and not used after that.
+// Each allocation is freed once, and not used after that. Nor is a command given the host's memory once that is gone.
 #include "rules/catalogue.hpp"
 #include "rules/model/analyses.hpp"
 #include "rules/syntax/library.hpp"
@@ -8,7 +8,7 @@ namespace {
 
 enum : unsigned { alive = 1, freed = 2 };
 
-/// What the latest instance of each allocation, and the earlier ones, may be.
+/// What the latest instance of each object, and the earlier ones, may be.
 struct lives {
   std::map<std::pair<unsigned, bool>, unsigned> states{};
 
@@ -24,16 +24,18 @@ struct lives {
     return changed;
   }
 
-  void pass(const step &at) {
-    if (is_allocation(at)) {
-      const unsigned id = at.to.start.targets.front().base->id;
-      states[{id, true}] |= std::exchange(states[{id, false}], alive);
+  void pass(const step &at, const host::program &model) {
+    if (at.kind == action::allocate) {
+      for (const host::target &place : at.to.start.targets) { // a vector that grows may be one of several
+        states[{place.base->id, true}] |= of(place);
+        states[{place.base->id, place.earlier}] = alive | (place.earlier ? of(place) : 0);
+      }
     } else if (at.kind == action::reset) {
-      for (unsigned &state : llvm::make_second_range(states))
-        state = state == 0 ? 0U : freed;
+      for (auto &[key, state] : states)
+        state = state == 0 || model.objects[key.first].kind != host::storage::allocation ? state : freed;
     } else if (at.kind == action::release) {
       for (const host::target &place : at.to.start.targets)
-        if (place.base->kind == host::storage::allocation)
+        if (place.base->kind != host::storage::caller)
           states[{place.base->id, place.earlier}] = freed | (at.to.start.only() == nullptr ? of(place) : 0);
     }
   }
@@ -47,6 +49,12 @@ void check_release(const subject &program, const step &at, findings &out) {
     out.undecided(program.place_of(at), "cannot tell which allocation this frees");
   else if (place != nullptr && is_of_device != (place->base->kind == host::storage::allocation))
     out.violated(program.place_of(at), quoted_name(*place) + " was not allocated by the library that frees it here");
+  else if (const llvm::StringRef name = global_name(at.callee);
+           place != nullptr && name.starts_with("cudaFree") &&
+           (name == "cudaFreeHost") != (place->base->where == host::space::pinned))
+    out.violated(program.place_of(at),
+                 quoted_name(*place) + (name == "cudaFreeHost" ? " is not pinned memory; free it with cudaFree"
+                                                               : " is pinned memory; free it with cudaFreeHost"));
   else if (place != nullptr && is_of_device && host::constant_of(place->offset).value_or(0) != 0)
     out.violated(program.place_of(at), "this frees a pointer into the middle of " + quoted_name(*place));
 }
@@ -70,18 +78,24 @@ void check_lifetime(const subject &program, findings &out) {
   for (const step *each : program.steps)
     effects.push_back(each->kind == action::allocate ? std::vector<host::effect>()
                                                      : host::effects_of(program.model, *each, kernels));
-  host::run_flow(program.model, device_flags(program), lives{}, [&](const step &at, lives &now) {
+  const auto pass = [&](const step &at, lives &now) {
     for (const host::effect &effect : effects[at.index])
       for (const host::target &place : effect.bytes.start.targets)
-        if (const unsigned state = now.of(place); (state & freed) != 0)
+        if (const unsigned state = now.of(place);
+            (state & freed) != 0 && (host::is_command(at) || place.base->kind == host::storage::allocation))
           faults.note(at, place.base->id, state == freed && effect.bytes.start.targets.size() == 1);
-    now.pass(at);
-  });
+    now.pass(at, program.model);
+  };
+  faults.follow([&](llvm::ArrayRef<host::flag> flags) { host::run_flow(program.model, flags, lives{}, pass); });
   faults.for_each([&](const step &at, unsigned object, bool is_certain) {
     const bool is_sure = is_certain && program.model.has_main;
-    out.add(is_sure, program.place_of(at),
-            quoted_name({&program.model.objects[object]}) + (is_sure ? " is " : " may be ") +
-                (at.kind == action::release ? "freed a second time here" : "used here after it has been freed"));
+    const host::object &gone = program.model.objects[object];
+    const char *deed = at.kind == action::release ? "freed a second time here"
+                       : gone.kind == host::storage::vector
+                           ? "used here after its elements have been freed, or have moved as it grew"
+                       : gone.kind == host::storage::stack ? "used here after its life has ended"
+                                                           : "used here after it has been freed";
+    out.add(is_sure, program.place_of(at), quoted_name({&gone}) + (is_sure ? " is " : " may be ") + deed);
   });
   for (const step *each : program.steps) {
     if (each->kind == action::release)

@@ -40,6 +40,9 @@ class faults_by_step {
 public:
   explicit faults_by_step(const subject &program) : program_(program) {}
 
+  /// Has `analysis` run, with the flags that are worth keeping paths apart by.
+  void follow(llvm::function_ref<void(llvm::ArrayRef<host::flag>)> analysis);
+
   /// `topic` tells the faults of one step apart.
   void note(const step &at, unsigned topic, bool is_sure);
 

@@ -8,13 +8,16 @@ namespace sheath::rules {
 std::vector<clash> find_clashes(const subject &program) {
   faults_by_step faults(program);
   std::map<std::pair<unsigned, unsigned>, std::string> names;
-  const bool is_complete = host::for_each_clash(
-      program.model, program.permissions.for_effects(), device_flags(program), [&](const host::clash &each) {
-        faults.note(each.later, each.command.index, each.is_sure);
-        const host::pointer &named = each.held.start.targets.empty() ? each.used.start : each.held.start;
-        names[{each.later.index, each.command.index}] =
-            named.targets.empty() ? "memory" : quoted_name(named.targets.front());
-      });
+  const auto note = [&](const host::clash &each) {
+    faults.note(each.later, each.command.index, each.is_sure);
+    const host::pointer &named = each.held.start.targets.empty() ? each.used.start : each.held.start;
+    names[{each.later.index, each.command.index}] =
+        named.targets.empty() ? "memory" : quoted_name(named.targets.front());
+  };
+  bool is_complete = true;
+  faults.follow([&](llvm::ArrayRef<host::flag> flags) {
+    is_complete &= host::for_each_clash(program.model, program.permissions.for_effects(), flags, note);
+  });
   std::vector<clash> found;
   faults.for_each([&](const step &at, unsigned command, bool is_sure) {
     found.push_back({program.steps[command], &at, names.at({at.index, command}), is_sure && program.model.has_main});

@@ -83,8 +83,9 @@ public:
   }
 
   void run(findings &out) {
-    host::run_flow(
-        program_.model, device_flags(program_), memory{}, [&](const step &at, memory &now) { pass(at, now); }, true);
+    faults_.follow([&](llvm::ArrayRef<host::flag> flags) {
+      host::run_flow(program_.model, flags, memory{}, [&](const step &at, memory &now) { pass(at, now); }, true);
+    });
     faults_.for_each([&](const step &at, unsigned topic, bool is_certain) {
       const use &reader = uses_[at.index][topic];
       const bool is_sure = is_certain && program_.model.has_main;

@@ -18,7 +18,35 @@ bool runs_in_first_round(const subject &program, const step &at) {
          }) <= loops;
 }
 
+/// Whether the model may let a flag have a value that it never has: what it does not follow decides if that is set.
+bool is_doubtful(const subject &program, const host::flag &tested) {
+  bool found = false;
+  for (const step *each : program.steps)
+    if (each->kind == action::write && host::may_touch(each->to, *tested.base, tested.bytes))
+      for (const host::term *condition : program.ways.to(*each).conditions)
+        host::for_each_symbol(condition, [&](const host::term &symbol) {
+          found |= symbol.source == host::origin::opaque && symbol.loop == 0;
+        });
+  return found;
+}
+
 } // namespace
+
+void faults_by_step::follow(llvm::function_ref<void(llvm::ArrayRef<host::flag>)> analysis) {
+  std::vector<host::flag> flags = device_flags(program_);
+  analysis(flags);
+  const std::size_t count = flags.size();
+  if (llvm::any_of(llvm::make_second_range(faults_), [](const certainty &each) { return each.ever; }))
+    std::erase_if(flags, [&](const host::flag &each) { return is_doubtful(program_, each); });
+  if (flags.size() == count)
+    return;
+  // A fault is sure only if it is so whatever those flags are.
+  auto found = std::exchange(faults_, {});
+  analysis(flags);
+  for (auto &[key, known] : found)
+    known = faults_[key];
+  faults_ = std::move(found);
+}
 
 void faults_by_step::note(const step &at, unsigned topic, bool is_sure) {
   certainty &known = faults_[{at.index, topic}];
