@@ -12,6 +12,7 @@
 #include "frontend/sycl/captures.hpp"
 #include "frontend/sycl/sycl.hpp"
 #include "frontend/users_functions.hpp"
+#include "ir/first_values.hpp"
 #include "ir/hierarchy/hierarchy.hpp"
 #include "ir/library.hpp"
 #include "ir/origins.hpp"
@@ -193,6 +194,9 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
     for (llvm::Function &each : unit.module)
       if (for_rules && !library.contains(each.getSubprogram()))
         ir::remember_operations(each);
+    for (llvm::Function &each : unit.module)
+      if (wanted != purpose::spaces && !library.contains(each.getSubprogram()))
+        ir::give_first_values(each);
     for (const llvm::Function &each : unit.module)
       if (wanted != purpose::proofs && is_portable(each))
         library.insert(each.getSubprogram());
