@@ -117,6 +117,15 @@ term explorer::address_of(const llvm::GEPOperator &element) {
 term_list explorer::reinterpreted(const llvm::Value &source, llvm::Type *type) {
   term_list scalars = value_of(source);
   const unsigned from = bits_of(source.getType()), to = bits_of(type);
+  // The bits of a floating-point argument are no size, so they are kept from what may assume a limit on one.
+  for (term &scalar : scalars) {
+    if (!source.getType()->isFPOrFPVectorTy() || from > 64 || !scalar->is_of_launch() || scalar->is_constant())
+      continue;
+    const interval word = interval::of_signed(from);
+    const term bits = at_.pure("bits", {scalar}, word);
+    at_.facts.push_back({terms_.truth(true), equal(bits, wrapped(scalar, word)), bits, true});
+    scalar = bits;
+  }
   if (from == to)
     return scalars;
   if (std::max(from, to) > 64 || std::max(from, to) % std::min(from, to) != 0)
