@@ -1,6 +1,6 @@
 #include "verify/check/permission.hpp"
 
-#include "verify/term/estimator.hpp"
+#include "verify/check/rows.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -77,6 +77,25 @@ void find_premises(world &launch, const trace &run, permission &of) {
   of.rough_premise = conjoin(launch.terms, tests);
 }
 
+/// What an overlap implies for each coordinate, if the offsets have several; otherwise null.
+term overlap_by_coordinates(const world &launch, const trace &run, permission &a, permission &b, pairing &pair) {
+  const auto is_product = [](term part) { return part->kind == op::product; };
+  if (a.source->target != b.source->target ||
+      llvm::none_of(llvm::make_first_range(polynomial(a.source->offset).parts), is_product))
+    return {};
+  const auto stretch_of = [&](permission &of) {
+    const access &source = *of.source;
+    if (of.known == nullptr)
+      of.known = std::make_unique<estimator>(
+          known_under(launch, llvm::ArrayRef(run.facts).take_front(source.facts), source.guard));
+    return stretch{source.offset, source.bytes, of.known.get()};
+  };
+  term_list overlaps;
+  for (const auto &[mine, theirs] : coordinates_of(stretch_of(a), stretch_of(b)))
+    overlaps.push_back(share_byte(mine.start, mine.length, theirs.start, theirs.length, pair));
+  return overlaps.size() > 1 ? conjoin(*a.source->offset->store, overlaps) : term();
+}
+
 } // namespace
 
 std::vector<permission> permissions_of(const trace &run) {
@@ -140,6 +159,11 @@ term open_question(world &launch, const trace &run, permission &a, permission &b
   if (const term bare = question(rough_clash, known, known);
       !pair.asked.insert(bare).second && launch.oracle.refutes(bare))
     return {};
+  if (const term apart = overlap_by_coordinates(launch, run, a, b, pair); apart.exists())
+    for (const term each :
+         {question(is_unordered && apart, known, known), question(is_unordered && apart, a.premise, b.premise)})
+      if (launch.oracle.solve_linear(each).is == answer::impossible)
+        return {};
   if (rough != whole && launch.oracle.refutes(rough))
     return {};
   return launch.oracle.refutes(whole) ? term() : whole;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verify/check/inquiry.hpp"
+#include "verify/term/estimator.hpp"
 
 namespace sheath::verify {
 
@@ -12,7 +13,8 @@ struct permission {
   interval bytes{};      ///< holds every byte that any work-item touches
   term premise{};        ///< null until it is first needed
   term rough_offset{};
-  term rough_premise{}; ///< without the tests of data, which rarely matter
+  term rough_premise{};               ///< without the tests of data, which rarely matter
+  std::unique_ptr<estimator> known{}; ///< null until it is first needed
 };
 
 /// The distinct accesses of a trace to global and local memory.

@@ -43,6 +43,21 @@ bool is_modest(term value) {
           llvm::all_of(value->coefficients, [](wide c) { return magnitude(c) < largest_coefficient; }));
 }
 
+/// For a minimum or a maximum with an expression of the launch, the inequality between the two; otherwise null.
+term clamp_of(term atom) {
+  const term excess = atom->kind == op::choice && !atom->is_of_launch() ? excess_of(atom->operands[0]) : term();
+  if (!excess.exists())
+    return {};
+  const term first = atom->operands[1], second = atom->operands[2];
+  const term limit = first->is_of_launch() ? first : second;
+  if (!limit->is_of_launch() || limit->is_constant())
+    return {};
+  const interval tie{0, 1}; // it does not matter which arm is taken where they are equal
+  if (tie.contains((excess - (first - second))->range))
+    return atom - limit;
+  return tie.contains((excess - (second - first))->range) ? limit - atom : term();
+}
+
 /// `a / b`, if the parts of `b` include one that shows it.
 term exact_ratio(term a, term b) {
   const polynomial divisor(b);
@@ -68,6 +83,8 @@ wide estimator::score(llvm::ArrayRef<term> bounds) const {
 estimator::estimator(llvm::ArrayRef<term> known) {
   for (const term condition : known)
     learn(condition);
+  for (const term inequality : term_list(inequalities_))
+    settle_choices(inequality);
 }
 
 void estimator::learn(term condition) {
@@ -99,6 +116,24 @@ auto estimator::given(term condition, Work work) {
   return work();
 }
 
+/// An inequality may rule out one arm of a choice that the launch makes, as `0 <= x < w / 2` does for a negative `w`.
+void estimator::settle_choices(term inequality) {
+  for (const auto &[part, coefficient] : polynomial(inequality).parts) {
+    if (part->kind != op::choice || !part->is_of_launch() || !is_modest(inequality))
+      continue;
+    for (const unsigned arm : {1, 2}) {
+      const term is_taken = arm == 1 ? part->operands[0] : !part->operands[0];
+      const term there = inequality + (part->operands[arm] - part) * coefficient;
+      if (is_modest(part->operands[1]) && is_modest(part->operands[2]) && !llvm::is_contained(conditions_, !is_taken) &&
+          given(is_taken, [&] { return is_at_least(there, 1); })) {
+        learn(!is_taken);
+        const term change = part->operands[3 - arm] - part;
+        inequalities_.append({change, -change, inequality + change * coefficient});
+      }
+    }
+  }
+}
+
 bool estimator::is_constrained(term atom) const {
   return (atom->kind != op::symbol && atom->kind != op::apply) ||
          llvm::any_of(inequalities_, [&](term inequality) { return has_atom(inequality, atom); });
@@ -112,6 +147,8 @@ term_list estimator::inequalities_on(term atom) {
       found.push_back(inequality);
   if (atom->kind == op::bit_and)
     found.append({atom - atom->operands[0], atom - atom->operands[1]});
+  if (const term limit = clamp_of(atom); limit.exists() && !llvm::is_contained(in_use_, limit))
+    found.push_back(limit);
   if (atom->kind != op::quotient && atom->kind != op::modulo)
     return found;
   const term dividend = atom->operands[0], divisor = atom->operands[1];
@@ -138,9 +175,21 @@ int estimator::sign_of(term value) {
     if (sign != 0)
       return sign;
   }
+  // A size that is at least a product, as a stride is at least `rows * columns`.
+  if (const polynomial whole(value); value->is_of_launch() && whole.constant == 0 && whole.parts.size() == 1 &&
+                                     whole.parts[0].first->kind == op::symbol)
+    for (const term inequality : inequalities_on(whole.parts[0].first))
+      if (const term least = inequality + whole.parts[0].first;
+          least->kind == op::product && --fuel_ > 0 && sign_of(least) > 0)
+        return whole.parts[0].second > 0 ? 1 : -1;
   const int saved = std::exchange(fuel_, std::min(fuel_ / 2, 8));
   const term_list used = std::exchange(in_use_, {});
-  const int sign = upper(-value, 0) <= 0 ? 1 : (upper(value, 0) <= 0 ? -1 : 0);
+  const int allowed = fuel_;
+  int sign = upper(-value, 0) <= 0 ? 1 : 0;
+  if (value->is_of_launch() && llvm::any_of(atoms_of(value), [](term atom) { return atom->kind >= op::quotient; }))
+    fuel_ = allowed; // looking into a quotient or a choice has used that up
+  if (sign == 0 && upper(value, 0) <= 0)
+    sign = -1;
   in_use_ = used;
   fuel_ = saved - 1;
   return sign;

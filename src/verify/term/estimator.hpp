@@ -39,6 +39,7 @@ private:
   };
 
   void learn(term condition);
+  void settle_choices(term inequality);
   wide score(llvm::ArrayRef<term> bounds) const;
   term_list inequalities_on(term atom);
   bool is_constrained(term atom) const;
