@@ -94,9 +94,12 @@ std::optional<value> interpreter::call_cuda(const invocation &call) {
     return deliver(call, handle);
   }
   if (name == "cudaMallocPitch") {
-    const value pitch = unknown_value(context().getSizeType(), nullptr);
-    store(call.address(1), context().getSizeType(), pitch, call.node);
-    return deliver(call, allocate(call, space::device, nullptr));
+    const term *width = call.arguments[2].number, *rows = call.arguments[3].number;
+    const term *padding = terms_.symbol("the padding of a row", {16, false});
+    const term *pitch = width ? terms_.apply(op::add, width, terms_.convert(padding, width->type)) : nullptr;
+    store(call.address(1), context().getSizeType(), {pitch}, call.node);
+    return deliver(call,
+                   allocate(call, space::device, pitch && rows ? terms_.apply(op::multiply, pitch, rows) : nullptr));
   }
   if (queries.contains(name) || name.starts_with("cudaOccupancy")) {
     if (name.ends_with("Query") || name == "cudaEventElapsedTime") // it tells whether the host has waited

@@ -2,7 +2,9 @@
 #include "host/interpret/interpreter.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/ParentMap.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 #include <cmath>
 
@@ -59,6 +61,24 @@ bool is_plain_operand(clang::QualType type) {
     return true;
   return callable_members(type).empty() &&
          (record->isCLike() || record->isEmpty() || !is_system(*record) || plain_name(record) == "__normal_iterator");
+}
+
+/// Whether the reference that a call in `function` gives may outlast its statement.
+bool may_be_kept(const clang::Stmt &call, const clang::FunctionDecl &function) {
+  const clang::ParentMap parents(function.getBody());
+  const clang::Stmt *user = parents.getParentIgnoreParens(&call);
+  while (llvm::isa_and_present<clang::ConditionalOperator>(user))
+    user = parents.getParentIgnoreParens(user);
+  return user != nullptr && !llvm::isa<clang::ImplicitCastExpr, clang::CallExpr, clang::CXXConstructExpr>(user);
+}
+
+/// Whether `printf` may store through an argument, as its format `%n` asks.
+bool counts_output(const invocation &call) {
+  static const llvm::Regex conversion("%[0-9$]*[hljzt]*n");
+  return llvm::any_of(call.written, [](const clang::Expr *each) {
+    const auto *format = llvm::dyn_cast<clang::StringLiteral>(each->IgnoreParenImpCasts());
+    return format != nullptr && conversion.match(format->getBytes());
+  });
 }
 
 } // namespace
@@ -133,6 +153,8 @@ std::optional<value> interpreter::call_utility(const invocation &call) {
   value chosen{terms_.select(takes_second, second, first)};
   if (!returned->isReferenceType())
     return chosen;
+  if (here().function != nullptr && may_be_kept(*call.node, *here().function))
+    return value{.address = join(call.address(0), call.address(1))};
   // The result is only read, and soon, so a copy does as well as a reference.
   const pointer copy = create_local(call.node, type, call.node);
   store(copy, type, chosen, call.node);
@@ -196,7 +218,7 @@ value interpreter::call_harmless(const invocation &call) {
     // Pointers among the elements may be copied anywhere.
     if (!type->isArithmeticType())
       expose(pointer_at(anywhere_in(address)), call.node);
-    if (type.isConstQualified() || only_read.contains(call.name()))
+    if (type.isConstQualified() || (only_read.contains(call.name()) && !counts_output(call)))
       return;
     if (reads_input && is_single && type_for(type))
       store(address, type,
