@@ -144,6 +144,40 @@ void name_files_as_given(llvm::MutableArrayRef<std::vector<launch>> launches,
         each.where.file = report::path_from(report::current_folder(), each.where.file);
 }
 
+/// The launches that the host code shows, as far as it compiles. `unread` gets the errors of the rest.
+std::vector<std::vector<launch>> readable_launches(llvm::ArrayRef<const ir::kernel *> kernels,
+                                                   llvm::ArrayRef<ir::program> programs,
+                                                   llvm::ArrayRef<frontend::source> sources,
+                                                   const frontend::overlay &in_memory,
+                                                   std::vector<report::finding> &unread) {
+  std::vector<std::vector<launch>> launches(kernels.size());
+  unread = report::findings_of(launches_of(kernels, sources, in_memory).moveInto(launches));
+  std::vector<frontend::source> compiled;
+  for (const auto [input, program] : llvm::zip_equal(sources, programs))
+    if (program.module != nullptr)
+      compiled.push_back(input);
+  if (!unread.empty() && compiled.size() < sources.size())
+    llvm::consumeError(launches_of(kernels, compiled, in_memory).moveInto(launches));
+  return launches;
+}
+
+/// Host code that was not read may make any launch, and break any assumption.
+void withhold_proofs(const report::finding &error, results &part) {
+  if (part.kernels.empty())
+    return;
+  part.findings.push_back({"verify.host-code", report::severity::undecided,
+                           "the launches are not known, because the host code does not compile: " + error.message,
+                           error.where, error.related});
+  for (kernel_result &each : part.kernels) {
+    for (verdict *property : {&each.race, &each.divergence, &each.bounds})
+      *property = std::max(*property, verdict::unknown);
+    if (each.contract)
+      each.contract = std::max(*each.contract, verdict::unknown);
+    each.findings.push_back({"verify.host-code", report::severity::undecided,
+                             "nothing is proved of '" + each.name + "' until the host code compiles", each.where});
+  }
+}
+
 /// Adds each verdict to its file's part. `run` calls its second argument for each kernel's number.
 void verify_chosen(llvm::ArrayRef<ir::program> programs, const selection &chosen,
                    llvm::ArrayRef<std::vector<launch>> launches, const host_contracts &of_host, const request &wanted,
@@ -199,13 +233,18 @@ llvm::Expected<std::vector<results>> verify_parts(llvm::ArrayRef<frontend::sourc
       return error;
 
   const host_contracts of_host(programs, sources, in_memory);
+  std::vector<report::finding> unread;
   std::vector<std::vector<launch>> launches =
-      of_host.has_launches() ? of_host.launches_of(chosen.kernels) : launches_of(chosen.kernels, sources, in_memory);
+      of_host.has_launches() ? of_host.launches_of(chosen.kernels)
+                             : readable_launches(chosen.kernels, programs, sources, in_memory, unread);
   if (wanted.given.grid && wanted.given.block) // the user has said what the host code does not show
     for (const auto [kernel, own] : llvm::zip_equal(chosen.kernels, launches))
       std::ranges::replace(own, unseen_launch(*kernel), launch{});
   name_files_as_given(launches, sources);
   verify_chosen(programs, chosen, launches, of_host, wanted, in_parallel, parts);
+  for (const auto [input, part] : llvm::zip_equal(sources, parts))
+    if (!unread.empty() && input.language != ir::language::opencl)
+      withhold_proofs(unread.front(), part);
   return parts;
 }
 

@@ -78,6 +78,14 @@ std::vector<std::string> list_assumptions(const subject &on, const trace &run, c
     texts.push_back(llvm::join(llvm::map_range(shared, [](const region *each) { return each->name; }), ", ") +
                     " do not overlap");
 
+  for (const auto &[pointer, name] : launch.nullable) {
+    const region *target = launch.region_in(pointer);
+    const term is_set = !equal(pointer, 0);
+    if (target->bytes.exists() && llvm::any_of(run.accesses, [&](const access &each) {
+          return each.target == target && !plainly_implies(each.guard, is_set);
+        }))
+      texts.push_back(name + " is not null where it is used");
+  }
   for (const auto &[target, lengths] : bounds.lengths)
     texts.push_back(length_text(*target, lengths));
   for (const term limit : conjuncts_of(conjoin(launch.terms, launch.size_limits.getArrayRef())))

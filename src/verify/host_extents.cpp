@@ -63,7 +63,8 @@ std::optional<launch> within_extents(const launch &facts, const host::kernel_lau
     whole.add(passed->address.only()->extent);
     if (own == whole && host::constant_of(passed->address.only()->offset) == 0)
       continue;
-    narrow.arguments[index] = {expression{}, static_cast<unsigned>(narrow.objects.size())};
+    narrow.arguments[index].value = expression{};
+    narrow.arguments[index].object = narrow.objects.size();
     narrow.objects.push_back({parameter.name, std::move(bytes)});
   }
   return narrow == facts ? std::nullopt : std::optional(std::move(narrow));

@@ -3,12 +3,13 @@
 #include "frontend/invocation.hpp"
 #include "host/kernels.hpp"
 #include "ir/builtins.hpp"
+#include "verify/host_contents.hpp"
 #include "verify/host_extents.hpp"
 #include "verify/host_numbers.hpp"
 
 #include <clang/AST/Decl.h>
+#include <clang/AST/Mangle.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace sheath::verify {
@@ -44,11 +45,27 @@ const term *other_factor(const term *items, const term *size) {
 std::string name_of(const host::object &object, const ir::kernel &kernel) {
   if (object.kind != host::storage::global || object.where == host::space::host || object.variable == nullptr)
     return object.name;
-  const std::string qualified = object.variable->getQualifiedNameAsString();
-  for (const llvm::GlobalVariable &variable : kernel.function->getParent()->globals())
-    if (llvm::demangle(variable.getName()) == qualified)
-      return '&' + variable.getName().str();
-  return object.name;
+  const std::string symbol = clang::ASTNameGenerator(object.variable->getASTContext()).getName(object.variable);
+  return kernel.function->getParent()->getNamedGlobal(symbol) != nullptr ? '&' + symbol : object.name;
+}
+
+/// Whether a kernel may be able to tell that a pointer is null.
+bool tests_pointers(const ir::kernel &kernel) {
+  return llvm::any_of(llvm::instructions(*kernel.function), [](const llvm::Instruction &each) {
+    return llvm::isa<llvm::ICmpInst, llvm::PtrToIntInst>(each) && each.getOperand(0)->getType()->isPointerTy();
+  });
+}
+
+/// Whether another exported function allocates a buffer. To call that one first is the caller's duty.
+bool is_set_up_before(const host::step &at, const host::object &buffer) {
+  const host::step *entry = &at;
+  for (const host::step *outer = &at; outer != nullptr; outer = outer->parent)
+    entry = outer->kind == host::action::call ? outer : entry;
+  bool is_made_here = buffer.kind != host::storage::allocation;
+  host::for_each_step(*entry, [&](const host::step &each) {
+    is_made_here |= each.kind == host::action::allocate && each.to.start.targets.front().base == &buffer;
+  });
+  return !is_made_here;
 }
 
 class launch_reader {
@@ -77,7 +94,9 @@ public:
     return {std::move(facts), std::move(numbers_->sources), std::move(objects)};
   }
 
-  launch read() {
+  /// With `contents`, it says what each buffer holds.
+  launch read(const host_contents *contents = nullptr) {
+    contents_ = contents;
     facts_.where = host::location_of(at_);
     read_geometry();
     facts_.arguments.resize(kernel_.parameters.size());
@@ -176,13 +195,24 @@ private:
     const auto is_same = [&](const host::argument &each) {
       return each.address.only() && each.address.only()->base == place->base;
     };
-    if (!keeps_callers_ && place->base->kind == host::storage::caller && llvm::count_if(given_.arguments, is_same) < 2)
+    const bool is_callers = place->base->kind == host::storage::caller;
+    const bool comes_twice = llvm::count_if(given_.arguments, is_same) > 1;
+    if (!keeps_callers_ && is_callers && !comes_twice)
+      return {};
+    // An object has one address, so it cannot be null by one name and not by another.
+    std::string name = name_of(*place->base, kernel_);
+    const bool may_be_null =
+        address.maybe_null && !is_callers && (tests_pointers(kernel_) || !is_set_up_before(at_, *place->base));
+    if (may_be_null && (comes_twice || name.starts_with('&')) && tests_pointers(kernel_))
       return {};
     const auto [known, is_new] = objects_.try_emplace(place->base, facts_.objects.size());
     if (is_new)
-      facts_.objects.push_back(
-          {name_of(*place->base, kernel_), has_length ? std::optional(numbers_->size(place->extent)) : std::nullopt});
-    return {place->offset != nullptr ? numbers_->size(place->offset) : numbers_->value(nullptr), known->second};
+      facts_.objects.push_back({std::move(name),
+                                has_length ? std::optional(numbers_->size(place->extent)) : std::nullopt,
+                                is_callers && !keeps_callers_});
+    return {.value = place->offset != nullptr ? numbers_->size(place->offset) : numbers_->value(nullptr),
+            .object = known->second,
+            .may_be_null = may_be_null};
   }
 
   /// A reduction's partial results are in memory that nothing else reaches.
@@ -199,6 +229,8 @@ private:
     if (!index)
       return;
     argument read = passed.is_pointer ? read_pointer(passed.address) : argument{numbers_->value(passed.number)};
+    if (passed.is_pointer && contents_ != nullptr)
+      read.holds = contents_->before(at_, passed.address);
     const llvm::Argument &formal = *kernel_.function->getArg(*index);
     if (!formal.hasByValAttr() && !formal.getType()->isAggregateType() && !formal.getType()->isVectorTy()) {
       facts_.arguments[*index] = std::move(read);
@@ -213,6 +245,7 @@ private:
   const host::kernel_launch &given_;
   const ir::kernel &kernel_;
   launch facts_;
+  const host_contents *contents_ = nullptr;
   bool keeps_callers_ = false;
   symbol_set symbols_, entangled_;
   llvm::SetVector<const term *> truths_, lengths_;
@@ -232,7 +265,7 @@ void mark_as_possible(launch &facts) {
 
 /// A launch for each buffer that an argument may point to. Where several arguments have a choice, as with buffers
 /// that are swapped, the model does not say which choices go together, and what they point to is left to assumptions.
-std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kernel) {
+std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kernel, const host_contents &contents) {
   host::kernel_launch given = *at.launch;
   const auto has_choice = [](const host::argument &each) { return each.address.targets.size() > 1; };
   const auto chosen = llvm::find_if(given.arguments, has_choice);
@@ -244,25 +277,25 @@ std::vector<launch> alternatives_of(const host::step &at, const ir::kernel &kern
   };
   const bool has_one_choice = llvm::count_if(given.arguments, has_choice) == 1;
   if (!has_one_choice || chosen->address.unknown)
-    add(facts_of(at, kernel));
+    add(launch_reader(at, given, kernel).read(&contents));
   if (!has_one_choice)
     return launches;
-  const host::pointer any = std::exchange(chosen->address, {});
+  const host::pointer any = std::exchange(chosen->address, {.maybe_null = chosen->address.maybe_null});
   for (const host::target &place : any.targets) {
     chosen->address.targets = {place};
-    launch facts = launch_reader(at, given, kernel).read();
+    launch facts = launch_reader(at, given, kernel).read(&contents);
     mark_as_possible(facts);
     add(std::move(facts));
   }
   return launches;
 }
 
+} // namespace
+
 bool has_precondition(const ir::kernel &kernel) {
   return llvm::any_of(llvm::instructions(*kernel.function),
                       [](const llvm::Instruction &each) { return ir::builtin_of(each) == ir::builtin::precondition; });
 }
-
-} // namespace
 
 bool is_given_up(const host::program &model) {
   return model.steps.size() == 1 && model.steps.front().kind == host::action::unknown;
@@ -297,9 +330,10 @@ launch unseen_launch(const ir::kernel &kernel) {
 
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel) {
   const host::kernel_launches found = host::launches_of(model, kernel);
+  const host_contents contents(model);
   std::vector<launch> launches;
   for (const host::step *each : llvm::concat<const host::step *const>(found.steps, found.glimpsed))
-    for (launch &facts : alternatives_of(*each, kernel))
+    for (launch &facts : alternatives_of(*each, kernel, contents))
       if (!llvm::is_contained(launches, facts))
         launches.push_back(std::move(facts));
   if (found.has_unseen)
@@ -307,16 +341,15 @@ std::vector<launch> launches_of(const host::program &model, const ir::kernel &ke
   return launches;
 }
 
-std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
-                                             llvm::ArrayRef<frontend::source> sources,
-                                             const frontend::overlay &in_memory) {
+llvm::Expected<std::vector<std::vector<launch>>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
+                                                             llvm::ArrayRef<frontend::source> sources,
+                                                             const frontend::overlay &in_memory) {
   std::vector<std::vector<launch>> launches(kernels.size());
   if (!may_have_host_code(sources, in_memory))
     return launches;
-  // Host code that does not compile gives no facts, and the kernels are verified for any launch.
-  const auto parsed = llvm::expectedToOptional(host::parse_program(sources, in_memory));
+  llvm::Expected<host::parsed_program> parsed = host::parse_program(sources, in_memory);
   if (!parsed)
-    return launches;
+    return parsed.takeError();
   const auto add_from = [&](const host::program &model) {
     for (const auto [kernel, found] : llvm::zip_equal(kernels, launches))
       llvm::append_range(found, verify::launches_of(model, *kernel));

@@ -33,15 +33,18 @@ bool is_given_up(const host::program &model);
 /// Parsing for the host is skipped for files that hold nothing but kernels.
 bool may_have_host_code(llvm::ArrayRef<frontend::source> sources, const frontend::overlay &in_memory);
 
+/// Whether a kernel has a `__requires`.
+bool has_precondition(const ir::kernel &kernel);
+
 /// Stands for the launches that host code makes with values that are not known. A fault in it is undecided.
 launch unseen_launch(const ir::kernel &kernel);
 
 /// The different launches of `kernel`, and an `unseen_launch` if the model may not have them all.
 std::vector<launch> launches_of(const host::program &model, const ir::kernel &kernel);
 
-/// Those of each of `kernels`, in the program that `sources` make up.
-std::vector<std::vector<launch>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
-                                             llvm::ArrayRef<frontend::source> sources,
-                                             const frontend::overlay &in_memory);
+/// Those of each of `kernels`, in the program that `sources` make up. It fails if their host code does not compile.
+llvm::Expected<std::vector<std::vector<launch>>> launches_of(llvm::ArrayRef<const ir::kernel *> kernels,
+                                                             llvm::ArrayRef<frontend::source> sources,
+                                                             const frontend::overlay &in_memory);
 
 } // namespace sheath::verify

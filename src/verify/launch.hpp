@@ -54,12 +54,20 @@ struct unknown {
   bool operator==(const unknown &) const = default;
 };
 
-/// An allocation. Different objects never overlap.
+/// An allocation. Different objects never overlap, or are assumed not to.
 struct object {
   std::string name{};
   std::optional<expression> bytes{};
+  bool is_assumed_separate = false; ///< as what a caller passes is
 
   bool operator==(const object &) const = default;
+};
+
+/// What a witness may put in a buffer, from the most free to the least. A proof holds for any contents.
+enum class filling {
+  anything, ///< it is input, or nothing has written it
+  zeros,
+  computed, ///< by the program, which may never leave there what a fault needs
 };
 
 /// What is passed for one `ir::parameter`.
@@ -73,6 +81,8 @@ struct argument {
   /// For a struct that is passed by value, its numbers and pointers.
   std::vector<argument> members{};
   std::uint32_t member_offset = 0, member_size = 0; ///< in bytes, where this is one of those
+  bool may_be_null = false;                         ///< in place of pointing into `object`
+  filling holds = filling::anything;                ///< for a pointer
 
   bool operator==(const argument &) const = default;
 };

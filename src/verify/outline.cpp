@@ -97,6 +97,7 @@ private:
 
   void generalise(argument &passed) {
     generalise(passed.value);
+    passed.holds = filling::anything;
     for (argument &each : passed.members)
       generalise(each);
   }

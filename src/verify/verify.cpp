@@ -4,6 +4,7 @@
 #include "verify/check/evidence.hpp"
 #include "verify/contract/kernel_contract.hpp"
 #include "verify/explain.hpp"
+#include "verify/host_launches.hpp"
 #include "verify/outline.hpp"
 #include "verify/trace/members.hpp"
 #include "verify/trace/names.hpp"
@@ -385,6 +386,14 @@ kernel_result verify_kernel(const ir::kernel &kernel, llvm::ArrayRef<launch> lau
     if (given.explain && launches.size() > 1 && known.where.line != 0)
       result.explanation += "launched at line " + std::to_string(known.where.line) + ":\n";
     result.explanation += found.explanation;
+  }
+  const auto is_unseen = [](const launch &each) { return each.where.file.empty(); };
+  if (result.contract == verdict::proved && llvm::any_of(launches, is_unseen) && has_precondition(kernel)) {
+    result.contract = verdict::unknown;
+    result.findings.push_back({"verify.precondition", report::severity::undecided,
+                               "cannot tell whether every launch meets the preconditions of '" + kernel.name +
+                                   "': it is also launched where the model of the host program does not follow",
+                               kernel.where});
   }
   return result;
 }

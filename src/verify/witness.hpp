@@ -34,6 +34,7 @@ struct witness_object {
   std::optional<std::uint64_t> bytes{};
   std::map<std::int64_t, std::uint8_t> contents{};     ///< by offset; every other byte is zero
   std::map<std::int64_t, witness_argument> pointers{}; ///< by offset; none is null
+  bool is_hidden = false;                              ///< no work-item can act on what it held at the start
 };
 
 struct witness {
@@ -46,6 +47,7 @@ struct witness {
   std::vector<work_item> items{};
   /// The accesses or barriers at which the fault is expected, for each of `items`. A hint; it may be empty.
   std::vector<const llvm::Instruction *> suspects{};
+  bool hides_variables = false; ///< as `is_hidden`, for those in global and constant memory that are not fixed
 };
 
 /// What one work-item did.

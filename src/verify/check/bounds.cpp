@@ -21,13 +21,21 @@ public:
     launch_.oracle.renew_budget();
     llvm::DenseSet<std::tuple<const region *, term, term, term, std::size_t>> seen;
     for (const access &each : run_.accesses)
-      if (!failed_.contains(each.target) && doubts_ < most_doubts &&
-          seen.insert({each.target, each.guard, each.offset, each.bytes, each.facts}).second)
+      if (is_open(each) && seen.insert({each.target, each.guard, each.offset, each.bytes, each.facts}).second)
         check(each);
     return std::move(result_);
   }
 
 private:
+  /// A fault that depends on what memory holds must not hide a later one that does not.
+  bool is_open(const access &each) const {
+    if (failed_.contains(each.target))
+      return false;
+    if (each.offset->is_opaque || each.guard->is_opaque)
+      return doubts_ < most_doubts && !left_to_contents_.contains(each.target);
+    return doubts_ < most_doubts + left_to_contents_.size();
+  }
+
   estimator &known_at(const access &each) {
     if (const std::pair wanted(each.guard, each.facts); !known_ || known_for_ != wanted) {
       known_.emplace(known_under(launch_, llvm::ArrayRef(run_.facts).take_front(each.facts), each.guard));
@@ -81,12 +89,13 @@ private:
 
   void doubt(const access &each, term claim, const std::string &remedy, bool may_confirm) {
     ++doubts_;
-    failed_.insert(each.target);
-    if (may_confirm) {
-      if (const auto found =
-              confirm(on_, {property::bounds, question_against(each, claim), each.guard && !claim, nullptr, {each.at}}))
-        return result_.add(finding_for(on_, *found));
-    }
+    const std::optional<evidence> found =
+        may_confirm
+            ? confirm(on_, {property::bounds, question_against(each, claim), each.guard && !claim, nullptr, {each.at}})
+            : std::nullopt;
+    (found && !found->needs_contents_of.empty() ? left_to_contents_ : failed_).insert(each.target);
+    if (found)
+      return result_.add(finding_for(on_, *found));
     result_.add({.rule = rule_for(property::bounds),
                  .level = report::severity::undecided,
                  .message = std::string("cannot tell whether this ") + (each.writes() ? "write" : "read") + " of " +
@@ -116,7 +125,7 @@ private:
   bounds_conclusion result_;
   std::optional<estimator> known_;
   std::pair<term, std::size_t> known_for_;
-  llvm::DenseSet<const region *> failed_;
+  llvm::DenseSet<const region *> failed_, left_to_contents_;
   std::size_t doubts_ = 0;
 };
 

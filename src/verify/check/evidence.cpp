@@ -3,9 +3,11 @@
 #include "verify/trace/layout.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <bit>
 #include <random>
+#include <set>
 
 namespace sheath::verify {
 namespace {
@@ -36,7 +38,24 @@ public:
       add_content(atom);
     for (const term atom : launch_.narrowed_contents)
       add_content(atom);
-    return std::move(result_);
+    return result_;
+  }
+
+  /// Takes out of a witness what the program may never leave in memory. Returns whether that changes anything.
+  bool keep_to_program(witness &input) const {
+    input.hides_variables = launch_.variables_hold != filling::anything;
+    for (const auto &[source, index] : objects_) {
+      if (source->holds == filling::anything)
+        continue;
+      input.objects[index].contents.clear();
+      input.objects[index].is_hidden = source->holds == filling::computed;
+    }
+    return llvm::any_of(launch_.regions, [](const region &each) { return each.holds != filling::anything; });
+  }
+
+  /// Whether a pointer is null that the program may always set.
+  bool guesses_null() const {
+    return llvm::any_of(launch_.nullable, [&](const auto &each) { return value_of(each.first) == 0; });
   }
 
 private:
@@ -75,7 +94,7 @@ private:
     const region *target = launch_.region_in(value);
     if (target == nullptr)
       return std::nullopt;
-    if (value_of(target->base) == 0)
+    if (value_of(value) == 0)
       return witness_argument{};
     return witness_argument{static_cast<std::uint64_t>(value_of(value - target->base)), object_for(*target)};
   }
@@ -137,6 +156,17 @@ term smallness(const world &launch, term question, interval sizes) {
   return conjoin(*question->store, limits);
 }
 
+/// Names the buffers that the program fills and that a condition reads.
+std::string filled_buffers_in(const world &launch, term condition) {
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> names;
+  for (const term part : subterms(condition))
+    if (const region *source =
+            part->kind == op::apply ? launch.contents.lookup(static_cast<unsigned>(part->value)).of : nullptr;
+        source != nullptr && source->holds != filling::anything)
+      names.insert('\'' + source->name + '\'');
+  return names.empty() ? "memory" : llvm::join(names, " and ");
+}
+
 /// What to give a kernel when the solver has nothing to suggest.
 struct trial {
   wide argument;
@@ -187,10 +217,23 @@ std::optional<evidence> confirm(const subject &on, const suspicion &doubt) {
       continue;
     if (on.launch.failed_runs[static_cast<int>(doubt.breaks)] >= most_failed_runs)
       break;
-    witness input = witness_builder(on, std::move(found.values)).build(doubt);
-    if (std::optional<fault> seen = run_witness(on.kernel, input))
-      return evidence{std::move(input), std::move(*seen), is_approximate(launch, doubt.core)};
-    ++launch.failed_runs[static_cast<int>(doubt.breaks)];
+    witness_builder builder(on, std::move(found.values));
+    witness input = builder.build(doubt);
+    const std::optional<fault> seen = run_witness(on.kernel, input);
+    if (!seen) {
+      ++launch.failed_runs[static_cast<int>(doubt.breaks)];
+      continue;
+    }
+    evidence made{input, *seen, is_approximate(launch, doubt.core) || builder.guesses_null()};
+    // The rules on arithmetic ask that it be defined for any contents.
+    if (!doubt.question->is_opaque || doubt.breaks == property::arithmetic || !builder.keep_to_program(input))
+      return made;
+    if (std::optional<fault> again = run_witness(on.kernel, input)) {
+      again->is_same_value = seen->is_same_value; // which hidden values cannot show
+      return evidence{std::move(input), *again, made.needs_approximate_value};
+    }
+    made.needs_contents_of = filled_buffers_in(launch, doubt.question);
+    return made;
   }
   return std::nullopt;
 }
@@ -217,11 +260,13 @@ std::optional<evidence> try_plain_launch(const subject &on, property breaks) {
     for (const auto [formal, value] : llvm::zip(on.kernel.function->args(), on.arguments))
       if (formal.getType()->isIntegerTy() && value->kind == op::symbol)
         values.try_emplace(value, value->range.nearest(each.argument));
-    witness input = witness_builder(on, std::move(values)).build({breaks, question, question, &launch.second});
+    witness_builder builder(on, std::move(values));
+    witness input = builder.build({breaks, question, question, &launch.second});
     if (each.word != nullptr)
       fill_buffers(on, each, input);
+    builder.keep_to_program(input);
     if (std::optional<fault> seen = run_witness(on.kernel, input))
-      return evidence{std::move(input), std::move(*seen), !launch.approximate.empty()};
+      return evidence{std::move(input), std::move(*seen), !launch.approximate.empty() || builder.guesses_null()};
   }
   return std::nullopt;
 }

@@ -19,6 +19,8 @@ struct evidence {
   witness input{};
   fault seen{};
   bool needs_approximate_value = false;
+  /// The memory, in words, in which the fault needs contents that the program may never put there. Empty if none.
+  std::string needs_contents_of{};
 };
 
 /// The condition that a work-item's lane has its bit in `mask`.

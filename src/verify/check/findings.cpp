@@ -80,6 +80,8 @@ std::string memory_text(const subject &on, const witness &input) {
       parts.push_back(name + " = " + (magnitude(value) < 1 << 20 ? llvm::itostr(value) : "0x" + llvm::utohexstr(bits)));
     }
   }
+  if (parts.empty() && llvm::any_of(input.objects, [](const witness_object &each) { return each.is_hidden; }))
+    return ", and memory all zero but for what the program computes, which does not matter";
   if (parts.size() > most_contents) {
     parts.resize(most_contents);
     return ", " + llvm::join(parts, ", ") + " and more";
@@ -132,9 +134,12 @@ report::finding finding_for(const subject &on, const evidence &found) {
   }
   made.related.push_back(
       {on.kernel.where, "this happened in a run with " + launch_text(on, found.input) + memory_text(on, found.input)});
-  if (found.needs_approximate_value) {
+  if (found.needs_approximate_value || !found.needs_contents_of.empty()) {
     made.level = report::severity::undecided;
-    made.message = "possibly " + made.message + ", if the host program can pass the values below";
+    made.message =
+        "possibly " + made.message +
+        (found.needs_approximate_value ? ", if the host program can pass the values below"
+                                       : ", if the program can leave the values below in " + found.needs_contents_of);
   }
   return made;
 }

@@ -1,4 +1,5 @@
 #include "verify/check/checks.hpp"
+#include "verify/check/crowding.hpp"
 #include "verify/check/evidence.hpp"
 #include "verify/check/permission.hpp"
 #include "verify/check/phases.hpp"
@@ -32,7 +33,7 @@ public:
         if (is_over())
           return std::move(result_);
         if ((!other.source->writes() || &other <= &write) && may_overlap(write, other) &&
-            !raced_.contains(write.source->target))
+            is_open(*write.source, *other.source))
           check(write, other);
       }
     }
@@ -47,6 +48,13 @@ private:
                    .message = "cannot tell whether there is a race: the kernel has too many pairs of accesses",
                    .where = on_.kernel.where});
     return pairs_ > most_pairs || doubts_ >= most_doubts || result_.wants_stored_values;
+  }
+
+  /// A race that depends on what memory holds must not hide a later one that does not.
+  bool is_open(const access &a, const access &b) const {
+    const auto is_from_data = [](const access *each) { return each->offset->is_opaque || each->guard->is_opaque; };
+    return !raced_.contains(a.target) &&
+           (!left_to_contents_.contains(a.target) || llvm::none_of(std::array{&a, &b}, is_from_data));
   }
 
   /// The condition that the scopes of two atomics do not cover both work-items.
@@ -117,10 +125,18 @@ private:
       ++doubts_;
       return result_.add(undecided(a, b));
     }
+    const bool is_crowded = !found->needs_contents_of.empty() && must_collide(launch_, run_, a);
+    if (is_crowded)
+      found->needs_contents_of.clear();
     report::finding made = finding_for(on_, *found);
+    if (is_crowded)
+      made.related.push_back({place_of(a.at, on_.kernel), "more work-items write here than there are elements"});
     if (is_same_value && found->seen.is_same_value && ++same_value_races_ < most_same_value_races) {
       made.rule = "verify.same-value-race";
       made.message += ", and both always store the same value";
+    } else if (!found->needs_contents_of.empty()) {
+      ++doubts_;
+      left_to_contents_.insert(a.target);
     } else {
       raced_.insert(a.target);
       result_.wants_stored_values = found->seen.is_same_value && !run_.has_stored_values;
@@ -155,7 +171,7 @@ private:
   pairing anyone_; ///< in the group, the work-item itself included: a copy races with that too
   std::vector<permission> needed_;
   race_conclusion result_;
-  llvm::DenseSet<const region *> raced_;
+  llvm::DenseSet<const region *> raced_, left_to_contents_;
   std::size_t doubts_ = 0, pairs_ = 0, same_value_races_ = 0;
 };
 

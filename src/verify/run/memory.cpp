@@ -42,6 +42,7 @@ object_id memory::object_of(const llvm::Value &variable) {
   const bool is_fixed = global.isConstant() && global.hasDefinitiveInitializer();
   if (given != given_.objects.end() && !is_fixed)
     made.given = &*given;
+  made.is_hidden = given_.hides_variables && !is_fixed && made.shared_by == sharing::launch;
   if (ir::is_dynamic_shared(global))
     made.bytes = given_.shared_bytes;
   else if (global.getValueType()->isSized() && !layout_.getTypeAllocSize(global.getValueType()).isZero())
@@ -73,7 +74,11 @@ object_id memory::object_of(const witness_object &given, const llvm::Value *base
     return object_of(*given.variable);
   if (const object_id known = ids_.lookup(&given))
     return known;
-  return ids_[&given] = add({base, shared_by, given.bytes, &given});
+  return ids_[&given] = add({.base = base,
+                             .shared_by = shared_by,
+                             .bytes = given.bytes,
+                             .given = &given,
+                             .is_hidden = given.is_hidden});
 }
 
 fault memory::located(fault found, address place) const {
@@ -104,6 +109,8 @@ memory::page &memory::page_at(address place) {
   if (whole.given != nullptr)
     for (const auto &[offset, byte] : in_page(whole.given->contents))
       found->bytes[offset - first] = byte;
+  if (whole.is_hidden)
+    found->unknown = ~std::uint64_t{0};
   return *found;
 }
 
@@ -132,7 +139,7 @@ value memory::read_pointer(address from) {
                        (page_at(from).used >> (from.offset & (page_size - 1)) & 0xff) == 0 &&
                        (holder.given == nullptr || !holder.given->contents.contains(from.offset));
   value found = read(from, pointer);
-  if (is_open && found.bits == 0) {
+  if (is_open && found.bits == 0 && !found.is_unknown) {
     found = pointer_to(add({.base = holder.base, .is_indirect = true}));
     write(from, pointer.bytes(), found);
   }

@@ -18,6 +18,7 @@ struct object {
   const witness_object *given = nullptr;
   bool is_indirect = false;                    ///< `base` only holds a pointer to it
   std::map<std::int64_t, value> initialiser{}; ///< its bytes that are not zero
+  bool is_hidden = false;                      ///< all its bytes start as unknown
 
   bool contains(std::int64_t offset, std::uint64_t size) const {
     return offset >= 0 && (!bytes || (size <= *bytes && static_cast<std::uint64_t>(offset) <= *bytes - size));

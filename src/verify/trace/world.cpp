@@ -31,6 +31,10 @@ memory space_of(const llvm::Value &origin) {
   return where == spaces::local ? memory::local : where == spaces::constant ? memory::constant : memory::global;
 }
 
+term new_base(term_store &terms, std::string name, wide lowest) {
+  return terms.symbol({.name = std::move(name), .range = {lowest, addresses.high}, .typical = power_of_two(40)});
+}
+
 llvm::Type *element_of(llvm::Type *type) {
   while (type->isArrayTy())
     type = type->getArrayElementType();
@@ -50,7 +54,7 @@ void rename(substitution &names, const identity &from, const identity &to) {
 
 world::world(const ir::kernel &kernel, const launch &known, assuming allowed)
     : layout(kernel.function->getDataLayout()), policy(allowed), may_limit_sizes(allowed == assuming::defaults),
-      assumptions(known.assumes) {
+      assumptions(known.assumes), variables_hold(known.where.file.empty() ? filling::anything : filling::computed) {
   for (const unknown &each : known.unknowns) {
     const term symbol =
         terms.symbol({.name = each.name, .range = {each.lowest, each.highest}, .typical = typical_argument});
@@ -171,8 +175,8 @@ term translate(term_store &terms, const expression &source, llvm::ArrayRef<term>
 
 const region &world::add_region(region made) {
   // Unless the host shows otherwise, a pointer that is passed may be null.
-  const interval range{made.is_assumed_separate ? 0 : addresses.low, addresses.high};
-  made.base = terms.symbol({.name = made.name, .range = range, .typical = power_of_two(40)});
+  if (!made.base.exists())
+    made.base = new_base(terms, made.name, made.is_assumed_separate ? 0 : addresses.low);
   made.element_size = std::max(made.element_size, 1U);
   regions.push_back(std::move(made));
   by_base_[regions.back().base] = &regions.back();
@@ -199,6 +203,8 @@ const region &world::region_of(const llvm::Value &variable) {
     const auto &global = llvm::cast<llvm::GlobalVariable>(variable);
     type = global.getValueType();
     made.space = global.isConstant() ? memory::constant : space_of(global);
+    if (made.space != memory::local)
+      made.holds = variables_hold;
     if (ir::is_dynamic_shared(global))
       made.bytes = shared_bytes;
     else if (type->isSized() && (!global.isDeclaration() || layout.getTypeAllocSize(type) != 0))
@@ -212,10 +218,12 @@ term world::bind_bytes(region made, const launch &known, const argument &passed)
   const region &whole = add_region(std::move(made));
   for (const argument &each : passed.members) {
     term value;
+    const ir::member own = member_at(whole, each.member_offset).value_or(ir::member{});
     if (each.object || each.is_null)
-      value = bind_pointer({.name = each.object ? known.objects[*each.object].name : "",
-                            .element_size = member_at(whole, each.member_offset).value_or(ir::member{}).element_size},
-                           known, each);
+      value = bind_pointer(
+          {.name = each.object ? known.objects[*each.object].name : "", .element_size = own.element_size}, known, each);
+    else if (each.holds != filling::anything && own.kind == abi::argument_kind::pointer)
+      value = bind_pointer({.name = own.name, .element_size = own.element_size}, known, each);
     else if (each.value)
       value = translate(*each.value, unknowns);
     if (value.exists())
@@ -233,22 +241,29 @@ term world::bind_pointer(region made, const launch &known, const argument &passe
   }
   if (passed.is_null)
     return terms.constant(0);
+  made.holds = passed.holds;
   if (!passed.object) {
     made.is_assumed_separate = true;
     return policy == assuming::nothing ? terms.symbol({.name = name, .range = {0, addresses.high}})
                                        : add_region(std::move(made)).base;
   }
+  term offset = value;
+  if (!offset.exists()) {
+    offset = terms.symbol({.name = "the offset of " + name, .range = {0, power_of_two(48)}});
+    approximate.insert(offset);
+  }
   const region *&target = by_object_[*passed.object];
   if (target == nullptr) {
     made.space = memory::global;
+    made.is_assumed_separate = known.objects[*passed.object].is_assumed_separate;
+    if (passed.may_be_null) // a base this low stands for that
+      made.base = new_base(terms, name, -std::clamp<wide>(offset->range.high, 0, addresses.high));
     if (const std::optional<expression> &bytes = known.objects[*passed.object].bytes)
       made.bytes = translate(*bytes, unknowns);
     target = &add_region(std::move(made));
   }
-  if (value.exists())
-    return target->base + value;
-  const term offset = terms.symbol({.name = "the offset of " + name, .range = {0, power_of_two(48)}});
-  approximate.insert(offset);
+  if (passed.may_be_null)
+    nullable.emplace_back(target->base + offset, name);
   return target->base + offset;
 }
 

@@ -29,6 +29,7 @@ struct region {
   term base{};  ///< its address
   bool is_assumed_separate = false;
   bool holds_argument = false; ///< it is the copy of a struct or a vector that was passed by value
+  filling holds = filling::anything;
 };
 
 /// What an uninterpreted function stands for: the value at `scale` times its first argument in a region.
@@ -114,7 +115,10 @@ public:
   llvm::SetVector<term> size_limits{};
   std::vector<std::string> assumptions{}; ///< those that are not limits on sizes
   llvm::DenseSet<term> approximate;       ///< symbols that the program may be unable to give every value
-  std::vector<term> narrowed_contents{};  ///< values in memory that an assumption has bounded
+  /// The pointers into known objects that may be null all the same, with their names.
+  std::vector<std::pair<term, std::string>> nullable{};
+  filling variables_hold;                ///< those of the module that the kernel can change, or the host
+  std::vector<term> narrowed_contents{}; ///< values in memory that an assumption has bounded
 
   std::array<unsigned, 4> failed_runs{}; ///< witnesses that showed nothing, for each property
 
