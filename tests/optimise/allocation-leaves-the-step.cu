@@ -85,9 +85,9 @@ static void swaps_plain_pointers(int *value) {
   cudaMalloc(&next, sizeof(int));
   cudaMemcpy(now, value, sizeof(int), cudaMemcpyHostToDevice);
   rotate<<<1, 1>>>(next, now, 1);
-  int *const spare = now;
+  void *const spare = now;
   now = next;
-  next = spare;
+  next = static_cast<int *>(spare);
   cudaMemcpy(value, now, sizeof(int), cudaMemcpyDeviceToHost);
   *value *= 2;
   cudaFree(now);
