@@ -36,13 +36,6 @@ llvm::Value *call_site::truth(llvm::Value *value) {
   return CreateZExt(value->getType()->isIntegerTy(1) ? value : CreateIsNotNull(value), getInt32Ty());
 }
 
-llvm::Value *call_site::group_size() {
-  llvm::Value *size = builtin(ir::builtin::local_size, getInt32(0));
-  for (const unsigned axis : {1, 2})
-    size = CreateMul(size, builtin(ir::builtin::local_size, getInt32(axis)));
-  return size;
-}
-
 llvm::Value *call_site::opaque(ir::opaque kind) {
   return ir::call(*this, kind, name, type(), kind == ir::opaque::arbitrary ? decltype(arguments())() : arguments());
 }

@@ -20,8 +20,6 @@ struct call_site : llvm::IRBuilder<> {
   llvm::Value *barrier(unsigned fences);
   /// 1 if `value` is not zero, else 0, as an `i32`.
   llvm::Value *truth(llvm::Value *value);
-  /// The number of work-items in a group, as an `i32`.
-  llvm::Value *group_size();
 
   /// The call as a value of which only this much is known.
   llvm::Value *opaque(ir::opaque kind);

@@ -43,9 +43,8 @@ struct object {
   bool exported = false;                   ///< a variable that other files can name
   bool exposed = false;                    ///< code or pointers that the model cannot follow may reach it
   const clang::Stmt *exposed_at = nullptr; ///< where that first became so, if at one place
-  const clang::FunctionDecl *exposed_in = nullptr;
-  bool many = false;     ///< it is made again while an earlier instance is still in use
-  bool in_order = false; ///< queues only
+  bool many = false;                       ///< it is made again while an earlier instance is still in use
+  bool in_order = false;                   ///< queues only
 };
 
 inline constexpr std::int64_t unbounded = std::numeric_limits<std::int64_t>::max();

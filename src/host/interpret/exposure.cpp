@@ -34,7 +34,6 @@ void interpreter::expose(const pointer &address, const clang::Stmt *node) {
     if (!base.exposed) {
       base.exposed = true;
       base.exposed_at = node;
-      base.exposed_in = here().function;
       ++exposures_;
       if (base.kind == storage::function)
         unfollow(*base.function, node);

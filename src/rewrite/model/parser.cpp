@@ -21,7 +21,7 @@ public:
       complain(begin, "code is generated only from functions, and this is a script; begin it with `function`");
     }
     while (skip_separators(), peek().is("function"))
-      parse_function(false);
+      parse_function();
     if (peek().kind != token_kind::file_end)
       complain_of_next("`function`");
     return std::move(functions_);
@@ -66,7 +66,7 @@ private:
       const token &methods = peek();
       skip_line();
       while (skip_separators(), !peek().is("end") && peek().kind != token_kind::file_end)
-        peek().is("function") ? parse_function(true) : skip_line();
+        peek().is("function") ? parse_function() : skip_line();
       close(methods);
     }
     close(opening);
@@ -94,18 +94,18 @@ private:
     }
   }
 
-  void parse_function(bool is_method) {
+  void parse_function() {
     const level inside(*this);
     const token &opening = take();
     const std::size_t index = functions_.size();
     if (index == most_functions)
       complain(opening.begin, "a file may have " + llvm::Twine(most_functions) + " functions");
     functions_.emplace_back();
-    function made{.begin = opening.begin, .is_method = is_method};
+    function made{.begin = opening.begin};
     parse_signature(made);
     made.body = parse_block();
     while (functions_end_ && peek().is("function")) {
-      parse_function(false);
+      parse_function();
       std::ranges::move(parse_block(), std::back_inserter(made.body));
     }
     if (functions_end_)

@@ -84,7 +84,6 @@ struct function {
   unsigned head_end = 0;         ///< of its signature, or of its last `arguments` block
   llvm::StringSet<> variables{}; ///< its own, and those of the functions that it is nested in
   bool shares_variables = false; ///< it is nested, or has nested functions
-  bool is_method = false;
 };
 
 /// The functions of a script, nested ones too, in the order in which they begin.

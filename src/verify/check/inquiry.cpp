@@ -13,10 +13,6 @@ void conclusion::add(report::finding found) {
     findings.push_back(std::move(found));
 }
 
-std::size_t conclusion::count(report::severity level) const {
-  return llvm::count_if(findings, [&](const report::finding &found) { return found.level == level; });
-}
-
 term premise_of(world &launch, const trace &run, const moment &when, llvm::ArrayRef<term> subjects) {
   term_list mentioned(subjects);
   mentioned.push_back(when.guard);

@@ -18,7 +18,6 @@ struct conclusion {
 
   /// Makes the verdict as bad as the finding is.
   void add(report::finding found);
-  std::size_t count(report::severity level) const;
 };
 
 /// The condition that the work-item is at a moment, with all that is known there about that and about `subjects`.

@@ -52,8 +52,6 @@ term simplifier::rewrite_load(term load, unsigned bits) {
 term simplifier::word_in(term state, const region &target, term offset, unsigned bits) {
   const meaning &when = with_.meaning_of(state);
   const bool is_written = past_.written.contains(&target);
-  if (when.is == sense::framed && !llvm::is_contained(when.changed, &target))
-    return word_in(state->operands[0], target, offset, bits);
   if (is_written && when.is == sense::updated && when.bits == bits) {
     const region *changed = with_.launch.region_in(state->operands[1]);
     if (changed != nullptr) {
@@ -395,9 +393,6 @@ term simplifier::canonical_state(term state, const definition &callee, llvm::Arr
   };
   const bool is_written = llvm::any_of(read, [&](const region *each) { return past_.written.contains(each); });
   const meaning &when = with_.meaning_of(state);
-  if (when.is == sense::framed &&
-      llvm::none_of(read, [&](const region *each) { return llvm::is_contained(when.changed, each); }))
-    return canonical_state(state->operands[0], callee, arguments);
   if ((when.is != sense::state || !when.position) && (is_written || is_in(memory::local) || is_in(memory::own)))
     return state;
   std::size_t position = is_written ? *when.position : 0;

@@ -81,10 +81,6 @@ term logic::state_at(std::size_t position, const item &reader, llvm::ArrayRef<te
 
 term logic::any_state() { return fresh({.name = "memory"}, {}, {.is = sense::state}); }
 
-term logic::state_after(term before, llvm::ArrayRef<const region *> changed) {
-  return fresh({.name = "memory"}, before, {.is = sense::framed, .changed = changed});
-}
-
 term logic::for_all(llvm::ArrayRef<term> variables, term body) {
   term_list operands{as_number(body)};
   llvm::copy_if(variables, std::back_inserter(operands), [&](term each) { return mentions(body, each); });

@@ -57,7 +57,6 @@ enum class sense {
   none,
   state,      ///< (item, counters): memory before the step at `position`, or without one, any memory
   updated,    ///< (state, address, value)
-  framed,     ///< (state): the same, but for the regions that are `changed`
   load,       ///< (state, address)
   for_all,    ///< (body, variables)
   named,      ///< (): stands for `quantifier` where the solver could not take that
@@ -76,7 +75,6 @@ struct meaning {
   const llvm::Instruction *operation = nullptr;
   const definition *callee = nullptr;
   term quantifier{};
-  std::vector<const region *> changed{};
 };
 
 class logic {
@@ -100,8 +98,6 @@ public:
   term state_at(std::size_t position, const item &reader, llvm::ArrayRef<term> counters = {});
   /// A state of which nothing is known.
   term any_state();
-  /// One that differs from `before` only in some regions, where nothing is known of it.
-  term state_after(term before, llvm::ArrayRef<const region *> changed);
   /// A condition. `variables` come from `variable`, and no other quantifier may bind them.
   term for_all(llvm::ArrayRef<term> variables, term body);
   /// If a condition says that a quantifier holds, that one; otherwise null.
