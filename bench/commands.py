@@ -8,8 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BIN = ROOT / "build" / "bin"
+from checkout import BIN, ROOT
 
 BODIES = [
     "out[i] = in[i] * NUMBER.5f + 1.0f;",

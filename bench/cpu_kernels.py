@@ -9,9 +9,10 @@ import tempfile
 from pathlib import Path
 
 import peers
+from checkout import BIN, ROOT
 
-SOURCE = peers.ROOT / "bench" / "cpu_kernels" / "kernels.cpp"
-SHEATH = peers.Compiler([str(peers.ROOT / "build" / "bin" / "sheath++"), "--targets=cpu", "-O2", "-std=c++20"], {})
+SOURCE = ROOT / "bench" / "cpu_kernels" / "kernels.cpp"
+SHEATH = peers.Compiler([str(BIN / "sheath++"), "--targets=cpu", "-O2", "-std=c++20"], {})
 
 
 def build(compiler: peers.Compiler, program: Path) -> Path:

@@ -9,9 +9,9 @@ import statistics
 import subprocess
 from pathlib import Path
 
-import peers
+from checkout import BIN, ROOT
 
-SOURCE = peers.ROOT / "bench" / "guards" / "kernels.cpp"
+SOURCE = ROOT / "bench" / "guards" / "kernels.cpp"
 Times = dict[str, tuple[float, float]]
 
 
@@ -49,7 +49,7 @@ def print_table(device: str, measured: dict[str, Times]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=peers.ROOT / "build" / "bench" / "guards")
+    parser.add_argument("--folder", type=Path, default=ROOT / "build" / "bench" / "guards")
     parser.add_argument("--devices", default="cuda,cpu")
     parser.add_argument("--architecture", default="sm_90")
     parser.add_argument("--rounds", type=int, default=3)
@@ -61,7 +61,7 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         targets = ",".join(options.architecture if device == "cuda" else device for device in devices)
         for name, flag in [("guarded", "-fguards"), ("unguarded", "-fno-guards")]:
-            compiler = peers.ROOT / "build" / "bin" / "sheath++"
+            compiler = BIN / "sheath++"
             subprocess.run([compiler, "-O2", f"--targets={targets}", flag, SOURCE, "-o", folder / name], check=True)
     if options.only != "build":
         for device in devices:

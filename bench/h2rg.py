@@ -9,7 +9,8 @@ import os
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from checkout import BIN, ROOT
+
 SOURCES = ROOT / "examples" / "h2rg"
 
 # Side, groups, and frames in a group. The last is a mode of Euclid's.
@@ -20,7 +21,7 @@ def build(folder: Path, with_cuda: bool) -> None:
     """Both programs link the very objects of the application for the reference and the simulator."""
     objects = [ROOT / f"build/examples/CMakeFiles/h2rg.dir/h2rg/{name}.cpp.o" for name in ["sequential", "simulator"]]
     folder.mkdir(parents=True, exist_ok=True)
-    sheath = [ROOT / "build/bin/sheath++", ROOT / "bench/h2rg/measure.cpp"]
+    sheath = [BIN / "sheath++", ROOT / "bench/h2rg/measure.cpp"]
     subprocess.run([*sheath, "-O2", *objects, "-o", folder / "measure"], check=True)
     if with_cuda:
         cuda = [SOURCES / "cuda/baseline.cu", SOURCES / "cuda/main.cpp"]

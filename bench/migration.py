@@ -2,12 +2,14 @@
 """Times `sheath migrate` on generated CUDA of growing size, in one file and in many. docs/migrate.md has the figures."""
 
 import argparse
-import resource
 import subprocess
 import tempfile
 from pathlib import Path
 
-SHEATH = Path(__file__).resolve().parent.parent / "build" / "bin" / "sheath"
+from checkout import BIN
+from timing import processor_seconds
+
+SHEATH = BIN / "sheath"
 
 HEADER = """#pragma once
 #include <cstdio>
@@ -49,17 +51,12 @@ def generate(folder: Path, lines: int, lines_in_file: int) -> list[Path]:
     return sources
 
 
-def cpu_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
 def migrate(lines: int, lines_in_file: int) -> float:
     with tempfile.TemporaryDirectory() as name:
         sources = generate(Path(name), lines, lines_in_file)
-        start = cpu_seconds()
+        start = processor_seconds()
         subprocess.run([SHEATH, "migrate", *sources, "-o", Path(name) / "out"], stdout=subprocess.DEVNULL, check=True)
-        return cpu_seconds() - start
+        return processor_seconds() - start
 
 
 def main() -> None:

@@ -10,7 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
+from checkout import BIN
+
 WIDTH, HEIGHT, FRAMES = 768, 576, 200
 
 # Where each starts, how far it goes in a frame, its radius and its colour. The last stands still.
@@ -39,7 +40,7 @@ def draw_film(path: Path) -> None:
 def frames_a_second(*words: str | Path) -> float:
     """With the start of the program."""
     start = time.perf_counter()
-    summary = subprocess.check_output([PROGRAMS / "motion", *words], text=True)
+    summary = subprocess.check_output([BIN / "motion", *words], text=True)
     return int(summary.split()[0]) / (time.perf_counter() - start)
 
 

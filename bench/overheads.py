@@ -4,7 +4,6 @@
 import argparse
 import os
 import re
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -13,14 +12,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import peers
+from checkout import BIN, ROOT
+from timing import processor_seconds
 
-BENCH = peers.ROOT / "bench"
-SHEATH = peers.Compiler([str(peers.ROOT / "build" / "bin" / "sheath++")], {"SHEATH_DEVICE": "cpu"})
-
-
-def processor_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
+BENCH = ROOT / "bench"
+SHEATH = peers.Compiler([str(BIN / "sheath++")], {"SHEATH_DEVICE": "cpu"})
 
 
 def seconds(command: Sequence[str | Path], environment: dict[str, str], rounds: int) -> tuple[float, float]:

@@ -6,7 +6,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from checkout import ROOT
+
 CACHE = Path(os.environ.get("SHEATH_CACHE", Path.home() / ".cache" / "sheath"))
 
 

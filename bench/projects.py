@@ -8,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-SHEATH = Path(__file__).resolve().parent.parent / "build" / "bin" / "sheath"
+from checkout import BIN
+from timing import processor_seconds
 
 STAGE = """#include "stages.h"
 #include <cstdio>
@@ -50,11 +51,10 @@ def edit(path: Path, old: str, new: str) -> None:
 
 def measure(label: str, folder: Path) -> None:
     files = sorted(path.name for path in folder.glob("*.cu"))
-    start, before = time.perf_counter(), os.times()
+    start, spent = time.perf_counter(), processor_seconds()
     own_cache = os.environ | {"SHEATH_CACHE": str(folder / "cache")}
-    printed = subprocess.check_output([SHEATH, "verify", *files], cwd=folder, env=own_cache, text=True)
-    seconds, after = time.perf_counter() - start, os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    printed = subprocess.check_output([BIN / "sheath", "verify", *files], cwd=folder, env=own_cache, text=True)
+    seconds, cpu = time.perf_counter() - start, processor_seconds() - spent
     print(f"| {label} | {seconds:.1f} | {cpu:.1f} | {printed.splitlines()[-1]} |", flush=True)
 
 

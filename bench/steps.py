@@ -9,10 +9,10 @@ from pathlib import Path
 
 import peers
 import timing
+from checkout import BIN, ROOT
 from timing import Row
 
-BIN = peers.ROOT / "build" / "bin"
-LANES = peers.ROOT / "examples" / "lanes"
+LANES = ROOT / "examples" / "lanes"
 
 
 class Builder:
@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("--argument", action="append", default=[], help="for the program, before the count of steps")
     parser.add_argument("--flag", action="append", default=[], help="for every compiler")
     parser.add_argument("--frame", type=Path, help="a picture for the lane model (default: a drawn road)")
-    parser.add_argument("--folder", type=Path, default=peers.ROOT / "build" / "bench" / "steps")
+    parser.add_argument("--folder", type=Path, default=ROOT / "build" / "bench" / "steps")
     parser.add_argument("--devices", default="cuda,cpu")
     parser.add_argument("--architecture", default="sm_90")
     parser.add_argument("--brief", action="store_true", help="only the original and the default of `harden`")

@@ -1,6 +1,7 @@
 """Runs built programs in turns, and prints their step times as a table."""
 
 import os
+import resource
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,12 @@ class Row:
 class Run:
     result: str
     times: dict[str, float]
+
+
+def processor_seconds() -> float:
+    """Of all the programs that have been run so far."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def run_once(row: Row, folder: Path, arguments: list[str]) -> Run | str:
