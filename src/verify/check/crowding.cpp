@@ -11,7 +11,7 @@ constexpr wide tries_per_place = 8;
 
 /// How many of the first `most` work-items of a launch, or of its first group, make a write in the first iteration.
 wide count_writers(const world &launch, const access &write, valuation values, wide most) {
-  std::vector<std::pair<term, wide>> axes;
+  llvm::SmallVector<std::pair<term, wide>, 6> axes;
   for (unsigned axis = 0; axis < 3; ++axis)
     axes.emplace_back(launch.first.local[axis], evaluate(launch.items[axis], values));
   for (unsigned axis = 0; axis < 3; ++axis)
