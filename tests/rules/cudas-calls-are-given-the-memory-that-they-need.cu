@@ -20,6 +20,14 @@ static void copy_to_a_vector(const int *device) {
   CHECKED(cudaMemcpy(start, device, 16, cudaMemcpyDeviceToHost));
 }
 
+static void copy_from_a_replaced_vector(int *device) {
+  std::vector<int> last(4);
+  for (int step = 0; step < 100; ++step) {
+    CHECKED(cudaMemcpy(device, last.data(), 16, cudaMemcpyHostToDevice));
+    last = std::vector<int>(4, step);
+  }
+}
+
 static void copy_from_a_freed_block(int *device) {
   void *block = std::calloc(4, 4);
   std::free(block);
@@ -47,6 +55,7 @@ int main(int argc, char **) {
   CHECKED(cudaMallocHost(&pinned, 64));
   CHECKED(cudaMemset(sum, 0, 128));
   copy_to_a_vector(sum);
+  copy_from_a_replaced_vector(sum);
   copy_from_a_freed_block(sum);
   upload_under_a_flag(part, &rounds);
   CHECKED(cudaMemset(part, 0, 128));

@@ -41,6 +41,13 @@ struct lives {
   }
 };
 
+/// Ordinary memory counts only in a command. What a vector hands out there is alive, whichever elements it has by now.
+bool is_judged(const step &at, const host::region &bytes, const host::object &base) {
+  const bool is_fresh = base.kind == host::storage::vector && bytes.written_as != nullptr &&
+                        host::name_in("std", callee_of(*host::bare(bytes.written_as))) == "data";
+  return base.kind == host::storage::allocation || (host::is_command(at) && !is_fresh);
+}
+
 void check_release(const subject &program, const step &at, findings &out) {
   const bool is_of_device = global_name(at.callee).starts_with("cuda") || !name_in("sycl", at.callee).empty() ||
                             !name_in("sheath", at.callee).empty();
@@ -81,8 +88,7 @@ void check_lifetime(const subject &program, findings &out) {
   const auto pass = [&](const step &at, lives &now) {
     for (const host::effect &effect : effects[at.index])
       for (const host::target &place : effect.bytes.start.targets)
-        if (const unsigned state = now.of(place);
-            (state & freed) != 0 && (host::is_command(at) || place.base->kind == host::storage::allocation))
+        if (const unsigned state = now.of(place); (state & freed) != 0 && is_judged(at, effect.bytes, *place.base))
           faults.note(at, place.base->id, state == freed && effect.bytes.start.targets.size() == 1);
     now.pass(at, program.model);
   };
