@@ -79,7 +79,7 @@ const step &submission_of(const step &at);
 /// The name of the portable header's function that a step calls, or else nothing.
 llvm::StringRef portable_callee(const step &at);
 
-/// Whether a step runs only after a call of a library has failed, or only decides that.
+/// Whether a step runs only after a call of a library has failed.
 bool is_on_error_path(const step &at);
 
 /// What the user calls the memory at a place: for a `USMBuffer`, the variable.

@@ -5,7 +5,7 @@
 
 namespace sheath::rewrite::restricting {
 
-/// "device", "host" or "shared" if `call` is `SPACE::malloc_...`, and otherwise nothing.
+/// "device", "host", "shared" or "pitched" if `call` is `SPACE::malloc_...`, and otherwise nothing.
 llvm::StringRef allocation_kind(const clang::CallExpr &call, llvm::StringRef space);
 
 /// Describes a call that gives a pointer to `pointee` its memory. `whole` is the call with any casts around it.
