@@ -196,7 +196,7 @@ llvm::Expected<ir::program> compile_for_analysis(const source &input, const over
         ir::remember_operations(each);
     for (llvm::Function &each : unit.module)
       if (wanted != purpose::spaces && !library.contains(each.getSubprogram()))
-        ir::give_first_values(each);
+        ir::mark_unset_variables(each);
     for (const llvm::Function &each : unit.module)
       if (wanted != purpose::proofs && is_portable(each))
         library.insert(each.getSubprogram());
