@@ -146,4 +146,24 @@ bool for_each_clash(const program &model, const kernel_permissions &kernels, llv
   return clash_finder(model, kernels, visit).find(flags);
 }
 
+llvm::DenseSet<const clang::Stmt *> find_overtaken_commands(const program &model) {
+  llvm::DenseSet<const clang::Stmt *> downloads, overtaken;
+  const auto is_ordinary = [](const target &each) {
+    return each.base->where == space::host && each.base->kind != storage::allocation;
+  };
+  for_each_step(model.steps, [&](const step &each) {
+    if (is_command(each) && !each.blocking &&
+        (each.to.start.unknown || llvm::any_of(each.to.start.targets, is_ordinary)))
+      downloads.insert(each.node);
+  });
+  const auto note = [&](const clash &each) {
+    const bool is_at_fixed_place = llvm::any_of(
+        each.used.start.targets, [](const target &place) { return constant_of(place.offset).has_value(); });
+    if ((each.later.kind == action::read || each.later.kind == action::write) && is_at_fixed_place &&
+        downloads.contains(each.command.node) && may_overlap(each.used, each.command.to))
+      overtaken.insert(each.command.node);
+  };
+  return downloads.empty() || for_each_clash(model, {}, {}, note) ? overtaken : downloads;
+}
+
 } // namespace sheath::host

@@ -18,4 +18,7 @@ struct clash {
 bool for_each_clash(const program &model, const kernel_permissions &kernels, llvm::ArrayRef<flag> flags,
                     llvm::function_ref<void(const clash &)> visit);
 
+/// The calls that write a variable or the heap in the background, while the host may read or write the same number.
+llvm::DenseSet<const clang::Stmt *> find_overtaken_commands(const program &model);
+
 } // namespace sheath::host

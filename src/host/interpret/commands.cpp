@@ -64,14 +64,20 @@ value interpreter::release_allocation(const invocation &call, const pointer &add
   return status(call);
 }
 
+void interpreter::set_destination(step &command, const region &to) {
+  command.to = to;
+  if (overtaken_.contains(command.node))
+    arriving_.push_back(to);
+}
+
 void interpreter::finish_copy(step &copy, const region &to, const region &from) {
-  copy.to = to;
+  set_destination(copy, to);
   copy.from = from;
   copy_bytes(to, from);
 }
 
 void interpreter::finish_fill(step &fill, const region &to, const term *pattern) {
-  fill.to = to;
+  set_destination(fill, to);
   fill.value = pattern;
   forget(to, {.maybe_null = true});
 }

@@ -1,4 +1,5 @@
 // How the program starts: static initialisation, and then `main` or any exported function.
+#include "host/clashes.hpp"
 #include "host/interpret/interpreter.hpp"
 #include "host/unfolded.hpp"
 
@@ -8,18 +9,29 @@
 namespace sheath::host {
 namespace {
 
-program model_of(llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds) {
+program run_once(llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds, llvm::DenseSet<const clang::Stmt *> overtaken) {
   program model{.terms = std::make_unique<term_pool>()};
   if (!units.empty())
-    interpreter(model, units, unfolds).run();
+    interpreter(model, units, unfolds, std::move(overtaken)).run();
   tidy(model);
+  return model;
+}
+
+/// A run takes each command to be done at once. Only its steps can show where that makes a difference.
+program model_of(llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds) {
+  program model = run_once(units, unfolds, {});
+  llvm::DenseSet<const clang::Stmt *> overtaken = find_overtaken_commands(model);
+  if (!overtaken.empty())
+    return run_once(units, unfolds, std::move(overtaken));
   return model;
 }
 
 } // namespace
 
-interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds)
-    : model_(model), terms_(*model.terms), defined_(units), steps_(&model.steps), unfolds_(unfolds) {
+interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds,
+                         llvm::DenseSet<const clang::Stmt *> overtaken)
+    : model_(model), terms_(*model.terms), defined_(units), steps_(&model.steps), overtaken_(std::move(overtaken)),
+      unfolds_(unfolds) {
   frames_.push_back({.context = &units.front()->getASTContext()});
 }
 

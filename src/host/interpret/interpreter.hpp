@@ -38,7 +38,9 @@ struct progression {
 
 class interpreter {
 public:
-  interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds);
+  /// What the `overtaken` commands write may arrive at any later time.
+  interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds,
+              llvm::DenseSet<const clang::Stmt *> overtaken);
 
   /// Fills in the model's steps.
   void run();
@@ -141,6 +143,7 @@ private:
   void release(const pointer &address, const clang::Stmt *node);
   pointer moved(pointer address, const term *bytes);
   pointer moved(pointer address, std::int64_t bytes) { return moved(std::move(address), terms_.constant(bytes)); }
+  [[nodiscard]] bool may_arrive(const target &place, std::int64_t size) const;
   value peek(const pointer &address, clang::QualType type, const clang::Expr *named = nullptr);
   value load(const pointer &address, clang::QualType type, const clang::Stmt *node);
   pointer pointer_at(const pointer &address);
@@ -268,6 +271,7 @@ private:
   value deliver(const invocation &call, const pointer &made);
   step &emit_for(action kind, const invocation &call);
   value release_allocation(const invocation &call, const pointer &address, bool blocking);
+  void set_destination(step &command, const region &to);
   void finish_copy(step &copy, const region &to, const region &from);
   void finish_fill(step &fill, const region &to, const term *pattern);
   void add_arguments(kernel_launch &launch, unsigned parameter, std::int64_t offset, const pointer &address,
@@ -291,6 +295,8 @@ private:
   std::map<std::pair<unsigned, const clang::Stmt *>, std::set<slot>> loop_variables_;
   llvm::DenseSet<const object *> volatile_; ///< objects that change without a step, so that nothing is remembered
   llvm::DenseSet<const term *> outcomes_;   ///< symbols that only say whether a call of a library succeeded
+  llvm::DenseSet<const clang::Stmt *> overtaken_;
+  std::vector<region> arriving_; ///< what those commands write, so that no number is remembered there
   llvm::StringMap<const clang::Stmt *> inputs_;
   llvm::DenseMap<const object *, const object *> namesakes_; ///< the holder that each allocation is named after
   llvm::DenseMap<const clang::FunctionDecl *, bool> structured_;

@@ -119,6 +119,11 @@ pointer interpreter::moved(pointer address, const term *bytes) {
   return address;
 }
 
+bool interpreter::may_arrive(const target &place, std::int64_t size) const {
+  const byte_range bytes{place.offset->value, place.offset->value + size};
+  return llvm::any_of(arriving_, [&](const region &each) { return may_touch(each, *place.base, bytes); });
+}
+
 /// A number that was not known gets a symbol, and keeps it until it is written.
 value interpreter::peek(const pointer &address, clang::QualType type, const clang::Expr *named) {
   const auto wanted = type_for(type);
@@ -133,7 +138,7 @@ value interpreter::peek(const pointer &address, clang::QualType type, const clan
             (place != nullptr || size == 1))
           expose(pointer(*other.held.address), named);
   const contents *bytes = place == nullptr ? nullptr : now_.find(instance_of(*place));
-  if (bytes == nullptr || type.isVolatileQualified() || volatile_.contains(place->base))
+  if (bytes == nullptr || type.isVolatileQualified() || volatile_.contains(place->base) || may_arrive(*place, size))
     return unknown_value(type, named);
 
   const std::int64_t offset = place->offset->value;
@@ -226,7 +231,8 @@ void interpreter::forget(const region &bytes, const pointer &may_hold) {
 void interpreter::poke(const pointer &address, std::int64_t size, const value &stored) {
   const target *place = certain(address);
   const pointer held = stored.address.value_or(pointer{});
-  if (place == nullptr || volatile_.contains(place->base) || (!stored.address && stored.number == nullptr))
+  if (place == nullptr || volatile_.contains(place->base) ||
+      (!stored.address && (stored.number == nullptr || may_arrive(*place, size))))
     return forget({address, terms_.constant(size)}, held);
   if (place->base->exposed)
     expose(held, nullptr);
