@@ -106,9 +106,8 @@ bool release_reads(llvm::Function &function) {
       continue;
     const activation call = follow(entry, contracts);
     const auto is_settled = [&](const llvm::Value *object) {
-      return llvm::isa<llvm::AllocaInst>(object)
-                 ? !call.written.contains(object) && !escapes(*object)
-                 : llvm::isa<llvm::Argument, llvm::Constant>(object);
+      return llvm::isa<llvm::AllocaInst>(object) ? !call.written.contains(object) && !escapes(*object)
+                                                 : llvm::isa<llvm::Argument, llvm::Constant>(object);
     };
     for (llvm::Instruction *read : call.pinned) {
       if (llvm::all_of(objects_of(source_of(*read)), is_settled)) {
