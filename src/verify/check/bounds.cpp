@@ -1,6 +1,6 @@
 #include "verify/check/checks.hpp"
 #include "verify/check/evidence.hpp"
-#include "verify/term/estimator.hpp"
+#include "verify/trace/knowledge.hpp"
 #include "verify/trace/names.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,18 +36,10 @@ private:
     return doubts_ < most_doubts + left_to_contents_.size();
   }
 
-  estimator &known_at(const access &each) {
-    if (const std::pair wanted(each.guard, each.facts); !known_ || known_for_ != wanted) {
-      known_.emplace(known_under(launch_, llvm::ArrayRef(run_.facts).take_front(each.facts), each.guard));
-      known_for_ = wanted;
-    }
-    return *known_;
-  }
-
   term question_against(const access &each, term claim) { return premise_of(launch_, run_, each, {claim}) && !claim; }
 
   bool holds(const access &each, term claim) {
-    return claim->is_true() || known_at(each).proves(claim) || launch_.oracle.refutes(question_against(each, claim));
+    return claim->is_true() || known_.at(each).proves(claim) || launch_.oracle.refutes(question_against(each, claim));
   }
 
   void require_length(const region &target, term bytes) {
@@ -74,7 +66,7 @@ private:
 
   bool infer_length(const access &each) {
     const term end = each.offset + each.bytes;
-    const std::optional<term_list> bounds = known_at(each).launch_bounds(end);
+    const std::optional<term_list> bounds = known_.at(each).launch_bounds(end);
     const bool is_regular = llvm::none_of(subterms(end), [](term part) { return part->kind == op::modulo; }) &&
                             !end->is_opaque && each.counters.empty();
     const auto is_absurd = [&](term bound) {
@@ -123,8 +115,7 @@ private:
   world &launch_;
   const trace &run_;
   bounds_conclusion result_;
-  std::optional<estimator> known_;
-  std::pair<term, std::size_t> known_for_;
+  knowledge known_{launch_, run_};
   llvm::DenseSet<const region *> failed_, left_to_contents_;
   std::size_t doubts_ = 0;
 };

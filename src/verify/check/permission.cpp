@@ -86,8 +86,7 @@ term overlap_by_coordinates(const world &launch, const trace &run, permission &a
   const auto stretch_of = [&](permission &of) {
     const access &source = *of.source;
     if (of.known == nullptr)
-      of.known = std::make_unique<estimator>(
-          known_under(launch, llvm::ArrayRef(run.facts).take_front(source.facts), source.guard));
+      of.known = std::make_unique<estimator>(known_at(launch, run, source));
     return stretch{source.offset, source.bytes, of.known.get()};
   };
   term_list overlaps;

@@ -102,7 +102,7 @@ term covers(examination &exam, const area &made, term place, term bytes, peers w
 }
 
 host::byte_range bounds_of(examination &exam, const area &made, const region &target) {
-  estimator &known = exam.known_at(made);
+  estimator &known = exam.known.at(made);
   const wide first = known.range(made.offset).low, end = known.range(made.offset + made.bytes).high;
   const bool reaches_end = end >= power_of_two(48) || (target.bytes.exists() && end >= target.bytes->range.high);
   return {static_cast<std::int64_t>(std::clamp<wide>(first, 0, power_of_two(48))),

@@ -14,17 +14,9 @@ trace trace_exactly(const subject &on) {
 
 } // namespace
 
-examination::examination(const ir::kernel &kernel, const verify::launch &known)
-    : launch(kernel, known, assuming::defaults), on{kernel, launch, launch.bind(kernel, known)},
+examination::examination(const ir::kernel &kernel, const verify::launch &given)
+    : launch(kernel, given, assuming::defaults), on{kernel, launch, launch.bind(kernel, given)},
       run(trace_exactly(on)) {}
-
-estimator &examination::known_at(const moment &when) {
-  if (const std::pair wanted(when.guard, when.facts); !known_ || known_for_ != wanted) {
-    known_.emplace(known_under(launch, llvm::ArrayRef(run.facts).take_front(when.facts), when.guard));
-    known_for_ = wanted;
-  }
-  return *known_;
-}
 
 bool examination::is_impossible(term question) {
   if (question->is_false() || ++easy_questions_ > most_easy_questions)
@@ -38,7 +30,7 @@ bool examination::is_impossible(term question) {
 }
 
 bool examination::holds(const moment &when, term claim) {
-  return claim->is_true() || known_at(when).proves(claim) || is_impossible(question_against(when, claim));
+  return claim->is_true() || known.at(when).proves(claim) || is_impossible(question_against(when, claim));
 }
 
 bool examination::surely_happens(term question, term core) {

@@ -26,7 +26,7 @@ bool is_attained(examination &exam, const obligation &each, term value, term bou
 
 /// Narrows the limits so that `value`, or its negative, stays at most `most`.
 void limit(examination &exam, const obligation &each, term value, wide most, std::map<unsigned, interval> &limits) {
-  if (exam.known_at(each).is_at_most(value, most))
+  if (exam.known.at(each).is_at_most(value, most))
     return;
   // What is established after an earlier operation would give the type's own limit as a bound.
   const term_list bounds =

@@ -17,10 +17,10 @@ std::optional<wide> repeats_of(examination &exam, const loop_run &each) {
   if (each.unrolled || each.guard->is_false())
     return each.unrolled.value_or(0);
   const term counter = each.counters.back();
-  const wide last = exam.known_at(each).range(counter).high;
+  const wide last = exam.known.at(each).range(counter).high;
   if (last <= 65536)
     return std::max<wide>(last + 1, 0);
-  if (const std::optional<term_list> bounds = exam.known_at(each).launch_bounds(counter);
+  if (const std::optional<term_list> bounds = exam.known.at(each).launch_bounds(counter);
       bounds && last < power_of_two(61) &&
       llvm::all_of(
           *bounds, [&](term bound) { return evaluate(bound) < absurd_count; }) &&

@@ -3,17 +3,14 @@
 
 #include "verify/check/evidence.hpp"
 #include "verify/conduct.hpp"
-#include "verify/term/estimator.hpp"
+#include "verify/trace/knowledge.hpp"
 
 namespace sheath::verify {
 
 /// One launch and its trace. It gives the solver only so many questions, and the hard ones fewer.
 class examination {
 public:
-  examination(const ir::kernel &kernel, const launch &known);
-
-  /// What is known at a moment, without the solver.
-  estimator &known_at(const moment &when);
+  examination(const ir::kernel &kernel, const verify::launch &given);
 
   /// The condition that the work-item gets to a moment and `claim` fails there.
   term question_against(const moment &when, term claim) { return premise_of(launch, run, when, {claim}) && !claim; }
@@ -32,10 +29,9 @@ public:
   world launch;
   const subject on;
   const trace run;
+  knowledge known{launch, run};
 
 private:
-  std::optional<estimator> known_;
-  std::pair<term, std::size_t> known_for_;
   unsigned easy_questions_ = 0, hard_questions_ = 0;
 };
 

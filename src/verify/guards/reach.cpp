@@ -99,26 +99,16 @@ term_list coordinates_of(term value) {
 } // namespace
 
 reach_finder::reach_finder(world &launch, const trace &run, const formula_list &formulas, llvm::ArrayRef<term> sizes)
-    : launch_(launch), run_(run), formulas_(formulas),
+    : launch_(launch), formulas_(formulas),
       preferences_{{{valuation_of(launch, sizes, 3, power_of_two(20), abi::max_group_size), widest_loaded_index, true},
                     {valuation_of(launch, sizes, power_of_two(24), 2, 2), widest_loaded_index, true}}},
-      small_launch_(valuation_of(launch, sizes, 4, 4, 4)) {}
-
-estimator &reach_finder::known_at(const access &made) {
-  if (const std::pair wanted(made.guard, made.facts); !known_ || known_for_ != wanted) {
-    term_list known = known_under(launch_, llvm::ArrayRef(run_.facts).take_front(made.facts), made.guard);
-    known.append(tests_of_dividends(made.guard));
-    known_.emplace(known);
-    known_for_ = wanted;
-  }
-  return *known_;
-}
+      small_launch_(valuation_of(launch, sizes, 4, 4, 4)), known_(launch, run, tests_of_dividends) {}
 
 bool reach_finder::is_always_inside(const access &made) {
   if (!made.target->bytes.exists())
     return false;
   const term claim = made.offset >= 0 && made.offset + made.bytes <= made.target->bytes;
-  return claim->is_true() || known_at(made).proves(claim);
+  return claim->is_true() || known_.at(made).proves(claim);
 }
 
 llvm::SmallVector<term_list, 2> reach_finder::bounds_on(const access &made, term value) {
@@ -126,7 +116,7 @@ llvm::SmallVector<term_list, 2> reach_finder::bounds_on(const access &made, term
   if (!is_new)
     return entry->second;
   for (const estimator::preference &preferred : preferences_) {
-    const std::optional<term_list> bounds = known_at(made).launch_bounds(value, preferred);
+    const std::optional<term_list> bounds = known_.at(made).launch_bounds(value, preferred);
     if (!bounds)
       break; // the search is much the same whatever it prefers
     if (greatest(*bounds, small_launch_) < absurd_bytes && !llvm::is_contained(entry->second, *bounds) &&
@@ -140,7 +130,7 @@ llvm::SmallVector<term_list, 2> reach_finder::bounds_on(const access &made, term
 term reach_finder::bounded_apart(const access &made, term value, llvm::ArrayRef<term> atoms) {
   for (const term atom : atoms) {
     const auto [factor, rest] = factor_out(value, atom);
-    const int sign = known_at(made).is_at_least(factor, 0) ? 1 : known_at(made).is_at_most(factor, 0) ? -1 : 0;
+    const int sign = known_.at(made).is_at_least(factor, 0) ? 1 : known_.at(made).is_at_most(factor, 0) ? -1 : 0;
     if (sign == 0)
       continue;
     term least;
@@ -162,7 +152,7 @@ term reach_finder::at_last_tiles(const access &made, term value) {
       const auto [tile, limit] = factor_out(excess, counter);
       const auto [factor, rest] = factor_out(value, counter);
       if (tile->is_of_launch() && limit->is_of_launch() && tile->range.high > 1 && !rest->is_of_launch() &&
-          known_at(made).is_at_least(tile, 1) && known_at(made).is_at_least(factor, 0))
+          known_.at(made).is_at_least(tile, 1) && known_.at(made).is_at_least(factor, 0))
         value = factor * quotient(-limit, tile) + rest;
     }
   }
@@ -203,7 +193,7 @@ term reach_finder::condition_of(const access &made) {
 
 std::optional<reach> reach_finder::reach_of(const access &made) {
   reach found{.condition = condition_of(made)};
-  if (!known_at(made).is_at_least(made.offset, 0)) {
+  if (!known_.at(made).is_at_least(made.offset, 0)) {
     std::optional<distance> before = distance_of(made, -made.offset);
     // Few pointers have room before them, so a bound that asks for some is more likely to be a poor one.
     const auto is_harmless = [&](const term_list &bounds) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "verify/guards/formulas.hpp"
-#include "verify/term/estimator.hpp"
-#include "verify/trace/trace.hpp"
+#include "verify/trace/knowledge.hpp"
 
 namespace sheath::verify {
 
@@ -30,7 +29,6 @@ public:
   std::optional<reach> reach_of(const access &made);
 
 private:
-  estimator &known_at(const access &made);
   std::optional<distance> distance_of(const access &made, term value);
   llvm::SmallVector<term_list, 2> bounds_on(const access &made, term value);
   term bounded_apart(const access &made, term value, llvm::ArrayRef<term> atoms);
@@ -38,14 +36,12 @@ private:
   term condition_of(const access &made);
 
   world &launch_;
-  const trace &run_;
   const formula_list &formulas_;
   /// Of two bounds, the first picks the one that the kernel's own tests give, and the second that of the geometry.
   std::array<estimator::preference, 2> preferences_;
   valuation small_launch_;
 
-  std::optional<estimator> known_;
-  std::pair<term, std::size_t> known_for_;
+  knowledge known_;
   llvm::DenseMap<std::tuple<term, std::size_t, term>, llvm::SmallVector<term_list, 2>> bounds_;
 };
 

@@ -33,6 +33,10 @@ term_list known_under(const world &launch, llvm::ArrayRef<fact> facts, term guar
   return known;
 }
 
+term_list known_at(const world &launch, const trace &run, const moment &when) {
+  return known_under(launch, llvm::ArrayRef(run.facts).take_front(when.facts), when.guard);
+}
+
 term context_of(world &launch, llvm::ArrayRef<fact> facts, llvm::ArrayRef<term> subjects) {
   subterms mentioned;
   for (const term subject : subjects)

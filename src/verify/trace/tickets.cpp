@@ -43,7 +43,7 @@ bool only_counts_up(world &launch, const trace &run, const region &counters) {
         (bytes != 0 && bytes != each.bytes->value))
       return false;
     bytes = each.bytes->value;
-    estimator known(known_under(launch, llvm::ArrayRef(run.facts).take_front(each.facts), each.guard));
+    estimator known(known_at(launch, run, each));
     for (const term round : each.counters)
       amount = std::min(amount * (std::clamp<wide>(known.range(round).high, 0, too_many) + 1), too_many);
     each_adds += amount;

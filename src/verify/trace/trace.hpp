@@ -153,6 +153,7 @@ trace explore(const ir::kernel &kernel, world &launch, llvm::ArrayRef<term> argu
 
 /// The conditions that are sure to hold under `guard`, for an `estimator`.
 term_list known_under(const world &launch, llvm::ArrayRef<fact> facts, term guard);
+term_list known_at(const world &launch, const trace &run, const moment &when);
 
 /// The launch's facts, and those of `facts` that bear on `subjects`, as one condition.
 term context_of(world &launch, llvm::ArrayRef<fact> facts, llvm::ArrayRef<term> subjects);
