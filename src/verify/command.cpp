@@ -38,7 +38,10 @@ std::string without_spaces(llvm::StringRef name) {
 bool is_called(const ir::kernel &kernel, llvm::StringRef wanted) {
   const std::string full = "::" + without_spaces(kernel.name);
   const std::string ending = "::" + without_spaces(wanted);
-  return full.ends_with(ending) || llvm::StringRef(full).split('<').first.ends_with(ending) ||
+  llvm::StringRef pattern = kernel.name;
+  pattern.consume_front("sheath::instance<"); // how the rewrites name a launch in a template
+  return full.ends_with(ending) ||
+         ("::" + without_spaces(pattern.take_front(pattern.find_first_of("<,>")))).ends_with(ending) ||
          (kernel.function != nullptr && kernel.function->getName() == wanted);
 }
 
