@@ -2,6 +2,8 @@
 #include "host/effects.hpp"
 #include "host/interpret/interpreter.hpp"
 
+#include <clang/AST/Attr.h>
+
 namespace sheath::host {
 namespace {
 
@@ -80,6 +82,10 @@ std::optional<value> interpreter::call_cuda(const invocation &call) {
   llvm::StringRef name = call.name();
   if (!name.starts_with("cuda"))
     return std::nullopt;
+  if (name == "cudaGraphKernelNodeGetParams") // it hands out a kernel, which may then be launched in any way
+    for (const clang::FunctionDecl *each : defined_.functions)
+      if (each->hasAttr<clang::CUDAGlobalAttr>())
+        unfollow(*each, call.node);
   if (allocators.contains(name))
     return deliver(call, allocate(call, allocators.lookup(name), call.arguments[1].number));
   if (name == "cudaFree" || name == "cudaFreeHost" || name == "cudaFreeAsync")

@@ -1,10 +1,12 @@
 #include "host/interpret/definitions.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Frontend/ASTUnit.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace sheath::host {
 namespace {
@@ -12,6 +14,32 @@ namespace {
 bool runs_on_host(const clang::FunctionDecl &function) {
   return !function.hasAttr<clang::CUDAGlobalAttr>() &&
          (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
+}
+
+/// Whether the loader, a library or assembly code may call it.
+bool needs_no_caller(const clang::FunctionDecl &function) {
+  return function.hasAttr<clang::ConstructorAttr>() || function.hasAttr<clang::DestructorAttr>() ||
+         function.hasAttr<clang::UsedAttr>() || function.isReplaceableGlobalAllocationFunction();
+}
+
+/// Whether the input has all the code that may name the private members of a class.
+bool is_whole(const clang::CXXRecordDecl &record, definitions &defined) {
+  return record.hasDefinition() && llvm::all_of(record.getDefinition()->decls(), [&](const clang::Decl *each) {
+           if (const auto *inner = llvm::dyn_cast<clang::CXXRecordDecl>(each))
+             return inner->isImplicit() || is_whole(*inner, defined);
+           if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(each))
+             return !method->isUserProvided() || defined.of(*method) != nullptr;
+           return !llvm::isa<clang::FriendDecl, clang::TemplateDecl>(each);
+         });
+}
+
+bool is_callable_from_other_files(const clang::FunctionDecl &function, definitions &defined) {
+  if (!function.isExternallyVisible() || function.getParentFunctionOrMethod() != nullptr ||
+      function.getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation || library_of(function) == "sheath")
+    return false;
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  return method == nullptr || method->getAccess() != clang::AS_private || method->isVirtual() ||
+         !is_whole(*method->getParent(), defined);
 }
 
 /// Finds the user's definitions.
@@ -25,6 +53,8 @@ struct collector : clang::DynamicRecursiveASTVisitor {
   bool VisitFunctionDecl(clang::FunctionDecl *function) override {
     if (function->doesThisDeclarationHaveABody() && !function->isDependentContext())
       functions.insert(function);
+    if (const auto *alias = function->getAttr<clang::AliasAttr>())
+      aliased.insert(alias->getAliasee());
     return true;
   }
   bool VisitVarDecl(clang::VarDecl *variable) override {
@@ -36,6 +66,7 @@ struct collector : clang::DynamicRecursiveASTVisitor {
 
   llvm::SetVector<const clang::FunctionDecl *> functions;
   llvm::SetVector<const clang::VarDecl *> globals;
+  llvm::StringSet<> aliased;
 };
 
 struct mention_finder : clang::DynamicRecursiveASTVisitor {
@@ -157,12 +188,17 @@ definitions::definitions(llvm::ArrayRef<clang::ASTUnit *> units) {
         continue;
       if (each->isMain())
         main = each;
-      else if (each->isExternallyVisible() && !each->isTemplateInstantiation() && library_of(*each) != "sheath" &&
-               each->getAccess() != clang::AS_private && each->getParentFunctionOrMethod() == nullptr)
-        exported.push_back(each);
+      else if (needs_no_caller(*each) || found.aliased.contains(plain_name(each)) ||
+               (!found.aliased.empty() && found.aliased.contains(linkage_name(*each))))
+        called_unseen.push_back(each);
     }
     llvm::copy_if(found.globals, std::back_inserter(globals), [&](const clang::VarDecl *each) { return link(*each); });
   }
+  llvm::StringSet<> names;
+  llvm::copy_if(functions, std::back_inserter(exported), [&](const clang::FunctionDecl *each) {
+    return runs_on_host(*each) && !each->isMain() && is_callable_from_other_files(*each, *this) &&
+           names.insert(linkage_name(*each)).second;
+  });
 }
 
 definitions::~definitions() = default;

@@ -39,10 +39,11 @@ public:
   const mentions &mentioned_by(const clang::FunctionDecl &definition);
 
   const clang::FunctionDecl *main = nullptr;
-  bool has_rivals = false;                              ///< two files define one function, so they are not one program
-  std::vector<const clang::FunctionDecl *> exported{};  ///< host functions that other files can call
-  std::vector<const clang::FunctionDecl *> functions{}; ///< all that the user defines
-  std::vector<const clang::VarDecl *> globals{};        ///< all that the user defines, static locals too, in order
+  bool has_rivals = false;                             ///< two files define one function, so they are not one program
+  std::vector<const clang::FunctionDecl *> exported{}; ///< host functions that other files can call
+  std::vector<const clang::FunctionDecl *> called_unseen{}; ///< by the loader, or under another name
+  std::vector<const clang::FunctionDecl *> functions{};     ///< all that the user defines
+  std::vector<const clang::VarDecl *> globals{};            ///< all that the user defines, static locals too, in order
 
 private:
   std::string linkage_name(const clang::NamedDecl &declaration);

@@ -26,6 +26,24 @@ program model_of(llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds) {
   return model;
 }
 
+/// The types of a global and of the temporaries that it keeps alive, if they have destructors to run.
+llvm::SmallVector<clang::QualType, 1> destroyed_with(const clang::VarDecl &global) {
+  llvm::SmallVector<clang::QualType, 1> types;
+  if (global.needsDestruction(global.getASTContext()) != clang::QualType::DK_none)
+    types.push_back(global.getType());
+  if (!llvm::isa_and_present<clang::ExprWithCleanups>(global.getInit()))
+    return types;
+  for (llvm::SmallVector<const clang::Stmt *> work{global.getInit()}; !work.empty();) {
+    const clang::Stmt *next = work.pop_back_val();
+    if (const auto *kept = llvm::dyn_cast_if_present<clang::MaterializeTemporaryExpr>(next);
+        kept != nullptr && kept->getExtendingDecl() != nullptr)
+      types.push_back(kept->getType());
+    if (next != nullptr)
+      llvm::append_range(work, next->children());
+  }
+  return types;
+}
+
 } // namespace
 
 interpreter::interpreter(program &model, llvm::ArrayRef<clang::ASTUnit *> units, bool unfolds,
@@ -61,14 +79,19 @@ void interpreter::initialise_globals() {
       zero(guard, terms_.constant(1), nullptr);
     }
   }
-  for (const bool constant : {true, false})
+  for (const bool constant : {true, false}) {
     for (const clang::VarDecl *each : defined_.globals)
       if (each->hasConstantInitialization() == constant && (constant || !each->isStaticLocal()))
         initialise_global(*each);
+    for (const clang::FunctionDecl *each : defined_.called_unseen) {
+      unfollow(*each, nullptr);
+      run_unknown_code(nullptr, each);
+    }
+  }
   // Destructors of globals run when the program ends, wherever that is.
   for (const clang::VarDecl *each : defined_.globals)
-    if (each->needsDestruction(each->getASTContext()) != clang::QualType::DK_none)
-      for (const clang::FunctionDecl *member : callable_members(each->getType()))
+    for (const clang::QualType type : destroyed_with(*each))
+      for (const clang::FunctionDecl *member : callable_members(type))
         if (llvm::isa<clang::CXXDestructorDecl>(member) && library_of(*member) != "sheath")
           unfollow(*member, nullptr);
 }

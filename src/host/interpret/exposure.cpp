@@ -20,10 +20,9 @@ std::string text_of(const clang::Stmt *node, const clang::ASTContext &context) {
   return text.empty() || text.size() > longest || !is_plain ? "a computed value" : text.str();
 }
 
-bool is_findable(const clang::FunctionDecl *function) {
-  return !llvm::isa<clang::CXXMethodDecl>(function) &&
-         (function->isOverloadedOperator() || plain_name(function) == "swap" || library_of(*function) == "std") &&
-         !is_system(*function) && library_of(*function) != "sheath";
+/// SYCL's calls have models of their own.
+bool is_other_library(const clang::FunctionDecl &function) {
+  return is_system(function) && library_of(function) != "sycl" && library_of(function) != "sheath";
 }
 
 } // namespace
@@ -44,6 +43,15 @@ void interpreter::expose(const pointer &address, const clang::Stmt *node) {
   }
 }
 
+/// From then on, any pointer that is loaded may have been put together from these bytes.
+void interpreter::expose_as_bytes(const pointer &address, const clang::Stmt *node) {
+  const auto is_text = [&](const target &each) { return each.base == some_text().only()->base; }; // it points to itself
+  if (llvm::all_of(address.targets, is_text))
+    return;
+  expose(address, node);
+  exposures_ += std::exchange(has_pointers_as_bytes_, true) ? 0 : 1;
+}
+
 void interpreter::unfollow(const clang::FunctionDecl &function, const clang::Stmt *node) {
   for (llvm::SmallVector<const clang::FunctionDecl *> work{defined_.of(function)}; !work.empty();) {
     const clang::FunctionDecl *next = work.pop_back_val();
@@ -57,19 +65,21 @@ void interpreter::unfollow(const clang::FunctionDecl &function, const clang::Stm
   }
 }
 
-/// The user's functions that a template of the library finds by their arguments' types, such as an `operator<`.
+/// The user's functions that a template of a library finds by its arguments' types, such as an `operator<` or a
+/// `push_back`. Lambdas are left to the caller.
 llvm::ArrayRef<const clang::FunctionDecl *> interpreter::found_by(const clang::FunctionDecl &library_function) {
-  if (!library_function.isTemplateInstantiation() || library_of(library_function) != "std")
-    return {};
   const auto [known, is_new] = found_.try_emplace(&library_function);
   llvm::SetVector<const clang::FunctionDecl *> reached;
-  if (is_new && llvm::any_of(defined_.functions, is_findable) && defined_.of(library_function) != nullptr)
+  if (is_new && is_other_library(library_function) && defined_.of(library_function) != nullptr)
     reached.insert(defined_.of(library_function));
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    if (is_findable(reached[next]))
-      known->second.push_back(reached[next]);
-    else if (is_system(*reached[next]) && reached[next]->isTemplateInstantiation())
-      reached.insert_range(defined_.mentioned_by(*reached[next]).functions);
+    const clang::FunctionDecl &each = *reached[next];
+    const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&each);
+    if (is_other_library(each) || (each.isDefaulted() && defined_.mentioned_by(each).globals.empty()))
+      reached.insert_range(defined_.mentioned_by(each).functions);
+    else if (!is_system(each) && library_of(each) != "sheath" &&
+             (method == nullptr || !method->getParent()->isLambda()))
+      known->second.push_back(&each);
   }
   return known->second;
 }

@@ -148,6 +148,8 @@ value interpreter::evaluate_choice(const clang::AbstractConditionalOperator &cho
 value interpreter::evaluate_other(const clang::Expr &expression) {
   if (const term *known = expression.isPRValue() ? constant_value(expression) : nullptr)
     return {known};
+  if (const auto *asked = llvm::dyn_cast<clang::CXXTypeidExpr>(&expression); asked && asked->isPotentiallyEvaluated())
+    evaluate(asked->getExprOperand());
   if (llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXTypeidExpr, clang::SourceLocExpr>(expression))
     return expression.isGLValue() ? value{.address = pointer{}} : unknown_value(expression.getType(), &expression);
   for (const clang::Stmt *child : expression.children())

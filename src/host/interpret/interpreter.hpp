@@ -161,6 +161,7 @@ private:
   void unfollow(const clang::FunctionDecl &function, const clang::Stmt *node);
   llvm::ArrayRef<const clang::FunctionDecl *> found_by(const clang::FunctionDecl &library_function);
   void run_unknown_code(const clang::Stmt *node, const clang::FunctionDecl *callee);
+  void expose_as_bytes(const pointer &address, const clang::Stmt *node);
   void expose_operands(const invocation &call);
   value call_unknown(const invocation &call);
   value unknown_value(clang::QualType type, const clang::Stmt *node, origin source = origin::opaque,
@@ -310,7 +311,7 @@ private:
   unsigned exposures_ = 0;
   unsigned nesting_ = 0;
   std::size_t work_ = 0;
-  bool met_foreign_code_ = false;
+  bool met_foreign_code_ = false, has_pointers_as_bytes_ = false;
   bool unfolds_;
 
   /// Past this much work, or this depth of syntax, the model is given up.

@@ -127,16 +127,25 @@ bool interpreter::may_arrive(const target &place, std::int64_t size) const {
 /// A number that was not known gets a symbol, and keeps it until it is written.
 value interpreter::peek(const pointer &address, clang::QualType type, const clang::Expr *named) {
   const auto wanted = type_for(type);
-  if (!wanted)
-    return {.address = pointer_at(address)};
+  if (!wanted) {
+    pointer held = pointer_at(address);
+    held.unknown |= has_pointers_as_bytes_;
+    held.maybe_null |= has_pointers_as_bytes_;
+    return {.address = held};
+  }
   const target *place = certain(address);
   const std::int64_t size = constant_of(size_of(type)).value_or(1);
-  for (const target &each : address.targets) // a pointer that is read as a number is lost to the model
+  pointer read_as_numbers;
+  for (const target &each : address.targets)
     if (const contents *bytes = now_.find(instance_of(each)))
       for (const auto &[offset, other] : bytes->cells)
         if (other.held.address && bounds_of(each, terms_.constant(size)).overlaps({offset, offset + other.size}) &&
             (place != nullptr || size == 1))
-          expose(pointer(*other.held.address), named);
+          read_as_numbers = join(read_as_numbers, *other.held.address);
+  if (size < pointer_size)
+    expose_as_bytes(read_as_numbers, named);
+  else
+    expose(read_as_numbers, named);
   const contents *bytes = place == nullptr ? nullptr : now_.find(instance_of(*place));
   if (bytes == nullptr || type.isVolatileQualified() || volatile_.contains(place->base) || may_arrive(*place, size))
     return unknown_value(type, named);

@@ -75,10 +75,11 @@ bool may_be_kept(const clang::Stmt &call, const clang::FunctionDecl &function) {
 /// Whether `printf` may store through an argument, as its format `%n` asks.
 bool counts_output(const invocation &call) {
   static const llvm::Regex conversion("%[0-9$]*[hljzt]*n");
-  return llvm::any_of(call.written, [](const clang::Expr *each) {
-    const auto *format = llvm::dyn_cast<clang::StringLiteral>(each->IgnoreParenImpCasts());
-    return format != nullptr && conversion.match(format->getBytes());
-  });
+  if (!call.name().ends_with("printf") || call.written.empty())
+    return false;
+  const clang::Expr *given = call.written[call.callee->getNumParams() - 1];
+  const auto *format = llvm::dyn_cast<clang::StringLiteral>(given->IgnoreParenImpCasts());
+  return format == nullptr || conversion.match(format->getBytes());
 }
 
 } // namespace
@@ -218,6 +219,12 @@ value interpreter::call_harmless(const invocation &call) {
     // Pointers among the elements may be copied anywhere.
     if (!type->isArithmeticType())
       expose(pointer_at(anywhere_in(address)), call.node);
+    if (type->isCharType() || type->isStdByteType())
+      for (const target &each : address.targets)
+        if (const contents *held = now_.find(instance_of(each)))
+          expose_as_bytes(held->pointers_in(each.window), call.node);
+    if (type->isVoidType() && is_stream(call.class_name())) // what is printed can be read back
+      expose(address, call.node);
     if (type.isConstQualified() || (only_read.contains(call.name()) && !counts_output(call)))
       return;
     if (reads_input && is_single && type_for(type))
@@ -284,6 +291,8 @@ std::optional<value> interpreter::call_standard(const invocation &call) {
   for (std::size_t index = 0; index < call.arguments.size(); ++index)
     if (!call.type_of(index).isNull() && !is_plain_operand(call.type_of(index)))
       return std::nullopt;
+  if (llvm::any_of(found_by(*call.callee), llvm::IsaPred<clang::CXXMethodDecl>))
+    return std::nullopt;
   return call_harmless(call);
 }
 
